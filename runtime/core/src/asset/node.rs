@@ -1,0 +1,305 @@
+//! What a tree node, an effect or a behaviour does.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Args, Expr, Id, is_default};
+
+/// Every variant has braces, even an empty one, so that it can gain a setting without breaking files.
+///
+/// Fields named `key`, `payload_to` and `sender_to` hold a key as expressions write it: `alert`,
+/// `team.alert`, `partner.mode`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub enum NodeKind {
+    Sequence {
+        /// In random order, by the children's `weight`.
+        #[serde(default, skip_serializing_if = "is_default")]
+        shuffle: bool,
+    },
+    Selector {
+        #[serde(default, skip_serializing_if = "is_default")]
+        shuffle: bool,
+    },
+    ReactiveSequence {
+        /// Abort the running child only after the earlier one has been ticked.
+        #[serde(default, skip_serializing_if = "is_default")]
+        late_abort: bool,
+    },
+    ReactiveSelector {
+        #[serde(default, skip_serializing_if = "is_default")]
+        late_abort: bool,
+    },
+    Parallel {
+        /// All children, if not given.
+        #[serde(default, skip_serializing_if = "is_default")]
+        succeed_at: Expr,
+        /// One, if not given.
+        #[serde(default, skip_serializing_if = "is_default")]
+        fail_at: Expr,
+    },
+    /// The condition is `test`, or else the tree `subtree` called with `args`.
+    Monitor {
+        #[serde(default, skip_serializing_if = "is_default")]
+        test: Expr,
+        #[serde(default, skip_serializing_if = "is_default")]
+        subtree: Id,
+        #[serde(default, skip_serializing_if = "is_default")]
+        args: Args,
+    },
+    Invert {},
+    ForceSuccess {},
+    ForceFailure {},
+    Repeat {
+        /// Forever, if not given.
+        #[serde(default, skip_serializing_if = "is_default")]
+        times: Expr,
+    },
+    Retry {
+        /// Forever, if not given.
+        #[serde(default, skip_serializing_if = "is_default")]
+        times: Expr,
+    },
+    /// A success of the child always starts it.
+    Cooldown {
+        secs: Expr,
+        #[serde(default, skip_serializing_if = "is_default")]
+        starts_cooling: bool,
+        #[serde(default, skip_serializing_if = "is_default")]
+        on_failure: bool,
+        #[serde(default, skip_serializing_if = "is_default")]
+        on_abort: bool,
+        /// Cooldowns of one name share their timer across the agent's brain.
+        #[serde(default, skip_serializing_if = "is_default")]
+        name: String,
+    },
+    Timeout {
+        secs: Expr,
+    },
+    Chance {
+        /// 0 to 1.
+        probability: Expr,
+    },
+    /// Fails when its child does.
+    ForEach {
+        list: Expr,
+        /// The name that the nodes below read the item by.
+        item: String,
+    },
+    Scope {
+        #[serde(default, skip_serializing_if = "is_default")]
+        on_enter: Vec<NodeKind>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        on_exit: Vec<NodeKind>,
+    },
+    /// `key` is a team or world key: an entity (one slot), or a list of entities (a slot each).
+    Claim {
+        key: Expr,
+        /// Fewer slots than the key has room for.
+        #[serde(default, skip_serializing_if = "is_default")]
+        slots: Expr,
+    },
+    Uninterruptible {
+        max_secs: Expr,
+    },
+    Wait {
+        secs: Expr,
+        /// With this, a random time from `secs` to here.
+        #[serde(default, skip_serializing_if = "is_default")]
+        up_to: Expr,
+    },
+    Condition {
+        test: Expr,
+    },
+    Set {
+        key: Expr,
+        #[serde(default, skip_serializing_if = "is_default")]
+        op: SetOp,
+        #[serde(default, skip_serializing_if = "is_default")]
+        value: Expr,
+    },
+    Lock {
+        key: Expr,
+        secs: Expr,
+    },
+    Send {
+        event: String,
+        #[serde(default, skip_serializing_if = "is_default")]
+        to: Recipient,
+        #[serde(default, skip_serializing_if = "is_default")]
+        payload: Expr,
+        #[serde(default, skip_serializing_if = "is_default")]
+        delay_secs: Expr,
+    },
+    /// Runs until `event` arrives, `test` holds, or both. With an event, `test` may read `payload` and `sender`.
+    WaitFor {
+        #[serde(default, skip_serializing_if = "is_default")]
+        event: String,
+        #[serde(default, skip_serializing_if = "is_default")]
+        test: Expr,
+        #[serde(default, skip_serializing_if = "is_default")]
+        payload_to: Expr,
+        #[serde(default, skip_serializing_if = "is_default")]
+        sender_to: Expr,
+        /// Fail at once instead of waiting.
+        #[serde(default, skip_serializing_if = "is_default")]
+        or_fail: bool,
+    },
+    Log {
+        text: String,
+        /// Printed after the text.
+        #[serde(default, skip_serializing_if = "is_default")]
+        values: Vec<Expr>,
+    },
+    Action {
+        name: String,
+        #[serde(default, skip_serializing_if = "is_default")]
+        args: Args,
+    },
+    Subtree {
+        asset: Id,
+        #[serde(default, skip_serializing_if = "is_default")]
+        args: Args,
+    },
+    Utility {
+        asset: Id,
+        #[serde(default, skip_serializing_if = "is_default")]
+        args: Args,
+    },
+    StateMachine {
+        asset: Id,
+        #[serde(default, skip_serializing_if = "is_default")]
+        args: Args,
+    },
+    /// Something that cannot run yet. It fails, with a warning, and keeps its children.
+    Placeholder {
+        name: String,
+        #[serde(default, skip_serializing_if = "is_default")]
+        args: Args,
+    },
+}
+
+/// How many children a kind of node takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arity {
+    None,
+    One,
+    Many,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum SetOp {
+    #[default]
+    Assign,
+    Add,
+    Min,
+    Max,
+    /// Appends to a list; a full one drops its oldest item.
+    Push,
+    /// Removes every equal item from a list.
+    Remove,
+    /// Empties a list.
+    Clear,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Recipient {
+    #[default]
+    Me,
+    Agent(Expr),
+    /// The sender's team, without the sender.
+    Team,
+    /// The other agents that the host finds within this distance.
+    Radius(Expr),
+}
+
+impl Default for NodeKind {
+    fn default() -> Self {
+        Self::Sequence { shuffle: false }
+    }
+}
+
+impl NodeKind {
+    /// The variant's name, as files spell it.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Sequence { .. } => "Sequence",
+            Self::Selector { .. } => "Selector",
+            Self::ReactiveSequence { .. } => "ReactiveSequence",
+            Self::ReactiveSelector { .. } => "ReactiveSelector",
+            Self::Parallel { .. } => "Parallel",
+            Self::Monitor { .. } => "Monitor",
+            Self::Invert {} => "Invert",
+            Self::ForceSuccess {} => "ForceSuccess",
+            Self::ForceFailure {} => "ForceFailure",
+            Self::Repeat { .. } => "Repeat",
+            Self::Retry { .. } => "Retry",
+            Self::Cooldown { .. } => "Cooldown",
+            Self::Timeout { .. } => "Timeout",
+            Self::Chance { .. } => "Chance",
+            Self::ForEach { .. } => "ForEach",
+            Self::Scope { .. } => "Scope",
+            Self::Claim { .. } => "Claim",
+            Self::Uninterruptible { .. } => "Uninterruptible",
+            Self::Wait { .. } => "Wait",
+            Self::Condition { .. } => "Condition",
+            Self::Set { .. } => "Set",
+            Self::Lock { .. } => "Lock",
+            Self::Send { .. } => "Send",
+            Self::WaitFor { .. } => "WaitFor",
+            Self::Log { .. } => "Log",
+            Self::Action { .. } => "Action",
+            Self::Subtree { .. } => "Subtree",
+            Self::Utility { .. } => "Utility",
+            Self::StateMachine { .. } => "StateMachine",
+            Self::Placeholder { .. } => "Placeholder",
+        }
+    }
+
+    pub fn arity(&self) -> Arity {
+        match self {
+            Self::Sequence { .. }
+            | Self::Selector { .. }
+            | Self::ReactiveSequence { .. }
+            | Self::ReactiveSelector { .. }
+            | Self::Parallel { .. }
+            | Self::Placeholder { .. } => Arity::Many,
+            Self::Monitor { .. }
+            | Self::Invert {}
+            | Self::ForceSuccess {}
+            | Self::ForceFailure {}
+            | Self::Repeat { .. }
+            | Self::Retry { .. }
+            | Self::Cooldown { .. }
+            | Self::Timeout { .. }
+            | Self::Chance { .. }
+            | Self::ForEach { .. }
+            | Self::Scope { .. }
+            | Self::Claim { .. }
+            | Self::Uninterruptible { .. } => Arity::One,
+            _ => Arity::None,
+        }
+    }
+
+    /// Whether it may stand in a list of effects. An action must also be marked instant.
+    pub fn is_effect(&self) -> bool {
+        matches!(
+            self,
+            Self::Set { .. }
+                | Self::Lock { .. }
+                | Self::Send { .. }
+                | Self::Log { .. }
+                | Self::Action { .. }
+        )
+    }
+
+    /// The asset that it calls, with the arguments.
+    pub fn call(&self) -> Option<(&Id, &Args)> {
+        match self {
+            Self::Subtree { asset, args }
+            | Self::Utility { asset, args }
+            | Self::StateMachine { asset, args } => Some((asset, args)),
+            Self::Monitor { subtree, args, .. } if !subtree.is_empty() => Some((subtree, args)),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! What visualisers read.
+
+mod view;
+
+pub use view::*;

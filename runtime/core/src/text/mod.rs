@@ -1,0 +1,1 @@
+//! Reading RON as people save it.
