@@ -21,4 +21,5 @@ pub mod tooling {
     pub use crate::asset::*;
     pub use crate::diagnostic::{Fault, suggest};
     pub use crate::inspect::*;
+    pub use crate::text::*;
 }
