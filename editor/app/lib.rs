@@ -1,1 +1,4 @@
-//! Wiles.
+//! The window and the command line of Wiles. Internal to the binary: nothing here is stable.
+
+pub mod theme;
+pub mod widgets;

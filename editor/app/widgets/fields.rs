@@ -1,0 +1,43 @@
+//! Single lines of text.
+
+use egui::{Key, Margin, Response, RichText, TextEdit, Ui};
+
+use crate::theme::{Theme, icon};
+
+/// Gives an accessible name to a widget that shows none.
+pub fn labelled(response: Response, label: &str) -> Response {
+    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(label));
+    response
+}
+
+/// A line of text as high as other fields and as wide as there is room for.
+pub fn text_field(text: &mut String) -> TextEdit<'_> {
+    TextEdit::singleline(text).margin(Margin::symmetric(6, 4)).desired_width(f32::INFINITY)
+}
+
+/// `hint` is also the accessible name. Escape empties it.
+pub fn search_field(ui: &mut Ui, hint: &str, query: &mut String) -> Response {
+    let glass = RichText::new(icon::MAGNIFYING_GLASS).color(Theme::of(ui).subdued);
+    let mut response = ui.add(text_field(query).id_salt(hint).prefix(glass).hint_text(hint));
+    if response.lost_focus() && ui.input(|input| input.key_pressed(Key::Escape)) {
+        query.clear();
+        response.mark_changed();
+    }
+    labelled(response, hint)
+}
+
+/// Gives the new name once, on Enter or on leaving the field, since half a name should rename nothing.
+pub fn name_field(ui: &mut Ui, label: &str, name: &str) -> Option<String> {
+    let id = ui.make_persistent_id((label, name));
+    let mut draft = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| name.to_owned());
+    let response = labelled(ui.add(text_field(&mut draft).id(id)), label);
+    if response.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, draft));
+        return None;
+    }
+    ui.data_mut(|data| data.remove::<String>(id));
+    let cancelled = ui.input(|input| input.key_pressed(Key::Escape));
+    let draft = draft.trim();
+    (response.lost_focus() && !cancelled && !draft.is_empty() && draft != name)
+        .then(|| draft.to_owned())
+}
