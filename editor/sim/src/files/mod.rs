@@ -1,0 +1,12 @@
+//! Levels and scenarios as they are edited and saved.
+
+mod figures;
+mod level;
+mod scenario;
+
+pub use figures::{FIGURES, Figure, Figures};
+pub use level::{
+    ArtKind, Artwork, Doorway, Exit, Floor, Level, Light, Link, Obstacle, ObstacleKind, Room,
+    RoomKind, Route, SpawnPoint, Spot, Wall,
+};
+pub use scenario::{Role, Scenario, Spawn};

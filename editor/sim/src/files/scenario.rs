@@ -1,0 +1,59 @@
+//! A `*.scenario.ron` file: who spawns where, on which level, under which figures.
+
+use serde::{Deserialize, Serialize};
+use wiles_runtime::tooling::{Args, Id, is_default};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Scenario {
+    pub version: u32,
+    pub id: Id,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub description: String,
+    pub level: Id,
+    /// Values for [`FIGURES`](super::FIGURES), [`Self::TARGET`] and [`Self::START`].
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub params: Args,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub spawns: Vec<Spawn>,
+}
+
+impl Scenario {
+    pub const SUFFIX: &str = ".scenario.ron";
+    /// The parameter that holds the id of the artwork to steal.
+    pub const TARGET: &str = "target";
+    /// The parameter that holds the id of the thief's spawn point.
+    pub const START: &str = "start";
+    /// The default of both: the seed chooses.
+    pub const RANDOM: &str = "random";
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Spawn {
+    pub id: Id,
+    /// Shown on the map; the agent's id if not given.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub name: String,
+    /// An agent file, or a brain that no other brain calls.
+    pub agent: Id,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub role: Role,
+    /// One of the level's spawn points. Without one, the seed chooses among those of its role.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub at: Id,
+    /// It takes part only when the parameter `guards` is at least this.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub min_guards: u32,
+}
+
+/// The body and the side that an agent gets, whatever its brain.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Role {
+    #[default]
+    Guard,
+    /// May use links, steal and escape.
+    Thief,
+    /// On the guards' side. It only turns its head, and hears nothing.
+    Camera,
+}
