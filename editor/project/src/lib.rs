@@ -1,1 +1,29 @@
-//! Wiles.
+//! Files, edits and undo for the Wiles editor.
+//!
+//! This crate is internal to the `wiles` binary and may change in any release.
+//!
+//! A [`Project`] holds [`Documents`], which change only through [`Project::edit`]. It remembers
+//! what each file on disk holds, so it knows what is unsaved and what has changed outside.
+
+mod build;
+mod document;
+mod files;
+mod folder;
+mod history;
+mod project;
+mod recovery;
+mod refusal;
+mod save;
+mod setup;
+mod sync;
+mod watch;
+mod write;
+
+pub use document::{Document, Documents, Model};
+pub use files::{blank_asset, folder_of, fresh_id};
+pub use folder::{read_text, write_new_folder};
+pub use history::{Edit, Undone};
+pub use project::Project;
+pub use refusal::Refusal;
+pub use setup::{HOST_FILE, PROJECT_FILE, Settings, Setup};
+pub use sync::Keep;

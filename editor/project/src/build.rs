@@ -1,0 +1,95 @@
+//! What follows from the documents: the manifest, the program and every diagnostic.
+
+use std::sync::{LazyLock, OnceLock};
+
+use wiles_runtime::tooling::{locate, suggest};
+use wiles_runtime::{Diagnostic, Manifest};
+
+use crate::{HOST_FILE, PROJECT_FILE, Project};
+
+/// Worked out when first asked for.
+#[derive(Default)]
+pub(crate) struct Build {
+    diagnostics: OnceLock<Vec<Diagnostic>>,
+}
+
+impl Build {
+    pub fn forget_diagnostics(&mut self) {
+        self.diagnostics.take();
+    }
+}
+
+impl Project {
+    /// The host's manifest. If there is none it is empty, and a diagnostic says why.
+    pub fn manifest(&self) -> &Manifest {
+        static EMPTY: LazyLock<Manifest> = LazyLock::new(Manifest::new);
+        self.find_manifest().unwrap_or(&EMPTY)
+    }
+
+    fn host_name(&self) -> &str {
+        self.settings().map_or(HOST_FILE, |settings| &settings.host)
+    }
+
+    fn find_manifest(&self) -> Option<&Manifest> {
+        match self.host_name() {
+            HOST_FILE => self.get(HOST_FILE),
+            wanted => self.setup.hosts.iter().find(|(name, _)| *name == wanted).map(|host| &host.1),
+        }
+    }
+
+    fn host_problem(&self) -> Option<Diagnostic> {
+        let host = &self.settings().filter(|_| self.find_manifest().is_none())?.host;
+        let built_in = self.setup.hosts.iter().map(|(name, _)| *name);
+        let known: Vec<&str> = built_in.chain([HOST_FILE]).collect();
+        let choices = format!("Set `host` to one of \"{}\".", known.join("\", \""));
+        let (message, remedy) = match host.as_str() {
+            HOST_FILE if self.contains(HOST_FILE) => return None,
+            HOST_FILE => (
+                format!("the project has no {HOST_FILE}"),
+                format!(
+                    "Add the game's manifest as {HOST_FILE}, or name a built-in host. {choices}"
+                ),
+            ),
+            _ => (format!("there is no host `{host}`"), suggest(host, known, &choices)),
+        };
+        Some(Diagnostic::error(PROJECT_FILE, message, remedy).in_field("host"))
+    }
+
+    /// Every problem with the files, the assets and the registered formats. Errors come first.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        self.build.diagnostics.get_or_init(|| {
+            let mut all = self.disk_problems();
+            all.extend(self.host_problem());
+            all.extend(self.setup.checks.iter().flat_map(|check| check(self)));
+            self.locate(&mut all);
+            all.sort_by(|a, b| {
+                (a.severity, &a.file, a.line, a.column)
+                    .cmp(&(b.severity, &b.file, b.line, b.column))
+            });
+            all.dedup();
+            all
+        })
+    }
+
+    /// Groups diagnostics by file, and gives lines and columns to those whose file is saved.
+    pub fn locate(&self, diagnostics: &mut [Diagnostic]) {
+        diagnostics.sort_by(|a, b| a.file.cmp(&b.file));
+        for of_file in diagnostics.chunk_by_mut(|a, b| a.file == b.file) {
+            if let Some(text) = self.saved_text(&of_file[0].file) {
+                locate(text, of_file);
+            }
+        }
+    }
+
+    /// The text on disk, if the document is what it says.
+    fn saved_text(&self, path: &str) -> Option<&str> {
+        let stored = self.stored.get(path).filter(|stored| !stored.has_diverged())?;
+        let saved = stored.disk.as_ref().filter(|_| !self.is_unsaved(path))?;
+        saved.unedited_text().map(|text| &**text).filter(|text| !text.is_empty())
+    }
+
+    /// The text that a diagnostic's line and column refer to.
+    pub fn disk_text(&self, path: &str) -> Option<&str> {
+        Some(self.stored.get(path)?.disk.as_ref()?.source_text())
+    }
+}

@@ -1,0 +1,178 @@
+//! Creating, copying, moving and deleting files, each as one undo step.
+
+use wiles_runtime::tooling::outline::Outline;
+use wiles_runtime::tooling::{
+    Agent, Asset, AssetKind, Board, FORMAT_VERSION, Fsm, Guid, Id, Motive, Tree, Utility,
+    asset_name,
+};
+
+use crate::document::split_path;
+use crate::setup::Format;
+use crate::{Document, Documents, Edit, Project, Refusal, write};
+
+pub fn fresh_id() -> Id {
+    Guid(uuid::Uuid::new_v4().as_u128()).into()
+}
+
+/// Where new assets of a kind go.
+pub fn folder_of(kind: AssetKind) -> &'static str {
+    match kind {
+        AssetKind::Tree | AssetKind::Fsm | AssetKind::Board => "graphs",
+        AssetKind::Utility | AssetKind::Motive => "motives",
+        AssetKind::Agent => "agents",
+    }
+}
+
+/// An asset with a fresh id and nothing in it.
+pub fn blank_asset(kind: AssetKind) -> Asset {
+    let (version, id) = (FORMAT_VERSION, fresh_id());
+    match kind {
+        AssetKind::Tree => Asset::Tree(Tree { version, id, ..Default::default() }),
+        AssetKind::Utility => Asset::Utility(Utility { version, id, ..Default::default() }),
+        AssetKind::Fsm => Asset::Fsm(Fsm { version, id, ..Default::default() }),
+        AssetKind::Board => Asset::Board(Board { version, id, ..Default::default() }),
+        AssetKind::Agent => Asset::Agent(Agent { version, id, ..Default::default() }),
+        AssetKind::Motive => {
+            let (input, range) = (0.0.into(), (0.0.into(), 1.0.into()));
+            Asset::Motive(Motive { version, id, input, range, ..Default::default() })
+        }
+    }
+}
+
+/// Why a file or folder cannot have this name on every system that a team may use.
+fn name_fault(name: &str) -> Option<String> {
+    let stem = name.split('.').next().unwrap_or(name).to_ascii_uppercase();
+    let is_device = matches!(stem.as_bytes(), b"CON" | b"PRN" | b"AUX" | b"NUL")
+        || matches!(
+            stem.as_bytes(),
+            [b'C', b'O', b'M', b'1'..=b'9'] | [b'L', b'P', b'T', b'1'..=b'9']
+        );
+    if let Some(odd) = name.chars().find(|&c| c.is_control() || r#"\:*?"<>|"#.contains(c)) {
+        Some(format!("a name cannot contain `{}`", odd.escape_default()))
+    } else if name.is_empty() || name.starts_with(['.', '~', ' ']) || name.ends_with(['.', ' ']) {
+        Some("a name cannot be empty, or start or end with a dot or a space".into())
+    } else if name.len() > 200 {
+        Some("the name is longer than 200 bytes".into())
+    } else {
+        is_device.then(|| format!("Windows reserves the name `{stem}`"))
+    }
+}
+
+impl Project {
+    pub(crate) fn format_for(&self, path: &str) -> Result<&Format, Refusal> {
+        self.setup.format_of(path).ok_or_else(|| {
+            let remedy = "End it as the others of its kind do, such as `.tree.ron`.";
+            Refusal::new(path, "the name does not say what kind of file it is", remedy)
+        })
+    }
+
+    pub(crate) fn document(&self, path: &str) -> Result<&Document, Refusal> {
+        let absent = || Refusal::new(path, "there is no such file", "Choose another.");
+        self.documents.0.get(path).ok_or_else(absent)
+    }
+
+    /// Why no new file may have this path, if that is so.
+    pub fn check_new_path(&self, path: &str) -> Result<(), Refusal> {
+        self.check_path_for(path, None)
+    }
+
+    fn check_path_for(&self, path: &str, moved: Option<&str>) -> Result<(), Refusal> {
+        let taken = self.namesake(path).filter(|&other| Some(other) != moved);
+        let fault = path.split('/').find_map(name_fault);
+        match fault.or_else(|| taken.map(|other| format!("{other} exists already"))) {
+            Some(message) => Err(Refusal::new(path, message, "Choose another name.")),
+            None => self.format_for(path).map(drop),
+        }
+    }
+
+    /// A file that there may be many of.
+    fn ordinary_file(&self, path: &str) -> Result<&Document, Refusal> {
+        if self.format_for(path)?.is_unique() {
+            let message = "a project has just one of this file, under this name";
+            return Err(Refusal::new(path, message, "Edit it instead."));
+        }
+        self.document(path)
+    }
+
+    pub fn create(&mut self, path: &str, document: impl Into<Document>) -> Result<(), Refusal> {
+        self.check_new_path(path)?;
+        let label = format!("Create {} {}", self.noun(path), asset_name(path));
+        self.edit(label, |documents| documents.insert(path, document));
+        Ok(())
+    }
+
+    /// Copies a file, comments and all, under a fresh id. Returns the copy's path.
+    pub fn duplicate(&mut self, path: &str) -> Result<String, Refusal> {
+        self.ordinary_file(path)?;
+        let copy_path = self.free_path(path);
+        let copy = self.with_fresh_id(path)?;
+        let label = format!("Duplicate {}", asset_name(path));
+        self.edit(label, |documents| documents.insert(&copy_path, copy));
+        Ok(copy_path)
+    }
+
+    /// Works on the text, so that it serves every format.
+    pub(crate) fn with_fresh_id(&self, path: &str) -> Result<Document, Refusal> {
+        let mut text = self.document(path)?.standard_text(path)?;
+        let id = Outline::parse(&text).root.field("id").map(|id| id.span.clone());
+        if let Some(span) = id {
+            text.replace_range(span, &write::quote(fresh_id().as_str()));
+        }
+        Ok(Document::read(self.format_for(path)?, path, text.into_bytes().into()))
+    }
+
+    /// Gives a file another name in the same folder. Returns its new path.
+    pub fn rename(&mut self, path: &str, name: &str) -> Result<String, Refusal> {
+        let (folder, _, suffix) = split_path(path);
+        let name = name.trim();
+        let new_path = format!("{folder}{}{suffix}", name.strip_suffix(suffix).unwrap_or(name));
+        self.move_to(path, &new_path).map(|()| new_path)
+    }
+
+    pub fn move_to(&mut self, path: &str, new_path: &str) -> Result<(), Refusal> {
+        let document = self.ordinary_file(path)?.clone();
+        self.check_path_for(new_path, Some(path))?;
+        let format = self.format_for(path)?;
+        if self.format_for(new_path)?.suffix != format.suffix {
+            let remedy = format!("End the name with `{}`.", format.suffix);
+            return Err(Refusal::new(path, "a move cannot change a file's kind", remedy));
+        }
+        if !self.file_problems(path).is_empty() {
+            return Err(Refusal::new(path, "the file cannot be read", "Mend it first."));
+        }
+        let (name, new_name) = (asset_name(path), asset_name(new_path));
+        let label = match name == new_name {
+            true => format!("Move {name} to {new_path}"),
+            false => format!("Rename {name} to {new_name}"),
+        };
+        let followers = self.setup.on_move.clone();
+        self.edit(Edit::new(label).showing(new_path), |documents| {
+            documents.remove(path);
+            documents.insert(new_path, document);
+            follow_in_overrides(documents, name, new_path);
+            followers.iter().for_each(|follow| follow(documents, path, new_path));
+        });
+        Ok(())
+    }
+
+    /// What refers to the file is left as it is, and shows up among the diagnostics.
+    pub fn delete(&mut self, path: &str) -> Result<(), Refusal> {
+        self.ordinary_file(path)?;
+        self.edit(format!("Delete {}", asset_name(path)), |documents| documents.remove(path));
+        Ok(())
+    }
+}
+
+/// Agent files name an asset's parameter by the asset's file name: `chase.speed`.
+fn follow_in_overrides(documents: &mut Documents, old_name: &str, new_path: &str) {
+    let Some(moved) = documents.asset(new_path).cloned() else { return };
+    let agents: Vec<String> = documents.all::<Agent>().map(|(path, _)| path.to_owned()).collect();
+    for path in agents {
+        let Some(agent) = documents.get_mut::<Agent>(&path) else { continue };
+        for param in moved.params() {
+            if let Some(value) = agent.params.remove(&format!("{old_name}.{}", param.name)) {
+                agent.params.insert(format!("{}.{}", asset_name(new_path), param.name), value);
+            }
+        }
+    }
+}

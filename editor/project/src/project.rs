@@ -1,0 +1,190 @@
+//! A project: its documents, and what is known of them on disk.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use wiles_runtime::tooling::decode;
+use wiles_runtime::{Diagnostic, Diagnostics};
+
+use crate::build::Build;
+use crate::history::{History, Versions};
+use crate::recovery::Recovery;
+use crate::sync::Stored;
+use crate::watch::Watch;
+use crate::{Document, Documents, PROJECT_FILE, Settings, Setup, folder};
+
+pub struct Project {
+    pub(crate) setup: Setup,
+    /// Canonical. `None` for a project in memory.
+    pub(crate) root: Option<PathBuf>,
+    pub(crate) documents: Documents,
+    pub(crate) stored: BTreeMap<Arc<str>, Stored>,
+    pub(crate) unsaved: BTreeSet<Arc<str>>,
+    /// What the last look at the folder had to pass over.
+    pub(crate) skipped: Vec<Diagnostic>,
+    pub(crate) history: History,
+    pub(crate) build: Build,
+    pub(crate) watch: Option<Watch>,
+    pub(crate) recovery: Option<Recovery>,
+    revision: u64,
+    logic_revision: u64,
+    revisions: HashMap<Arc<str>, u64>,
+}
+
+impl Deref for Project {
+    type Target = Documents;
+
+    fn deref(&self) -> &Documents {
+        &self.documents
+    }
+}
+
+/// Shared by all projects, so that a cache cannot mistake one project's revision for another's.
+fn next_revision() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(1);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}
+
+impl Project {
+    fn empty(root: Option<PathBuf>, setup: Setup) -> Self {
+        let revision = next_revision();
+        Self {
+            setup,
+            root,
+            documents: Documents::default(),
+            stored: BTreeMap::new(),
+            unsaved: BTreeSet::new(),
+            skipped: Vec::new(),
+            history: History::default(),
+            build: Build::default(),
+            watch: None,
+            recovery: None,
+            revision,
+            logic_revision: revision,
+            revisions: HashMap::new(),
+        }
+    }
+
+    /// Whether the folder has a `project.ron`.
+    pub fn is_at(folder: &Path) -> bool {
+        folder.join(PROJECT_FILE).is_file()
+    }
+
+    /// Fails only if `folder` is not a project. Broken files are listed, with their diagnostics.
+    pub fn open(folder: &Path, setup: Setup) -> Result<Self, Diagnostics> {
+        let mut project = Self::empty(Some(folder::project_root(folder)?), setup);
+        project.refresh();
+        Ok(project)
+    }
+
+    /// A project with no folder until [`Self::save_as`]. Files of no known format are left out.
+    pub fn in_memory(
+        files: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<[u8]>)>,
+        setup: Setup,
+    ) -> Self {
+        let mut project = Self::empty(None, setup);
+        for (path, bytes) in files {
+            let path = path.as_ref();
+            if let Some(format) = project.setup.format_of(path) {
+                let document = Document::read(format, path, bytes.as_ref().into());
+                project.found_on_disk(&path.into(), Some(document));
+            }
+        }
+        project
+    }
+
+    pub fn root(&self) -> Option<&Path> {
+        self.root.as_deref()
+    }
+
+    pub fn name(&self) -> String {
+        let stated = self.settings().map(|settings| settings.name.clone());
+        let folder = || Some(self.root()?.file_name()?.to_string_lossy().into_owned());
+        stated.filter(|name| !name.is_empty()).or_else(folder).unwrap_or_else(|| "Untitled".into())
+    }
+
+    pub fn settings(&self) -> Option<&Settings> {
+        self.get(PROJECT_FILE)
+    }
+
+    pub fn documents(&self) -> &Documents {
+        &self.documents
+    }
+
+    /// The kind of file as it reads in a sentence.
+    pub fn noun(&self, path: &str) -> &'static str {
+        self.setup.format_of(path).map_or("file", |format| format.noun)
+    }
+
+    /// The document as it would be saved.
+    pub fn text(&self, path: &str) -> Option<String> {
+        let bytes = self.documents.0.get(path)?.bytes(self.setup.format_of(path)?, path).ok()?;
+        decode(path, &bytes).ok()
+    }
+
+    /// Grows with every change to a document or to its file.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// Like [`Self::revision`], but stays when only a `layout` changes.
+    pub fn logic_revision(&self) -> u64 {
+        self.logic_revision
+    }
+
+    /// The revision at which this document last changed.
+    pub fn revision_of(&self, path: &str) -> u64 {
+        self.revisions.get(path).copied().unwrap_or_default()
+    }
+
+    /// The one place where documents change. Returns the versions that it replaced.
+    pub(crate) fn swap_in(&mut self, mut versions: Versions) -> Versions {
+        self.revision = next_revision();
+        for (path, version) in &mut versions {
+            *version = match version.take() {
+                Some(document) => self.documents.0.insert(path.clone(), document),
+                None => self.documents.0.remove(path),
+            };
+            let pair = version.as_ref().zip(self.documents.0.get(path));
+            if !pair.is_some_and(|(old, new)| old.has_logic_of(new) && old.has_source_of(new)) {
+                self.logic_revision = self.revision;
+                self.build = Build::default();
+            }
+            self.revisions.insert(path.clone(), self.revision);
+            self.note_if_unsaved(path);
+        }
+        versions
+    }
+
+    /// To be called when what is known of a file on disk has changed.
+    pub(crate) fn note_stored(&mut self, path: &Arc<str>) {
+        self.revision = next_revision();
+        self.build.forget_diagnostics();
+        self.note_if_unsaved(path);
+    }
+
+    fn note_if_unsaved(&mut self, path: &Arc<str>) {
+        let base = self.stored.get(path).and_then(|stored| stored.base.as_ref());
+        if self.documents.0.get(path) == base {
+            self.unsaved.remove(path);
+        } else {
+            self.unsaved.insert(path.clone());
+        }
+    }
+
+    pub fn is_unsaved(&self, path: &str) -> bool {
+        self.unsaved.contains(path)
+    }
+
+    /// Deleted files are among them.
+    pub fn unsaved(&self) -> impl Iterator<Item = &str> {
+        self.unsaved.iter().map(|path| &**path)
+    }
+
+    pub fn has_unsaved(&self) -> bool {
+        !self.unsaved.is_empty()
+    }
+}

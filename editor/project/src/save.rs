@@ -1,0 +1,109 @@
+//! Writing documents to their files.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use wiles_runtime::{Diagnostic, Diagnostics};
+
+use crate::sync::Stored;
+use crate::{Document, Project, Refusal, folder};
+
+impl Project {
+    /// Writes and deletes every unsaved file that it can. The others stay unsaved and intact.
+    pub fn save(&mut self) -> Result<(), Diagnostics> {
+        let Some(root) = self.root.clone() else {
+            let remedy = "Choose one with Save As.";
+            return Err(Refusal::new("", "the project has no folder yet", remedy).into());
+        };
+        self.end_gesture();
+        // The watcher may not have reported the latest outside change yet.
+        self.refresh();
+        let (kept, deleted): (Vec<_>, Vec<_>) =
+            self.unsaved.iter().cloned().partition(|path| self.contains(path));
+        let mut problems: Vec<_> =
+            kept.iter().filter_map(|path| self.save_file(&root, path).err()).collect();
+        // A deleted file may be the only copy on disk of one that was moved and failed to save.
+        if problems.is_empty() {
+            problems.extend(deleted.iter().filter_map(|path| self.save_file(&root, path).err()));
+        }
+        // The saved files are safe, and the next `store_recovery` tries again and reports.
+        let _ = self.store_recovery();
+        if problems.is_empty() {
+            Ok(())
+        } else {
+            Err(problems.into_iter().map(Diagnostic::from).collect::<Vec<_>>().into())
+        }
+    }
+
+    fn save_file(&mut self, root: &Path, path: &Arc<str>) -> Result<(), Refusal> {
+        if self.is_in_conflict(path) {
+            let message = "the file changed on disk while it had unsaved edits";
+            return Err(Refusal::new(path, message, "Choose which version to keep."));
+        }
+        let saved = if self.contains(path) {
+            self.stored.get(path).map_or(Ok(()), |stored| stored.refuse_if_newer(path))?;
+            let (bytes, saved) = self.as_saved(path)?;
+            folder::write(root, path, &bytes)?;
+            Some(saved)
+        } else {
+            match self.namesake(path) {
+                Some(renamed) => folder::remove_in_favour_of(root, path, renamed)?,
+                None => folder::remove(root, path)?,
+            }
+            None
+        };
+        self.stored.insert(path.clone(), Stored::holding(saved));
+        self.note_stored(path);
+        Ok(())
+    }
+
+    /// The document's bytes, and itself as if read from them.
+    pub(crate) fn as_saved(&self, path: &str) -> Result<(Arc<[u8]>, Document), Refusal> {
+        let format = self.format_for(path)?;
+        let document = self.document(path)?;
+        let bytes = document.bytes(format, path)?;
+        let read_back = Document::read(format, path, bytes.clone());
+        match read_back.problems().first() {
+            Some(problem) if document.is_readable() => {
+                let message = format!("it would not open again: {}", problem.message);
+                Err(Refusal::new(path, message, &problem.remedy))
+            }
+            _ => Ok((bytes, document.with_source_of(&read_back))),
+        }
+    }
+
+    /// Writes every document into `folder`, where the project lives from then on. Never overwrites.
+    pub fn save_as(&mut self, folder: &Path) -> Result<(), Diagnostics> {
+        if self.root.is_some() && folder.canonicalize().ok() == self.root {
+            return self.save();
+        }
+        let saved = self.documents.0.keys().map(|path| Ok((path.clone(), self.as_saved(path)?)));
+        let saved = saved.collect::<Result<Vec<_>, Refusal>>()?;
+        folder::write_new_folder(folder, saved.iter().map(|(path, (bytes, _))| (path, bytes)))?;
+        self.discard_recovery();
+        self.root = Some(folder::canonical(folder)?);
+        self.end_gesture();
+        self.stored.clear();
+        self.unsaved.clear();
+        for (path, (_, document)) in saved {
+            self.stored.insert(path.clone(), Stored::holding(Some(document)));
+            self.note_stored(&path);
+        }
+        self.refresh();
+        Ok(self.restart_watching()?)
+    }
+
+    /// The files whose bytes differ from the standard layout. Unreadable ones are not among them.
+    pub fn unformatted(&self) -> impl Iterator<Item = (&str, String)> {
+        self.documents.0.iter().filter_map(|(path, document)| {
+            let text = document.standard_text(path).ok()?;
+            (**document.source_bytes()? != *text.as_bytes()).then_some((&**path, text))
+        })
+    }
+
+    /// Rewrites a file with the text that [`Self::unformatted`] gave for it.
+    pub fn write_formatted(&self, path: &str, text: &str) -> Result<(), Refusal> {
+        let Some(root) = &self.root else { return Ok(()) };
+        folder::write(root, path, text.as_bytes())
+    }
+}

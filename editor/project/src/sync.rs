@@ -1,0 +1,186 @@
+//! Keeps documents in step with files that change outside, and loses neither side.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use wiles_runtime::Diagnostic;
+use wiles_runtime::tooling::is_newer;
+
+use crate::{Document, Edit, Project, Refusal, folder};
+
+/// What is known of one path on disk.
+#[derive(Default)]
+pub(crate) struct Stored {
+    /// The version that edits started from: a document that equals it is saved.
+    pub base: Option<Document>,
+    /// What the file holds now.
+    pub disk: Option<Document>,
+}
+
+impl Stored {
+    pub fn holding(document: Option<Document>) -> Self {
+        Self { base: document.clone(), disk: document }
+    }
+
+    /// Whether the file holds something that has not been taken in.
+    pub fn has_diverged(&self) -> bool {
+        let is_base = |disk| self.base.as_ref().is_some_and(|base| base.has_source_of(disk));
+        self.disk.as_ref().is_some_and(|disk| !is_base(disk))
+    }
+
+    pub fn refuse_if_newer(&self, path: &str) -> Result<(), Refusal> {
+        match &self.disk {
+            Some(disk) if !disk.is_readable() && is_newer(disk.source_text()) => {
+                let message = "a newer release of Wiles wrote the file, so it is not overwritten";
+                Err(Refusal::new(path, message, "Move the file away, or use that release."))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Which side of a conflict stays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Keep {
+    /// The unsaved edits; the next save overwrites the file.
+    Mine,
+    /// The file on disk. Undo brings the edits back.
+    Theirs,
+}
+
+impl Project {
+    /// Looks at the folder now, and returns the paths whose files have changed.
+    pub fn refresh(&mut self) -> Vec<String> {
+        let Some(root) = self.root.clone() else { return Vec::new() };
+        let listing = folder::list(&root, &self.setup);
+        if self.skipped != listing.skipped {
+            self.skipped = listing.skipped;
+            self.build.forget_diagnostics();
+        }
+        let paths: BTreeSet<_> =
+            self.stored.keys().cloned().chain(listing.paths.iter().cloned()).collect();
+        let mut changed = Vec::new();
+        for path in paths {
+            let Some(format) = self.setup.format_of(&path) else { continue };
+            let known = self.stored.get(&path).and_then(|stored| stored.disk.as_ref());
+            let found = match listing.paths.contains(&path).then(|| folder::read(&root, &path)) {
+                None | Some(Ok(None)) => None,
+                Some(Ok(Some(bytes))) => match known {
+                    Some(known) if known.source_bytes().is_some_and(|old| **old == *bytes) => {
+                        continue;
+                    }
+                    _ => Some(Document::read(format, &path, bytes.into())),
+                },
+                Some(Err(problem)) => Some(Document::unreadable(problem.into())),
+            };
+            let has_bytes = found.as_ref().is_some_and(|found| found.source_bytes().is_some());
+            if has_bytes || found.as_ref() != known {
+                self.found_on_disk(&path, found);
+                changed.push(path.to_string());
+            }
+        }
+        if !changed.is_empty() {
+            changed.extend(self.forget_moved_files());
+            changed.sort();
+            changed.dedup();
+        }
+        changed
+    }
+
+    pub(crate) fn found_on_disk(&mut self, path: &Arc<str>, found: Option<Document>) {
+        let current = self.documents.0.get(path);
+        let is_saved = !self.unsaved.contains(path);
+        let stored = self.stored.entry(path.clone()).or_default();
+        let is_in_conflict =
+            stored.has_diverged() && stored.disk.as_ref().is_some_and(Document::is_readable);
+        // The last good version outlasts a file that is broken or gone.
+        let is_better = found.as_ref().is_some_and(Document::is_readable)
+            || !current.is_some_and(Document::is_readable);
+        let is_back =
+            found.as_ref().zip(stored.base.as_ref()).is_some_and(|(a, b)| a.has_source_of(b));
+        let loses_nothing = is_saved && !is_in_conflict || found.as_ref() == current;
+        if !is_back && is_better && loses_nothing {
+            *stored = Stored::holding(found.clone());
+            self.adopt(path, found);
+        } else {
+            stored.disk = found;
+        }
+        self.note_stored(path);
+    }
+
+    /// A file that is gone while another has its id or its text was renamed, not lost.
+    fn forget_moved_files(&mut self) -> Vec<String> {
+        let is_moved = |gone: &Document| {
+            let id = gone.source_id();
+            let mut present = self.stored.values().filter_map(|stored| stored.disk.as_ref());
+            present.any(|other| {
+                let other_id =
+                    || other.asset().map(|a| a.id().clone()).or_else(|| other.source_id());
+                other.has_source_of(gone) || id.is_some() && other.is_readable() && other_id() == id
+            })
+        };
+        let moved = self.missing().filter(|(_, document)| is_moved(document));
+        let moved: Vec<_> = moved.map(|(path, _)| path.clone()).collect();
+        for path in &moved {
+            self.stored.remove(path);
+            self.adopt(path, None);
+        }
+        moved.iter().map(|path| path.to_string()).collect()
+    }
+
+    /// Unedited documents whose files have gone.
+    fn missing(&self) -> impl Iterator<Item = (&Arc<str>, &Document)> {
+        let is_gone = |path| self.stored.get(path).is_some_and(|stored| stored.disk.is_none());
+        self.documents.0.iter().filter(move |&(path, _)| is_gone(path) && !self.is_unsaved(path))
+    }
+
+    /// Why the file on disk cannot be read. Its last good version, if any, is still the document.
+    pub fn file_problems(&self, path: &str) -> &[Diagnostic] {
+        let unsettled = self.stored.get(path).filter(|stored| stored.has_diverged());
+        let document = unsettled.and_then(|stored| stored.disk.as_ref());
+        document.or(self.documents.0.get(path)).map_or(&[], Document::problems)
+    }
+
+    pub(crate) fn disk_problems(&self) -> Vec<Diagnostic> {
+        let unreadable = self.paths().flat_map(|path| self.file_problems(path)).cloned();
+        let missing = self.missing().map(|(path, _)| {
+            let message = "the file has gone from the disk, and its last version is still in use";
+            Diagnostic::warning(path, message, "Put it back, or delete the asset in the editor.")
+        });
+        unreadable.chain(missing).chain(self.skipped.iter().cloned()).collect()
+    }
+
+    pub(crate) fn is_in_conflict(&self, path: &str) -> bool {
+        let diverged = self.stored.get(path).filter(|stored| stored.has_diverged());
+        let disk = diverged.and_then(|stored| stored.disk.as_ref());
+        disk.is_some_and(|disk| disk.is_readable() || self.is_unsaved(path))
+    }
+
+    /// Files that changed on disk under unsaved edits. They are not saved until settled.
+    pub fn conflicts(&self) -> impl Iterator<Item = &str> {
+        self.stored.keys().map(|path| &**path).filter(|path| self.is_in_conflict(path))
+    }
+
+    pub fn settle(&mut self, path: &str, keep: Keep) -> Result<(), Refusal> {
+        let is_in_conflict = self.is_in_conflict(path);
+        let Some(stored) = self.stored.get_mut(path).filter(|_| is_in_conflict) else {
+            return Ok(());
+        };
+        if keep == Keep::Mine {
+            stored.refuse_if_newer(path)?;
+        }
+        if keep == Keep::Mine || stored.disk.as_ref().is_some_and(Document::is_readable) {
+            stored.base = stored.disk.clone();
+        }
+        let path: Arc<str> = path.into();
+        if keep == Keep::Theirs {
+            if stored.base.is_none() {
+                stored.base = stored.disk.clone();
+            }
+            let theirs = [(path.clone(), stored.base.clone())].into();
+            self.commit(Edit::new(format!("Reload {path}")), theirs);
+        }
+        self.note_stored(&path);
+        Ok(())
+    }
+}

@@ -1,0 +1,26 @@
+//! From a model to text, in the standard layout and with an earlier text's comments.
+
+mod comments;
+mod shape;
+mod splice;
+
+use ron::extensions::Extensions;
+use serde::Serialize;
+use wiles_runtime::tooling::outline::Outline;
+
+use shape::Line;
+pub use shape::quote;
+pub use splice::splice;
+
+/// The model on one line, which the other functions here take.
+pub fn compact(model: &impl Serialize) -> Result<String, ron::Error> {
+    ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME).to_string(model)
+}
+
+/// Lays out `compact`, with the comments and blank lines of `earlier` (which may be empty).
+pub fn standard(compact: &str, earlier: &str) -> String {
+    let outline = Outline::parse(compact);
+    let mut file = Line::new(None, &outline.root, 0);
+    let footer = comments::carry_over(&mut file, earlier);
+    file.print_file(&footer)
+}

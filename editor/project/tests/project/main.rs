@@ -1,0 +1,9 @@
+//! Projects through their public interface, most of them on a real folder.
+
+#![cfg(test)]
+
+mod files;
+mod fixture;
+mod history;
+mod outside;
+mod writing;
