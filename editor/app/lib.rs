@@ -1,4 +1,6 @@
 //! The window and the command line of Wiles. Internal to the binary: nothing here is stable.
 
+pub mod cli;
+pub mod examples;
 pub mod theme;
 pub mod widgets;

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `wiles` program.
+
+fn main() -> std::process::ExitCode {
+    wiles::cli::main()
+}

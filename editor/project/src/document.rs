@@ -218,8 +218,12 @@ impl Document {
     }
 
     /// The `id` at the top of its file, whatever the format.
-    pub(crate) fn source_id(&self) -> Option<Id> {
-        Outline::parse(self.source_text()).root.field("id").map(|id| Id::new(&id.text()))
+    pub(crate) fn id(&self) -> Option<Id> {
+        let text = match &self.content {
+            Content::Asset(asset) => return Some(asset.id().clone()),
+            _ => self.compact("").ok()?,
+        };
+        Outline::parse(&text).root.field("id").map(|id| Id::new(&id.text()))
     }
 
     /// The file's text, if the model has not been edited since.

@@ -6,11 +6,40 @@ use std::sync::Arc;
 use wiles_runtime::{Diagnostic, Diagnostics};
 
 use crate::sync::Stored;
-use crate::{Document, Project, Refusal, folder};
+use crate::{Document, Edit, Project, Refusal, folder};
 
 impl Project {
     /// Writes and deletes every unsaved file that it can. The others stay unsaved and intact.
     pub fn save(&mut self) -> Result<(), Diagnostics> {
+        self.save_where(|_| true)
+    }
+
+    /// Saves one file. If it was moved, the file that it was moved from goes.
+    pub fn save_file(&mut self, path: &str) -> Result<(), Diagnostics> {
+        let former = self.former_path(path);
+        self.save_where(|other| other == path || Some(other) == former.as_deref())
+    }
+
+    /// Takes one file back to its last saved version, as an undo step.
+    pub fn revert(&mut self, path: &str) {
+        let paths = [Some(path.into()), self.former_path(path)].into_iter().flatten();
+        let saved = |path: Arc<str>| {
+            let base = self.stored.get(&path).and_then(|stored| stored.base.clone());
+            (path, base)
+        };
+        let versions = paths.filter(|path| self.is_unsaved(path)).map(saved).collect();
+        self.commit(Edit::new(format!("Revert {path}")), versions);
+    }
+
+    /// Where the document still is on disk, if it has been moved.
+    fn former_path(&self, path: &str) -> Option<Arc<str>> {
+        let id = self.documents.0.get(path).and_then(Document::id)?;
+        let had_id =
+            |old| self.stored.get(old).and_then(|s| s.base.as_ref()?.id()) == Some(id.clone());
+        self.unsaved.iter().find(|&old| !self.contains(old) && had_id(old)).cloned()
+    }
+
+    fn save_where(&mut self, is_wanted: impl Fn(&str) -> bool) -> Result<(), Diagnostics> {
         let Some(root) = self.root.clone() else {
             let remedy = "Choose one with Save As.";
             return Err(Refusal::new("", "the project has no folder yet", remedy).into());
@@ -18,13 +47,17 @@ impl Project {
         self.end_gesture();
         // The watcher may not have reported the latest outside change yet.
         self.refresh();
-        let (kept, deleted): (Vec<_>, Vec<_>) =
-            self.unsaved.iter().cloned().partition(|path| self.contains(path));
+        let (kept, deleted): (Vec<_>, Vec<_>) = self
+            .unsaved
+            .iter()
+            .filter(|path| is_wanted(path))
+            .cloned()
+            .partition(|path| self.contains(path));
         let mut problems: Vec<_> =
-            kept.iter().filter_map(|path| self.save_file(&root, path).err()).collect();
+            kept.iter().filter_map(|path| self.store(&root, path).err()).collect();
         // A deleted file may be the only copy on disk of one that was moved and failed to save.
         if problems.is_empty() {
-            problems.extend(deleted.iter().filter_map(|path| self.save_file(&root, path).err()));
+            problems.extend(deleted.iter().filter_map(|path| self.store(&root, path).err()));
         }
         // The saved files are safe, and the next `store_recovery` tries again and reports.
         let _ = self.store_recovery();
@@ -35,7 +68,7 @@ impl Project {
         }
     }
 
-    fn save_file(&mut self, root: &Path, path: &Arc<str>) -> Result<(), Refusal> {
+    fn store(&mut self, root: &Path, path: &Arc<str>) -> Result<(), Refusal> {
         if self.is_in_conflict(path) {
             let message = "the file changed on disk while it had unsaved edits";
             return Err(Refusal::new(path, message, "Choose which version to keep."));

@@ -111,13 +111,9 @@ impl Project {
     /// A file that is gone while another has its id or its text was renamed, not lost.
     fn forget_moved_files(&mut self) -> Vec<String> {
         let is_moved = |gone: &Document| {
-            let id = gone.source_id();
+            let id = gone.id();
             let mut present = self.stored.values().filter_map(|stored| stored.disk.as_ref());
-            present.any(|other| {
-                let other_id =
-                    || other.asset().map(|a| a.id().clone()).or_else(|| other.source_id());
-                other.has_source_of(gone) || id.is_some() && other.is_readable() && other_id() == id
-            })
+            present.any(|other| other.has_source_of(gone) || id.is_some() && other.id() == id)
         };
         let moved = self.missing().filter(|(_, document)| is_moved(document));
         let moved: Vec<_> = moved.map(|(path, _)| path.clone()).collect();

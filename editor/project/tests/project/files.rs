@@ -119,3 +119,17 @@ fn unsaved_edits_outlive_a_crash() {
     assert_eq!(folder.read(GUARD), guard(2));
     assert_eq!(keep.path().read_dir().unwrap().count(), 0);
 }
+
+#[test]
+fn one_file_saves_or_reverts_alone_and_a_move_stays_whole() {
+    let folder = Folder::with(&[(GUARD, &guard(1))]);
+    let mut project = folder.open();
+    project.create("new.fsm.ron", blank_asset(AssetKind::Fsm)).unwrap();
+    let moved = project.rename(GUARD, "sentry").unwrap();
+    project.revert(&moved);
+    assert!(project.unsaved().eq(["new.fsm.ron"]));
+
+    project.undo();
+    project.save_file(&moved).unwrap();
+    assert!(folder.files().keys().eq([&moved, "host.ron", "project.ron"]));
+}

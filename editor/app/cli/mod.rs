@@ -1,0 +1,123 @@
+//! The command line. `docs/cli.md` is its contract.
+
+mod check;
+mod fmt;
+mod new;
+mod report;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use wiles_project::Refusal;
+use wiles_runtime::Diagnostics;
+use wiles_runtime::tooling::suggest;
+
+use crate::examples;
+pub use report::report;
+
+/// An editor for game AI: behaviour trees, utility motives and state machines, live.
+///
+/// With no command, opens the editor.
+#[derive(Parser)]
+#[command(name = "wiles", version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    /// The project to edit [default: this folder, ./assets, or the built-in examples]
+    dir: Option<PathBuf>,
+    /// The same as DIR
+    #[arg(long, value_name = "DIR", conflicts_with = "dir")]
+    project: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Write a copy of the example project, or a bare one
+    New(new::Args),
+    /// Report every error and warning in a project
+    Check(check::Args),
+    /// Rewrite a project's files in the standard layout, keeping comments
+    Fmt(fmt::Args),
+}
+
+pub type Outcome = Result<(), Failure>;
+
+#[derive(Debug)]
+pub enum Failure {
+    /// Exit status 2.
+    Usage(String),
+    /// Exit status 1; the command has said why.
+    Reported,
+    Input(Diagnostics),
+    Io(io::Error),
+}
+
+impl From<Diagnostics> for Failure {
+    fn from(diagnostics: Diagnostics) -> Self {
+        Self::Input(diagnostics)
+    }
+}
+
+impl From<Refusal> for Failure {
+    fn from(refusal: Refusal) -> Self {
+        Self::Input(refusal.into())
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Io(error)
+    }
+}
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let outcome = match cli.command {
+        None => edit(cli.dir.or(cli.project).as_deref()),
+        Some(Command::New(args)) => new::run(args),
+        Some(Command::Check(args)) => check::run(args),
+        Some(Command::Fmt(args)) => fmt::run(args),
+    };
+    let complain = |status: u8, message: &dyn std::fmt::Display| {
+        let _ = writeln!(io::stderr(), "error: {message}");
+        ExitCode::from(status)
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        // The reader has all that it wants, as with `wiles trace … | head`.
+        Err(Failure::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(Failure::Io(error)) => complain(1, &error),
+        Err(Failure::Usage(message)) => complain(2, &message),
+        Err(Failure::Reported) => ExitCode::FAILURE,
+        Err(Failure::Input(diagnostics)) => {
+            report::report_loose(&diagnostics, &[]);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn edit(folder: Option<&Path>) -> Outcome {
+    if let Some(word) = folder.filter(|given| given.iter().count() == 1 && !given.exists()) {
+        let (cli, word) = (Cli::command(), word.to_string_lossy());
+        let commands = cli.get_subcommands().map(clap::Command::get_name);
+        let remedy = suggest(&word, commands, "See `wiles --help`.");
+        return Err(Failure::Usage(format!(
+            "`{word}` is neither a command nor a folder. {remedy}"
+        )));
+    }
+    let project = examples::open_or_default(folder)?;
+    report(&project, project.diagnostics());
+    Ok(())
+}
+
+/// `1 error`, `2 errors`.
+fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// A failed check fails even if nobody read to the end of its output.
+fn verdict(passed: bool, printed: io::Result<()>) -> Outcome {
+    if passed { Ok(printed?) } else { Err(Failure::Reported) }
+}

@@ -1,0 +1,21 @@
+//! `wiles new`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use super::Outcome;
+use crate::examples;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder to write. Nothing in it is overwritten
+    dir: PathBuf,
+    /// Leave out the examples: just project.ron, and a host.ron to declare your game's actions in
+    #[arg(long)]
+    empty: bool,
+}
+
+pub fn run(args: Args) -> Outcome {
+    examples::create(&args.dir, args.empty)?;
+    Ok(writeln!(io::stdout(), "Made a project in {}.", args.dir.display())?)
+}

@@ -1,0 +1,76 @@
+//! Diagnostics on standard error, with the line at fault.
+
+use std::io::Write;
+use std::ops::Range;
+use std::path::Path;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use wiles_project::Project;
+use wiles_runtime::Diagnostic;
+
+/// A longer line is a whole file without line breaks, and no help to look at.
+const LONGEST_LINE_BYTES: usize = 1000;
+
+/// Prints problems with a project's files, by paths that lead there from the current folder.
+pub fn report(project: &Project, diagnostics: &[Diagnostic]) {
+    let here = Path::new(".").canonicalize().unwrap_or_default();
+    let folder = project.root().map(|root| root.strip_prefix(&here).unwrap_or(root));
+    let mut diagnostics = diagnostics.to_vec();
+    project.locate(&mut diagnostics);
+    print(&diagnostics, folder.unwrap_or(Path::new("")), |path| project.disk_text(path));
+}
+
+/// Prints problems with files outside any project, given as pairs of path and text.
+pub fn report_loose(diagnostics: &[Diagnostic], files: &[(&str, &str)]) {
+    let text_of = |path: &str| files.iter().find(|file| file.0 == path).map(|file| file.1);
+    print(diagnostics, Path::new(""), text_of);
+}
+
+fn print<'a>(diagnostics: &[Diagnostic], folder: &Path, text_of: impl Fn(&str) -> Option<&'a str>) {
+    let mut stderr = anstream::stderr().lock();
+    for of_file in diagnostics.chunk_by(|a, b| a.file == b.file) {
+        let file = &of_file[0].file;
+        let lines: Vec<&str> = text_of(file).unwrap_or_default().lines().collect();
+        let path = (!file.is_empty()).then(|| folder.join(file).to_string_lossy().into_owned());
+        for diagnostic in of_file {
+            let line = lines.get((diagnostic.line as usize).wrapping_sub(1)).copied();
+            let group = describe(diagnostic, path.as_deref(), line);
+            if writeln!(stderr, "{}\n", Renderer::styled().render(&[group])).is_err() {
+                return;
+            }
+        }
+    }
+}
+
+fn describe<'a>(found: &'a Diagnostic, path: Option<&'a str>, line: Option<&'a str>) -> Group<'a> {
+    let level = if found.is_error() { Level::ERROR } else { Level::WARNING };
+    let mut group = Group::with_title(level.primary_title(&found.message));
+    let (number, column) = (found.line as usize, found.column as usize);
+    let mut item = found.item.as_ref().map(|item| format!("in `{item}`"));
+    match (path, line.filter(|line| line.len() <= LONGEST_LINE_BYTES)) {
+        (Some(path), Some(line)) => {
+            let mark = AnnotationKind::Primary.span(word_at(line, column)).label(item.take());
+            group =
+                group.element(Snippet::source(line).line_start(number).path(path).annotation(mark));
+        }
+        (Some(path), None) if number > 0 => {
+            group = group.element(Origin::path(path).line(number).char_column(column));
+        }
+        (Some(path), None) => group = group.element(Origin::path(path)),
+        (None, _) => {}
+    }
+    // Unlike titles, messages reach the terminal as they are, and these quote a stranger's file.
+    let plain = |text: &str| text.replace(char::is_control, "\u{fffd}");
+    let notes = item.map(|item| Level::NOTE.message(plain(&item)));
+    let help = (!found.remedy.is_empty()).then(|| Level::HELP.message(plain(&found.remedy)));
+    group.elements(notes).elements(help)
+}
+
+/// The bytes of the word, or else the character, that starts at a column.
+fn word_at(line: &str, column: usize) -> Range<usize> {
+    let Some((start, first)) = line.char_indices().nth(column.saturating_sub(1)) else {
+        return line.len()..line.len();
+    };
+    let word = line[start..].split(|c: char| !c.is_alphanumeric() && c != '_').next();
+    start..start + word.map_or(0, str::len).max(first.len_utf8())
+}
