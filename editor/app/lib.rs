@@ -2,5 +2,7 @@
 
 pub mod cli;
 pub mod examples;
+mod panels;
+pub mod shell;
 pub mod theme;
 pub mod widgets;

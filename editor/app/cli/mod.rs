@@ -108,8 +108,11 @@ fn edit(folder: Option<&Path>) -> Outcome {
         )));
     }
     let project = examples::open_or_default(folder)?;
-    report(&project, project.diagnostics());
-    Ok(())
+    crate::shell::run(project).map_err(|error| {
+        let remedy =
+            "The editor needs a display with OpenGL; the commands in `wiles --help` do not.";
+        io::Error::other(format!("the window cannot be opened: {error}. {remedy}")).into()
+    })
 }
 
 /// `1 error`, `2 errors`.

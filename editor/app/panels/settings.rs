@@ -1,0 +1,84 @@
+//! `project.ron`.
+
+use egui::{TextEdit, Ui};
+use wiles_project::{HOST_FILE, Settings};
+use wiles_runtime::Manifest;
+use wiles_sim::Scenario;
+
+use super::page::{about, note, page};
+use crate::examples;
+use crate::shell::{Cx, Editor, title_of};
+use crate::theme::icon;
+use crate::widgets::{
+    Choice, PropertyRow, button, labelled, picker_button, property_row, section_header, text_field,
+};
+
+const HOSTS: [(&str, &str); 2] =
+    [(examples::HOST, "The built-in stealth game"), (HOST_FILE, "Your own game (host.ron)")];
+
+pub struct SettingsEditor;
+
+impl Editor for SettingsEditor {
+    fn ui(&mut self, ui: &mut Ui, cx: &mut Cx, path: &str) {
+        let Some(saved) = cx.project.get::<Settings>(path) else { return };
+        let mut settings = saved.clone();
+        page(ui, |ui| {
+            general(ui, cx, &mut settings);
+            host(ui, cx, &mut settings);
+        });
+        if settings != *saved {
+            let (path, manifest) = (path.to_owned(), cx.project.manifest().clone());
+            cx.change("Change project settings", &path.clone(), move |documents| {
+                // Starting from the present vocabulary keeps the assets free of errors.
+                if settings.host == HOST_FILE && !documents.contains(HOST_FILE) {
+                    documents.insert(HOST_FILE, manifest);
+                }
+                documents.insert(&path, settings);
+            });
+        }
+    }
+
+    fn inspector(&mut self, ui: &mut Ui, cx: &mut Cx, path: &str) {
+        about(ui, cx, path);
+    }
+}
+
+fn general(ui: &mut Ui, cx: &Cx, settings: &mut Settings) {
+    section_header(ui, "Project");
+    property_row(ui, "Name", |ui| {
+        labelled(ui.add(text_field(&mut settings.name).hint_text("The folder's name")), "Name")
+    });
+    property_row(ui, "Description", |ui| {
+        let field = TextEdit::multiline(&mut settings.description).desired_rows(3);
+        labelled(ui.add(field.desired_width(f32::INFINITY)), "Description")
+    });
+    const ANY: &str = "The first by name";
+    let scenarios = || {
+        let names = cx.project.all::<Scenario>().map(|(path, _)| title_of(path));
+        [Choice::new("", ANY)].into_iter().chain(names.map(|it| Choice::new(it, it))).collect()
+    };
+    let current = if settings.scenario.is_empty() { ANY } else { &settings.scenario };
+    let row = PropertyRow::new("First scenario").help("The one that runs when the project opens.");
+    if let Some(name) = row.show(ui, |ui| picker_button(ui, "First scenario", current, scenarios)) {
+        name.clone_into(&mut settings.scenario);
+    }
+}
+
+fn host(ui: &mut Ui, cx: &mut Cx, settings: &mut Settings) {
+    section_header(ui, "Host");
+    note(ui, "The host is the game: it declares the actions, conditions and keys that assets use.");
+    let current = HOSTS.iter().find(|it| it.0 == settings.host).map_or(&*settings.host, |it| it.1);
+    let hosts = || HOSTS.map(|(name, text)| Choice::new(name, text)).into();
+    if let Some(name) = property_row(ui, "Host", |ui| picker_button(ui, "Host", current, hosts)) {
+        name.clone_into(&mut settings.host);
+    }
+    if settings.host != HOST_FILE {
+        return;
+    }
+    if property_row(ui, "", |ui| button(ui, icon::PLUG, "Edit the manifest")).clicked() {
+        if !cx.project.contains(HOST_FILE) {
+            cx.apply(|project| project.create(HOST_FILE, Manifest::new()));
+        }
+        cx.open(HOST_FILE);
+    }
+}

@@ -1,0 +1,242 @@
+//! When each of the shell's commands is available, and what it does.
+
+use egui::{Context, gui_zoom};
+use wiles_runtime::Diagnostics;
+
+use super::command::Call;
+use super::commands::{self, *};
+use super::dialogs::{Errand, FolderForm, Leaving, PathForm};
+use super::dock::Dock;
+use super::palette::Palette;
+use super::{App, Command, Control, Dialog, FileKind, Live, Pane, Request, Tool};
+use crate::widgets::{Picker, Tone, counted};
+
+impl App {
+    pub(super) fn run_commands(&mut self, ctx: &Context) {
+        let has_keys = self.workspace.dialog.is_none() && !Picker::any_open(ctx);
+        for command in commands::all().chain([&REDO_ALIAS]) {
+            let enabled = self.is_available(command);
+            // In a text field these keys work on the text.
+            let for_the_field = match *command {
+                UNDO | REDO | REDO_ALIAS => self.workspace.gestures.is_drafting(),
+                BACK => ctx.text_edit_focused(),
+                _ => false,
+            };
+            let switchboard = &mut self.workspace.desk.switchboard;
+            if switchboard.poll(ctx, &Call::global(command), enabled, has_keys && !for_the_field) {
+                self.run(ctx, command);
+            }
+        }
+    }
+
+    fn is_available(&self, command: &Command) -> bool {
+        let (project, live, path) = (self.project(), self.live(), self.active_path());
+        match *command {
+            SAVE => project.has_unsaved(),
+            SAVE_ASSET | REVERT_ASSET => path.is_some_and(|path| project.is_unsaved(path)),
+            OPEN_RECENT => !self.preferences.recent_projects.is_empty(),
+            UNDO => project.undo_labels().next().is_some(),
+            REDO | REDO_ALIAS => project.redo_labels().next().is_some(),
+            CLOSE_TAB | NEXT_TAB => path.is_some(),
+            RENAME_ASSET | DUPLICATE_ASSET | DELETE_ASSET => {
+                path.is_some_and(|path| FileKind::of(path).is_creatable())
+            }
+            BACK => path.is_some_and(|path| !self.workspace.desk.navigation.trail(path).is_empty()),
+            NEXT_PROBLEM => !project.diagnostics().is_empty() || !live.problems().is_empty(),
+            PLAY_PAUSE | RESTART | NEXT_SEED | NEXT_AGENT => live.sim().is_some(),
+            STEP => live.can_step(),
+            FASTER | SLOWER => next_speed(live, *command == FASTER).is_some(),
+            OPEN_BRAIN => live.agent().is_some(),
+            _ => true,
+        }
+    }
+
+    fn run(&mut self, ctx: &Context, command: &Command) {
+        match *command {
+            NEW_ASSET => {
+                self.ask(Dialog::NewAsset(PathForm::for_new(FileKind::CREATABLE[0], None)))
+            }
+            NEW_PROJECT => self.ask(Dialog::Folder(FolderForm::new(Errand::New, self.project()))),
+            OPEN_PROJECT => self.ask(Dialog::Folder(FolderForm::new(Errand::Open, self.project()))),
+            SAVE_COPY => self.ask_where_to_save(None),
+            SAVE => self.save_then(ctx, None),
+            QUIT => self.leave(ctx, Leaving::Quit),
+            SETTINGS => self.request(Request::Open(wiles_project::PROJECT_FILE.to_owned())),
+            SHORTCUTS => self.ask(Dialog::Shortcuts),
+            UNDO | REDO | REDO_ALIAS => {
+                // A field with the keyboard would go on showing the text from before.
+                ctx.memory_mut(|memory| memory.stop_text_input());
+                self.request(Request::Rewind(if *command == UNDO { 1 } else { -1 }));
+            }
+            SEARCH => {
+                self.request(Request::Show(Tool::Search));
+            }
+            PALETTE => Palette::Commands.open(ctx),
+            GO_TO_ASSET => Palette::Assets.open(ctx),
+            OPEN_RECENT => Palette::RecentProjects.open(ctx),
+            CHOOSE_SCENARIO => Palette::Scenarios.open(ctx),
+            NEXT_PROBLEM => self.go_to_next_problem(ctx),
+            SWITCH_THEME => self.preferences.light ^= true,
+            LARGER => gui_zoom::zoom_in(ctx),
+            SMALLER => gui_zoom::zoom_out(ctx),
+            ACTUAL_SIZE => ctx.set_zoom_factor(1.0),
+            MAXIMIZE => {
+                let workspace = &mut self.workspace;
+                let focus = workspace.desk.focus.clone().filter(|pane| workspace.dock.has(pane));
+                workspace.maximized = focus.filter(|_| workspace.maximized.is_none());
+            }
+            RESET_LAYOUT => self.reset_layout(),
+            OPEN_BRAIN => {
+                let request = self.live().agent().map(Request::OpenBrain);
+                self.workspace.desk.requests.extend(request);
+            }
+            _ => match (control_for(command, self.live()), self.active_path()) {
+                (Some(control), _) => self.request(Request::Control(control)),
+                (None, Some(path)) => self.run_on_asset(ctx, command, path.to_owned()),
+                (None, None) => {}
+            },
+        }
+    }
+
+    fn run_on_asset(&mut self, ctx: &Context, command: &Command, path: String) {
+        let open_paths = self.workspace.dock.open_paths();
+        let caller = self.workspace.desk.navigation.trail(&path).last().cloned();
+        let mut cx = self.cx(ctx);
+        match *command {
+            SAVE_ASSET if cx.project.root().is_none() => self.ask_where_to_save(None),
+            SAVE_ASSET => {
+                let result = self.workspace.project.save_file(&path);
+                self.report_save(result, &path);
+            }
+            REVERT_ASSET => self.workspace.project.revert(&path),
+            CLOSE_TAB => cx.request(Request::Close(Pane::Asset(path))),
+            RENAME_ASSET => cx.request(Request::Ask(Dialog::move_asset(&path))),
+            DUPLICATE_ASSET => cx.request(Request::Duplicate(path)),
+            DELETE_ASSET => cx.request(Request::Delete(path)),
+            BACK => caller.into_iter().for_each(|crumb| cx.reveal(&crumb.path, crumb.item)),
+            NEXT_TAB => {
+                if let Some(next) = after(&open_paths, |open| *open == path) {
+                    cx.open(next);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn request(&mut self, request: Request) {
+        self.workspace.desk.requests.push(request);
+    }
+
+    fn ask(&mut self, dialog: Dialog) {
+        self.request(Request::Ask(dialog));
+    }
+
+    fn ask_where_to_save(&mut self, then: Option<Leaving>) {
+        self.ask(Dialog::Folder(FolderForm::new(Errand::SaveAs(then), self.project())));
+    }
+
+    /// Saves everything, and goes on only if that worked.
+    pub(super) fn save_then(&mut self, ctx: &Context, then: Option<Leaving>) {
+        if self.project().root().is_none() {
+            return self.ask_where_to_save(then);
+        }
+        let files = counted(self.project().unsaved().count(), "file");
+        let result = self.workspace.project.save();
+        if let (true, Some(leaving)) = (self.report_save(result, &files), then) {
+            self.leave(ctx, leaving);
+        }
+    }
+
+    /// Returns whether it worked.
+    fn report_save(&mut self, result: Result<(), Diagnostics>, what: &str) -> bool {
+        let notices = &mut self.workspace.notices;
+        notices.failure = result.err().map(|problems| {
+            let causes: Vec<String> =
+                problems.iter().take(3).map(super::notices::sentence).collect();
+            format!("Not saved; your edits are still here. {}", causes.join(" "))
+        });
+        notices.message =
+            notices.failure.is_none().then(|| (Tone::Success, format!("Saved {what}")));
+        notices.failure.is_none()
+    }
+
+    /// Closes the project, first asking what to do with unsaved work.
+    pub(super) fn leave(&mut self, ctx: &Context, leaving: Leaving) {
+        if self.project().has_unsaved() {
+            self.ask(Dialog::Unsaved(leaving));
+        } else {
+            self.leave_without_saving(ctx, leaving);
+        }
+    }
+
+    pub(super) fn leave_without_saving(&mut self, ctx: &Context, leaving: Leaving) {
+        match leaving {
+            Leaving::Quit => {
+                self.workspace.abandon();
+                self.may_close = true;
+                ctx.send_viewport_cmd(egui::ViewportCommand::Close);
+            }
+            Leaving::For(folder) => match crate::examples::open(&folder) {
+                Ok(project) => {
+                    self.workspace.abandon();
+                    self.switch_to(ctx, project);
+                }
+                Err(problems) => problems.iter().for_each(|it| self.workspace.notices.fail(it)),
+            },
+        }
+    }
+
+    fn go_to_next_problem(&mut self, ctx: &Context) {
+        let mut cx = self.cx(ctx);
+        let mut places: Vec<_> =
+            cx.all_problems().map(|it| (&it.file, it.item.as_deref())).collect();
+        places.sort_unstable();
+        places.dedup();
+        let next = after(&places, |&(path, item)| {
+            let selected = cx.selection(path).first().map(|id| id.as_str());
+            cx.active_path() == Some(path) && (item.is_none() || item == selected)
+        });
+        if let Some(&(path, item)) = next {
+            cx.go_to(path, item);
+        }
+        cx.request(Request::Show(Tool::Problems));
+    }
+
+    fn reset_layout(&mut self) {
+        let workspace = &mut self.workspace;
+        let old = std::mem::replace(&mut workspace.dock, Dock::standard());
+        workspace.maximized = None;
+        for path in old.open_paths().iter().chain(&workspace.desk.navigation.active) {
+            workspace.dock.show_asset(path, None);
+        }
+    }
+}
+
+fn control_for(command: &Command, live: &Live) -> Option<Control> {
+    Some(match *command {
+        PLAY_PAUSE if live.is_playing() => Control::Pause,
+        PLAY_PAUSE => Control::Play,
+        STEP => Control::Step,
+        RESTART => Control::Restart,
+        NEXT_SEED => Control::Seed(live.seed().wrapping_add(1)),
+        FASTER | SLOWER => Control::Speed(next_speed(live, *command == FASTER)?),
+        NEXT_AGENT => {
+            Control::Agent(after(&live.agents(), |&id| Some(id) == live.agent()).copied())
+        }
+        _ => return None,
+    })
+}
+
+fn next_speed(live: &Live, faster: bool) -> Option<f32> {
+    let mut speeds = Live::SPEEDS.into_iter();
+    if faster {
+        speeds.find(|&speed| speed > live.speed())
+    } else {
+        speeds.rfind(|&speed| speed < live.speed())
+    }
+}
+
+/// The item after the current one, going round; the first if none is current.
+fn after<T>(items: &[T], is_current: impl Fn(&T) -> bool) -> Option<&T> {
+    items.iter().position(is_current).and_then(|index| items.get(index + 1)).or(items.first())
+}

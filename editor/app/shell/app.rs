@@ -1,0 +1,161 @@
+//! The window.
+
+use std::path::PathBuf;
+
+use egui::{Context, Ui, ViewportBuilder, ViewportCommand};
+use wiles_project::Project;
+
+use super::dialogs::{self, Leaving};
+use super::workspace::Workspace;
+use super::{Control, Dialog, Live, Preferences, menu_bar, notices, palette, status_bar, tabs};
+use crate::theme;
+
+const APP_ID: &str = "wiles";
+const PREFERENCES_KEY: &str = "preferences";
+
+/// Opens the editor, and returns when it is closed.
+pub fn run(project: Project) -> eframe::Result {
+    let viewport = ViewportBuilder::default()
+        .with_app_id(APP_ID)
+        .with_title("Wiles")
+        .with_inner_size([1600.0, 940.0])
+        .with_min_inner_size([900.0, 540.0]);
+    let options = eframe::NativeOptions { viewport, ..Default::default() };
+    let create: eframe::AppCreator = Box::new(|creation| {
+        let stored = creation.storage.and_then(|kept| eframe::get_value(kept, PREFERENCES_KEY));
+        let launch = Launch {
+            project,
+            preferences: stored.unwrap_or_default(),
+            recovery_folder: eframe::storage_dir(APP_ID).map(|folder| folder.join("recovery")),
+            playing: true,
+        };
+        Ok(Box::new(App::new(&creation.egui_ctx, launch)))
+    });
+    eframe::run_native(APP_ID, options, create)
+}
+
+pub struct Launch {
+    pub project: Project,
+    pub preferences: Preferences,
+    /// Where unsaved work is kept in case of a crash.
+    pub recovery_folder: Option<PathBuf>,
+    pub playing: bool,
+}
+
+pub struct App {
+    pub(super) workspace: Workspace,
+    pub(super) preferences: Preferences,
+    recovery_folder: Option<PathBuf>,
+    /// The user has said what to do with unsaved work.
+    pub(super) may_close: bool,
+    title: String,
+}
+
+impl App {
+    pub fn new(ctx: &Context, launch: Launch) -> Self {
+        let Launch { project, preferences, recovery_folder, playing } = launch;
+        theme::install(ctx);
+        ctx.set_zoom_factor(preferences.zoom.unwrap_or(1.0).clamp(0.5, 4.0));
+        let workspace = Workspace::new(project, &preferences);
+        let title = String::new();
+        let mut app = Self { workspace, preferences, recovery_folder, may_close: false, title };
+        app.start(ctx, playing);
+        app
+    }
+
+    pub fn project(&self) -> &Project {
+        &self.workspace.project
+    }
+
+    pub fn live(&self) -> &Live {
+        &self.workspace.live
+    }
+
+    /// The asset whose editor was used last.
+    pub fn active_path(&self) -> Option<&str> {
+        self.workspace.desk.navigation.active.as_deref()
+    }
+
+    /// What a pane would be given, for driving the editor from outside a frame.
+    pub fn cx(&mut self, ctx: &Context) -> super::Cx<'_> {
+        self.workspace.cx(ctx, super::Pane::NoAsset)
+    }
+
+    /// What the next start would be given.
+    pub fn preferences(&self) -> Preferences {
+        Preferences {
+            dock: Some(self.workspace.dock.clone()),
+            scenario: self.live().scenario().map(str::to_owned),
+            ..self.preferences.clone()
+        }
+    }
+
+    pub(super) fn switch_to(&mut self, ctx: &Context, project: Project) {
+        let playing = self.live().is_playing() || self.live().sim().is_none();
+        self.workspace = Workspace::new(project, &self.preferences());
+        self.start(ctx, playing);
+    }
+
+    fn start(&mut self, ctx: &Context, playing: bool) {
+        let workspace = &mut self.workspace;
+        workspace.start(ctx, self.recovery_folder.as_deref());
+        if playing {
+            workspace.live.control(&workspace.project, Control::Play);
+        }
+        if let Some(folder) = workspace.project.root() {
+            self.preferences.remember_project(folder);
+        }
+    }
+
+    fn update_window(&mut self, ctx: &Context) {
+        let mode = if self.preferences.light { egui::Theme::Light } else { egui::Theme::Dark };
+        if ctx.options(|options| options.theme_preference) != mode.into() {
+            ctx.set_theme(mode);
+            ctx.request_repaint();
+        }
+        self.preferences.zoom = Some(ctx.zoom_factor());
+        let mark = if self.project().has_unsaved() { "• " } else { "" };
+        let title = format!("{mark}{} – Wiles", self.project().name());
+        if title != self.title {
+            self.title.clone_from(&title);
+            ctx.send_viewport_cmd(ViewportCommand::Title(title));
+        }
+    }
+}
+
+impl eframe::App for App {
+    // Also called while the window is minimized, when it can still be asked to close.
+    fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
+        let closing = ctx.input(|input| input.viewport().close_requested());
+        if closing && !self.may_close && self.project().has_unsaved() {
+            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
+            self.workspace.dialog = Some(Dialog::Unsaved(Leaving::Quit));
+        }
+        self.update_window(ctx);
+    }
+
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.workspace.begin_frame(ui);
+        self.run_commands(ui);
+        menu_bar::show(ui, &mut self.workspace);
+        status_bar::show(ui, &mut self.workspace);
+        notices::show(ui, &mut self.workspace);
+        tabs::show(ui, &mut self.workspace);
+        palette::show(ui, self);
+        dialogs::show(ui, self);
+        self.workspace.end_frame(ui);
+    }
+
+    fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        eframe::set_value(storage, PREFERENCES_KEY, &self.preferences());
+    }
+
+    fn persist_egui_memory(&self) -> bool {
+        false
+    }
+
+    fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {
+        visuals.panel_fill.to_normalized_gamma_f32()
+    }
+}

@@ -1,0 +1,220 @@
+//! What a pane can read, and what it can ask for.
+
+use std::hash::Hash;
+
+use egui::{Context, Ui};
+use wiles_project::{Documents, Project, Refusal};
+use wiles_runtime::tooling::Id;
+use wiles_runtime::{AgentId, Diagnostic};
+
+use super::command::{Call, Switchboard};
+use super::navigation::Navigation;
+use super::{Command, Control, Dialog, Live, Pane, Tool};
+use crate::widgets::Tone;
+
+type Change = Box<dyn FnOnce(&mut Documents)>;
+type Operation = Box<dyn FnOnce(&mut Project) -> Result<(), Refusal>>;
+
+/// Carried out in order once the frame is drawn.
+pub(crate) enum Request {
+    Edit {
+        label: String,
+        path: String,
+        key: Option<u64>,
+        change: Change,
+    },
+    Apply(Operation),
+    /// Undoes this many steps, or redoes them if negative.
+    Rewind(isize),
+    Open(String),
+    /// Opens an asset, but leaves the keyboard with the pane that has it.
+    Browse(String),
+    Duplicate(String),
+    Delete(String),
+    Show(Tool),
+    Close(Pane),
+    Ask(Dialog),
+    Notify(Tone, String),
+    Control(Control),
+    OpenBrain(AgentId),
+}
+
+/// The part of the workspace that panes may change while they are drawn.
+#[derive(Default)]
+pub(super) struct Desk {
+    pub navigation: Navigation,
+    pub switchboard: Switchboard,
+    pub requests: Vec<Request>,
+    /// The pane that was clicked or opened last.
+    pub focus: Option<Pane>,
+    /// No text field, popup or dialog has the keyboard.
+    pub keyboard_is_free: bool,
+    pub pasted: Option<String>,
+}
+
+pub struct Cx<'a> {
+    pub project: &'a Project,
+    pub live: &'a Live,
+    pub(super) desk: &'a mut Desk,
+    pub(super) egui: Context,
+    /// The owner of the commands that are polled through it.
+    pub(super) pane: Pane,
+    pub(super) focused: bool,
+}
+
+impl<'a> Cx<'a> {
+    /// The problems of one file, from the compiler and from the running simulation.
+    pub fn problems(&self, path: &str) -> impl Iterator<Item = &'a Diagnostic> + use<'a> {
+        let path = path.to_owned();
+        self.all_problems().filter(move |problem| problem.file == path)
+    }
+
+    pub fn problems_of(
+        &self,
+        path: &str,
+        item: &Id,
+    ) -> impl Iterator<Item = &'a Diagnostic> + use<'a> {
+        let item = item.clone();
+        self.problems(path).filter(move |problem| problem.item.as_deref() == Some(item.as_str()))
+    }
+
+    pub fn all_problems(&self) -> impl Iterator<Item = &'a Diagnostic> + use<'a> {
+        self.project.diagnostics().iter().chain(self.live.problems())
+    }
+
+    /// Replaces a document. All edits of one drag, or of one stay in a text field, are one undo step.
+    pub fn edit<T: 'static>(&mut self, label: &str, path: &str, document: T) {
+        self.push_edit(label, path, None, replacing(path, document));
+    }
+
+    /// As [`Self::edit`], and one undo step with the edit before if that had the same key.
+    pub fn edit_merging<T: 'static>(
+        &mut self,
+        label: &str,
+        key: impl Hash,
+        path: &str,
+        document: T,
+    ) {
+        let key = egui::util::hash((label, path, key));
+        self.push_edit(label, path, Some(key), replacing(path, document));
+    }
+
+    /// Changes any documents as one step. Undoing it shows `path`.
+    pub fn change(
+        &mut self,
+        label: &str,
+        path: &str,
+        change: impl FnOnce(&mut Documents) + 'static,
+    ) {
+        self.push_edit(label, path, None, Box::new(change));
+    }
+
+    fn push_edit(&mut self, label: &str, path: &str, key: Option<u64>, change: Change) {
+        self.request(Request::Edit { label: label.to_owned(), path: path.to_owned(), key, change });
+    }
+
+    /// Runs one of the project's own operations, and tells the user if it fails.
+    pub fn apply(&mut self, operation: impl FnOnce(&mut Project) -> Result<(), Refusal> + 'static) {
+        self.request(Request::Apply(Box::new(operation)));
+    }
+
+    /// The asset whose editor was used last.
+    pub fn active_path(&self) -> Option<&str> {
+        self.desk.navigation.active.as_deref()
+    }
+
+    pub fn selection(&self, path: &str) -> &[Id] {
+        self.desk.navigation.place(path).map_or(&[], |place| &place.selection)
+    }
+
+    pub fn select(&mut self, path: &str, items: Vec<Id>) {
+        if self.selection(path) != items {
+            self.desk.navigation.place_mut(path).selection = items;
+            self.egui.request_repaint();
+        }
+    }
+
+    pub fn open(&mut self, path: &str) {
+        self.request(Request::Open(path.to_owned()));
+    }
+
+    /// Opens an asset, selects an item and has the editor bring it into view.
+    pub fn reveal(&mut self, path: &str, item: Id) {
+        self.select(path, vec![item.clone()]);
+        self.desk.navigation.place_mut(path).to_reveal = Some(item);
+        self.open(path);
+    }
+
+    /// Goes to where a problem or a search result is.
+    pub fn go_to(&mut self, path: &str, item: Option<&str>) {
+        match item {
+            Some(item) => self.reveal(path, Id::new(item)),
+            None => self.open(path),
+        }
+    }
+
+    /// Opens the asset that an item calls, with a breadcrumb that leads back to the item.
+    pub fn enter(&mut self, from_path: &str, from_item: &Id, to_path: &str) {
+        self.desk.navigation.enter(from_path, from_item, to_path);
+        self.open(to_path);
+    }
+
+    /// The item that the editor should now scroll or pan to.
+    pub fn take_reveal(&mut self, path: &str) -> Option<Id> {
+        self.desk.navigation.place_mut(path).to_reveal.take()
+    }
+
+    pub fn open_brain(&mut self, agent: AgentId) {
+        self.request(Request::OpenBrain(agent));
+    }
+
+    /// Whether key presses are meant for this pane.
+    pub fn has_focus(&self) -> bool {
+        self.focused && self.desk.keyboard_is_free
+    }
+
+    pub fn notify(&mut self, tone: Tone, text: impl Into<String>) {
+        self.request(Request::Notify(tone, text.into()));
+    }
+
+    pub fn control(&mut self, control: Control) {
+        self.request(Request::Control(control));
+    }
+
+    /// Says whether one of this pane's commands is available, and returns true if it is to run now.
+    pub fn command(&mut self, command: &Command, enabled: bool) -> bool {
+        let (call, has_keys) = (Call::from_pane(&self.pane, command), self.has_focus());
+        self.desk.switchboard.poll(&self.egui, &call, enabled, has_keys)
+    }
+
+    /// Runs one of this pane's commands, or one of the shell's, as if it had been chosen in a menu.
+    pub fn choose(&mut self, command: &Command) {
+        self.desk.switchboard.choose(&Call::from_pane(&self.pane, command));
+    }
+
+    pub fn command_button(&mut self, ui: &mut Ui, command: &Command) {
+        self.desk.switchboard.button(ui, &Call::from_pane(&self.pane, command));
+    }
+
+    pub fn command_item(&mut self, ui: &mut Ui, command: &Command) {
+        self.desk.switchboard.menu_item(ui, &Call::from_pane(&self.pane, command), command.name);
+    }
+
+    /// The clipboard's text, in the frame in which a paste command runs.
+    pub fn pasted(&self) -> Option<&str> {
+        self.desk.pasted.as_deref()
+    }
+
+    pub(crate) fn request(&mut self, request: Request) {
+        self.desk.requests.push(request);
+    }
+}
+
+fn replacing<T: 'static>(path: &str, document: T) -> Change {
+    let path = path.to_owned();
+    Box::new(move |documents| {
+        if let Some(old) = documents.get_mut::<T>(&path) {
+            *old = document;
+        }
+    })
+}

@@ -1,0 +1,102 @@
+//! Choosing a project's folder. It can be typed, since not every desktop has a file dialog.
+
+use std::path::{Path, PathBuf};
+
+use egui::Ui;
+use wiles_project::Project;
+use wiles_runtime::Diagnostics;
+
+use super::{Answer, Leaving, answers, claim_keyboard, heading};
+use crate::examples;
+use crate::shell::App;
+use crate::shell::notices::sentence;
+use crate::theme::{icon, size};
+use crate::widgets::{Tone, alert, button, labelled, text_field};
+
+pub(crate) enum Errand {
+    New,
+    Open,
+    /// With what to do once it is saved.
+    SaveAs(Option<Leaving>),
+}
+
+pub(crate) struct FolderForm {
+    errand: Errand,
+    folder: String,
+    with_examples: bool,
+    failure: Option<String>,
+}
+
+impl FolderForm {
+    pub fn new(errand: Errand, project: &Project) -> Self {
+        let near = project.root().and_then(Path::parent).map(Path::to_owned);
+        let mut folder = near.or_else(std::env::home_dir).unwrap_or_default();
+        if !matches!(errand, Errand::Open) {
+            folder.push("my-project");
+        }
+        Self { errand, folder: folder.display().to_string(), with_examples: true, failure: None }
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, app: &mut App) -> Answer {
+        let (title, hint, verb) = match self.errand {
+            Errand::New => ("New project", "A new or empty folder to make it in.", "Create"),
+            Errand::Open => ("Open project", "The folder that holds its project.ron.", "Open"),
+            Errand::SaveAs(_) => {
+                ("Save project as", "A new or empty folder to keep it in.", "Save")
+            }
+        };
+        heading(ui, title);
+        ui.weak(hint);
+        self.folder_field(ui);
+        if matches!(self.errand, Errand::New) {
+            ui.add_space(size::GAP);
+            ui.radio_value(&mut self.with_examples, true, "A copy of the examples");
+            ui.radio_value(&mut self.with_examples, false, "Empty, for your own game");
+        }
+        if let Some(failure) = &self.failure {
+            alert(ui, Tone::Error, failure);
+        }
+        let answer = answers(ui, verb, !self.folder.trim().is_empty(), None);
+        if answer == Answer::Confirm
+            && let Err(problems) = self.carry_out(ui, app)
+        {
+            self.failure = problems.first().map(sentence);
+            return Answer::Pending;
+        }
+        answer
+    }
+
+    fn folder_field(&mut self, ui: &mut Ui) {
+        ui.horizontal(|ui| {
+            let field = text_field(&mut self.folder).desired_width(size::DIALOG_WIDTH - 104.0);
+            claim_keyboard(&labelled(ui.add(field), "Project folder"), &self.folder);
+            if button(ui, icon::FOLDER_OPEN, "Browse…").clicked()
+                && let Some(folder) = rfd::FileDialog::new().pick_folder()
+            {
+                self.folder = folder.display().to_string();
+            }
+        });
+    }
+
+    fn carry_out(&self, ui: &Ui, app: &mut App) -> Result<(), Diagnostics> {
+        let typed = self.folder.trim();
+        let in_home = typed.strip_prefix("~/").zip(std::env::home_dir());
+        let folder = in_home.map_or_else(|| PathBuf::from(typed), |(rest, home)| home.join(rest));
+        let leaving = match &self.errand {
+            Errand::New => {
+                examples::create(&folder, !self.with_examples)?;
+                Some(Leaving::For(folder))
+            }
+            // Tried here, so that a mistyped folder can be corrected.
+            Errand::Open => examples::open(&folder).map(|_| Some(Leaving::For(folder)))?,
+            Errand::SaveAs(then) => {
+                app.workspace.project.save_as(&folder)?;
+                app.preferences.remember_project(app.workspace.project.root().unwrap_or(&folder));
+                app.workspace.notices.say(Tone::Success, format!("Saved to {}", folder.display()));
+                then.clone()
+            }
+        };
+        leaving.into_iter().for_each(|leaving| app.leave(ui, leaving));
+        Ok(())
+    }
+}

@@ -1,0 +1,145 @@
+//! Questions that must be answered before anything else is done.
+
+mod asset_path;
+mod folder;
+mod shortcuts;
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use egui::{Align, Context, Frame, Key, Layout, Modal, Modifiers, RichText, Ui};
+
+pub(crate) use asset_path::PathForm;
+pub(super) use folder::{Errand, FolderForm};
+
+use super::{App, FileKind, title_of};
+use crate::theme::{Theme, font, size};
+use crate::widgets::{counted, primary_button};
+
+pub(crate) enum Dialog {
+    Unsaved(Leaving),
+    NewAsset(PathForm),
+    MoveAsset { from: String, form: PathForm },
+    DeleteUsed { path: String, users: BTreeSet<String> },
+    Folder(FolderForm),
+    Shortcuts,
+}
+
+/// Why the project is being closed.
+#[derive(Clone)]
+pub(crate) enum Leaving {
+    Quit,
+    For(PathBuf),
+}
+
+#[derive(PartialEq, Eq)]
+enum Answer {
+    Pending,
+    Confirm,
+    /// The third button, if there is one.
+    Other,
+    Cancel,
+}
+
+impl Dialog {
+    pub fn new_asset(kind: FileKind, folder: Option<&str>) -> Self {
+        Self::NewAsset(PathForm::for_new(kind, folder))
+    }
+
+    pub fn move_asset(path: &str) -> Self {
+        Self::MoveAsset { from: path.to_owned(), form: PathForm::of(path) }
+    }
+}
+
+pub(super) fn show(ctx: &Context, app: &mut App) {
+    let Some(mut dialog) = app.workspace.dialog.take() else { return };
+    let frame = Frame::window(&ctx.global_style()).inner_margin(size::PAD + size::GAP);
+    let id = egui::Id::new(("dialog", std::mem::discriminant(&dialog)));
+    let modal = Modal::new(id).frame(frame).show(ctx, |ui| {
+        ui.set_width(size::DIALOG_WIDTH);
+        match &mut dialog {
+            Dialog::Unsaved(leaving) => unsaved(ui, app, leaving),
+            Dialog::NewAsset(form) => form.create(ui, &mut app.cx(ctx)),
+            Dialog::MoveAsset { from, form } => form.move_from(ui, &mut app.cx(ctx), from),
+            Dialog::DeleteUsed { path, users } => delete_used(ui, app, path, users),
+            Dialog::Folder(form) => form.show(ui, app),
+            Dialog::Shortcuts => shortcuts::show(ui),
+        }
+    });
+    if modal.inner == Answer::Pending && !modal.should_close() {
+        app.workspace.dialog = Some(dialog);
+    } else {
+        ctx.request_repaint();
+    }
+}
+
+fn heading(ui: &mut Ui, text: &str) {
+    ui.label(RichText::new(text).font(font::heading()).color(Theme::of(ui).strong));
+    ui.add_space(size::GAP);
+}
+
+/// The row of buttons that ends a dialog. Enter is the same as the first.
+fn answers(ui: &mut Ui, confirm: &str, enabled: bool, other: Option<&str>) -> Answer {
+    ui.add_space(size::PAD);
+    let row = egui::vec2(ui.available_width(), size::ROW);
+    let buttons = |ui: &mut Ui| {
+        let confirmed =
+            ui.add_enabled_ui(enabled, |ui| primary_button(ui, confirm)).inner.clicked();
+        let cancelled = ui.button("Cancel").clicked();
+        let other = other.is_some_and(|text| ui.button(text).clicked());
+        let enter = ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
+        match () {
+            () if cancelled => Answer::Cancel,
+            () if other => Answer::Other,
+            () if confirmed || enter && enabled => Answer::Confirm,
+            () => Answer::Pending,
+        }
+    };
+    ui.allocate_ui_with_layout(row, Layout::right_to_left(Align::Center), buttons).inner
+}
+
+fn file_list<'a>(ui: &mut Ui, paths: impl Iterator<Item = &'a str>) {
+    egui::ScrollArea::vertical().max_height(8.0 * size::ROW).show(ui, |ui| {
+        for path in paths {
+            ui.weak(format!("{}  {path}", FileKind::of(path).icon()));
+        }
+    });
+}
+
+fn unsaved(ui: &mut Ui, app: &mut App, leaving: &Leaving) -> Answer {
+    heading(ui, "Save your changes?");
+    let count = counted(app.project().unsaved().count(), "file");
+    ui.label(format!("Edits to {count} will be lost unless you save them."));
+    file_list(ui, app.project().unsaved());
+    let answer = answers(ui, "Save", true, Some("Don't save"));
+    match answer {
+        Answer::Confirm => app.save_then(ui, Some(leaving.clone())),
+        Answer::Other => app.leave_without_saving(ui, leaving.clone()),
+        Answer::Pending | Answer::Cancel => {}
+    }
+    answer
+}
+
+fn delete_used(ui: &mut Ui, app: &mut App, path: &str, users: &BTreeSet<String>) -> Answer {
+    heading(ui, &format!("Delete {}?", title_of(path)));
+    ui.label(format!("It is used by {}, which will have errors:", counted(users.len(), "file")));
+    file_list(ui, users.iter().map(String::as_str));
+    let answer = answers(ui, "Delete", true, None);
+    if answer == Answer::Confirm {
+        let path = path.to_owned();
+        app.cx(ui).apply(move |project| project.delete(&path));
+    }
+    answer
+}
+
+/// Puts the keyboard in a dialog's first field, with its text selected, unless it is elsewhere.
+fn claim_keyboard(field: &egui::Response, text: &str) {
+    use egui::text::{CCursor, CCursorRange};
+    if field.ctx.memory(|memory| memory.focused()).is_none() {
+        field.request_focus();
+        let mut state = egui::TextEdit::load_state(&field.ctx, field.id).unwrap_or_default();
+        let all = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
+        state.cursor.set_char_range(Some(all));
+        state.store(&field.ctx, field.id);
+    }
+}

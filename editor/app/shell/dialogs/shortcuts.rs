@@ -1,0 +1,66 @@
+//! The list of every shortcut.
+
+use egui::{ScrollArea, Ui};
+
+use super::{Answer, heading};
+use crate::shell::{Command, FileKind, Tool, commands, registry};
+use crate::theme::size;
+use crate::widgets::{ListRow, primary_button, section_header};
+
+pub(super) fn show(ui: &mut Ui) -> Answer {
+    const COLUMNS: usize = 3;
+    ui.set_width((2.0 * size::DIALOG_WIDTH).min(ui.content_rect().width() - 80.0));
+    heading(ui, "Keyboard shortcuts");
+    let height = ui.content_rect().height() - 180.0;
+    ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+        ui.spacing_mut().item_spacing = egui::vec2(size::ROW, 0.0);
+        ui.columns(COLUMNS, |columns| {
+            let mut rows = [0; COLUMNS];
+            for (title, commands) in groups() {
+                let shortest = (0..COLUMNS).min_by_key(|&column| rows[column]).unwrap_or(0);
+                rows[shortest] += commands.len() + 1;
+                let ui = &mut columns[shortest];
+                section_header(ui, title);
+                for command in commands {
+                    let keys = command.shortcut_text(ui);
+                    ListRow::new(command.name).icon(command.icon).detail(&keys).show(ui);
+                }
+            }
+        });
+    });
+    ui.add_space(size::GAP);
+    let close = ui.vertical_centered(|ui| primary_button(ui, "Close")).inner;
+    if close.clicked() { Answer::Cancel } else { Answer::Pending }
+}
+
+fn groups() -> Vec<(&'static str, Vec<Command>)> {
+    let menus = commands::MENUS.map(|(title, groups)| (title, groups.concat()));
+    let editors =
+        FileKind::CREATABLE.map(|kind| (kind.name(), registry::editor(kind).commands().to_vec()));
+    let panels = Tool::ALL
+        .into_iter()
+        .filter_map(|tool| Some((tool.title(), registry::panel(tool)?.commands().to_vec())));
+    let mut groups: Vec<_> = menus.into_iter().chain(editors).chain(panels).collect();
+    for (_, commands) in &mut groups {
+        commands.retain(|command| command.shortcut.is_some());
+    }
+    groups.retain(|(_, commands)| !commands.is_empty());
+    groups
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_pane_takes_a_shortcut_twice_or_one_of_the_shell() {
+        for (title, commands) in groups() {
+            for command in &commands {
+                let rivals = commands.iter().copied().chain(commands::all().copied());
+                let mut rivals =
+                    rivals.filter(|it| it != command && it.shortcut == command.shortcut);
+                assert_eq!(rivals.next(), None, "{title}: {}", command.name);
+            }
+        }
+    }
+}

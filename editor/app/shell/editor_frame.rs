@@ -1,0 +1,81 @@
+//! What the shell draws round an asset's editor and its inspector.
+
+use egui::{Button, Label, RichText, Ui};
+
+use super::notices::sentence;
+use super::{Cx, Editor, FileKind, commands, title_of};
+use crate::theme::{Theme, font, icon, size};
+use crate::widgets::{Tone, alert, button, empty_hint, padded, scrolled, toolbar};
+
+pub(super) fn editor(ui: &mut Ui, cx: &mut Cx, editor: &mut dyn Editor, path: &str) {
+    breadcrumbs(ui, cx, path);
+    if let Some(problem) = cx.project.file_problems(path).first() {
+        let line =
+            if problem.line > 0 { format!(" at line {}", problem.line) } else { String::new() };
+        let text = format!("The file on disk cannot be read{line}. {}", sentence(problem));
+        padded(ui, |ui| {
+            alert(ui, Tone::Error, &text);
+            ui.horizontal_wrapped(|ui| crate::panels::repair_buttons(ui, cx, problem));
+        });
+    }
+    // The same id whether or not anything is drawn above.
+    let inside = egui::UiBuilder::new().id(ui.id().with("editor"));
+    ui.scope_builder(inside, |ui| editor.ui(ui, cx, path));
+}
+
+fn breadcrumbs(ui: &mut Ui, cx: &mut Cx, path: &str) {
+    let trail = cx.desk.navigation.trail(path).to_vec();
+    if trail.is_empty() {
+        return;
+    }
+    let gap = std::mem::take(&mut ui.spacing_mut().item_spacing.y);
+    toolbar(ui, |ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        for crumb in trail {
+            let name = title_of(&crumb.path);
+            let link = ui.add(Button::new(RichText::new(name).weak()).frame_when_inactive(false));
+            if crate::widgets::labelled(link, &format!("Back to {name}")).clicked() {
+                cx.reveal(&crumb.path, crumb.item);
+            }
+            ui.weak(icon::CARET_RIGHT);
+        }
+        ui.add_space(size::GAP);
+        ui.label(RichText::new(title_of(path)).font(font::strong()));
+    });
+    ui.spacing_mut().item_spacing.y = gap;
+}
+
+pub(super) fn inspector(ui: &mut Ui, cx: &mut Cx, editor: &mut dyn Editor, path: &str) {
+    let (theme, kind) = (Theme::of(ui), FileKind::of(path));
+    toolbar(ui, |ui| {
+        ui.add_space(6.0);
+        ui.label(RichText::new(kind.icon()).font(font::icon(size::ICON)).color(kind.color(theme)));
+        let title = RichText::new(title_of(path)).font(font::strong()).color(theme.strong);
+        let title = ui.add(Button::new(title).frame(false).truncate());
+        if crate::widgets::labelled(title, "Inspect the asset")
+            .on_hover_text("Show the asset's own settings")
+            .clicked()
+        {
+            cx.select(path, Vec::new());
+        }
+        if kind.is_creatable() {
+            ui.add(Label::new(RichText::new(kind.name()).small().weak()).truncate());
+        }
+    });
+    ui.push_id(path, |ui| scrolled(ui, |ui| editor.inspector(ui, cx, path)));
+}
+
+pub(super) fn no_inspector(ui: &mut Ui) {
+    let hint = "Open an asset, then select something in it.";
+    empty_hint(ui, icon::CURSOR_CLICK, "Nothing to inspect", hint);
+}
+
+pub(super) fn no_editor(ui: &mut Ui, cx: &mut Cx) {
+    empty_hint(ui, icon::TREE_STRUCTURE, "No asset is open", "Pick one in Assets, or make one.");
+    ui.add_space(size::GAP);
+    ui.vertical_centered(|ui| {
+        if button(ui, icon::PLUS, "New asset").clicked() {
+            cx.choose(&commands::NEW_ASSET);
+        }
+    });
+}

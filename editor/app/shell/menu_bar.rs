@@ -1,0 +1,99 @@
+//! The menus along the top of the window.
+
+use egui::{Align, Button, Frame, Layout, Margin, MenuBar, Rect, RichText, Ui, UiBuilder, vec2};
+
+use super::command::Call;
+use super::commands::{self, ASSET_MENU, Menu, PALETTE, REDO, SAVE, UNDO, VIEW_MENU};
+use super::workspace::Workspace;
+use super::{Command, Pane, Request, Tool, menu_row};
+use crate::theme::{Theme, icon, size};
+use crate::widgets::labelled;
+
+pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
+    let frame = Frame::new().fill(Theme::of(ui).bar).inner_margin(Margin::symmetric(6, 4));
+    egui::Panel::top("menus").resizable(false).frame(frame).show(ui, |ui| {
+        let whole = ui.max_rect();
+        MenuBar::new().ui(ui, |ui| {
+            ui.set_min_height(size::ROW);
+            ui.spacing_mut().button_padding.x = size::GAP;
+            ui.spacing_mut().item_spacing.x = 2.0;
+            for menu in commands::MENUS {
+                ui.menu_button(menu.0, |ui| menu_contents(ui, workspace, menu));
+            }
+            let middle = egui::pos2(whole.center().x, ui.min_rect().center().y);
+            palette_button(ui, workspace, middle);
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                for command in [SAVE, REDO, UNDO] {
+                    workspace.desk.switchboard.button(ui, &Call::global(&command));
+                }
+            });
+        });
+    });
+}
+
+/// Shows the project's name, and opens the command palette.
+fn palette_button(ui: &mut Ui, workspace: &mut Workspace, middle: egui::Pos2) {
+    let rect = Rect::from_center_size(middle, vec2(280.0, size::ROW - 2.0));
+    let theme = Theme::of(ui);
+    let name = (RichText::new(icon::MAGNIFYING_GLASS).weak(), workspace.project.name());
+    let button = Button::new(name).shortcut_text(PALETTE.shortcut_text(ui)).fill(theme.field);
+    let mut place = ui.new_child(UiBuilder::new().max_rect(rect));
+    let response = labelled(place.add(button.min_size(rect.size()).truncate()), "Commands");
+    let folder = workspace.project.root().map(|folder| folder.display().to_string());
+    let tooltip =
+        folder.unwrap_or_else(|| "The built-in examples. Saving asks for a folder.".to_owned());
+    if response.on_hover_text(tooltip).clicked() {
+        workspace.desk.switchboard.choose(&Call::global(&PALETTE));
+    }
+}
+
+fn menu_contents(ui: &mut Ui, workspace: &mut Workspace, (title, groups): Menu) {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let height = ui.content_rect().height() - 3.0 * size::BAR;
+    egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+        for (index, group) in groups.iter().enumerate() {
+            if index > 0 {
+                ui.separator();
+            }
+            for command in *group {
+                let text = full_name(workspace, command);
+                workspace.desk.switchboard.menu_item(ui, &Call::global(command), &text);
+            }
+        }
+        if title == ASSET_MENU {
+            let calls = workspace.editor_calls();
+            if !calls.is_empty() {
+                ui.separator();
+            }
+            for call in calls {
+                workspace.desk.switchboard.menu_item(ui, &call, call.command.name);
+            }
+        } else if title == VIEW_MENU {
+            ui.separator();
+            for tool in Tool::ALL {
+                if menu_row(ui, tool.icon(), tool.title(), "").clicked() {
+                    workspace.desk.requests.push(Request::Show(tool));
+                }
+            }
+        }
+    });
+}
+
+fn full_name(workspace: &Workspace, command: &Command) -> String {
+    let step = match *command {
+        UNDO => workspace.project.undo_labels().next(),
+        REDO => workspace.project.redo_labels().next(),
+        _ => None,
+    };
+    step.map_or_else(|| command.name.to_owned(), |step| format!("{} “{step}”", command.name))
+}
+
+impl Workspace {
+    /// The commands of the active asset's editor.
+    pub(super) fn editor_calls(&mut self) -> Vec<Call> {
+        let Some(path) = self.desk.navigation.active.clone() else { return Vec::new() };
+        let commands = self.plugs.editor(&path).commands();
+        let pane = Pane::Asset(path);
+        commands.iter().map(|command| Call::from_pane(&pane, command)).collect()
+    }
+}

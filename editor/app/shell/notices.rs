@@ -1,0 +1,103 @@
+//! What the editor has to tell the user: in passing, or in a strip that stays until it is answered.
+
+use egui::{Align, Frame, Label, Layout, Margin, RichText, Ui};
+use wiles_project::Keep;
+use wiles_runtime::Diagnostic;
+
+use super::workspace::Workspace;
+use super::{Pane, Request, title_of};
+use crate::theme::{Theme, font, size};
+use crate::widgets::Tone;
+
+#[derive(Default)]
+pub(super) struct Notices {
+    /// The latest message, for the status bar.
+    pub message: Option<(Tone, String)>,
+    /// What the latest reload did to the agents.
+    pub reload: Option<(Tone, String)>,
+    /// Something that was asked for and could not be done.
+    pub failure: Option<String>,
+    /// The files whose unsaved edits outlived a crash.
+    pub recovered: Vec<String>,
+}
+
+impl Notices {
+    pub fn say(&mut self, tone: Tone, text: impl Into<String>) {
+        self.message = Some((tone, text.into()));
+    }
+
+    pub fn fail(&mut self, problem: &Diagnostic) {
+        self.failure = Some(sentence(problem));
+    }
+}
+
+/// A problem as one line of prose.
+pub(super) fn sentence(problem: &Diagnostic) -> String {
+    let place = if problem.file.is_empty() { "" } else { ": " };
+    format!("{}{place}{}. {}", problem.file, problem.message, problem.remedy)
+}
+
+pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
+    if let Some(text) = workspace.notices.failure.clone()
+        && strip(ui, Tone::Error, &text, &["Dismiss"]).is_some()
+    {
+        workspace.notices.failure = None;
+    }
+
+    let conflict = workspace.project.conflicts().next().map(str::to_owned);
+    if let Some(path) = conflict {
+        let text = format!("{path} was changed by another program while it had unsaved edits.");
+        if let Some(answer) = strip(ui, Tone::Warning, &text, &["Keep my edits", "Load from disk"])
+        {
+            let keep = if answer == 0 { Keep::Mine } else { Keep::Theirs };
+            let mut cx = workspace.cx(ui, Pane::NoAsset);
+            let settled = path.clone();
+            cx.apply(move |project| project.settle(&settled, keep));
+            cx.open(&path);
+        }
+    }
+
+    if !workspace.project.has_unsaved() {
+        workspace.notices.recovered.clear();
+    }
+    if let Some(first) = workspace.notices.recovered.first().cloned() {
+        let names: Vec<&str> = workspace.notices.recovered.iter().map(|p| title_of(p)).collect();
+        let text = format!(
+            "Unsaved edits to {} were recovered after a crash. Save to keep them, or undo to drop them.",
+            names.join(", ")
+        );
+        match strip(ui, Tone::Info, &text, &["Show", "Dismiss"]) {
+            Some(0) => workspace.desk.requests.push(Request::Open(first)),
+            Some(_) => workspace.notices.recovered.clear(),
+            None => {}
+        }
+    }
+}
+
+/// Returns the index of the answer that was clicked.
+fn strip(ui: &mut Ui, tone: Tone, text: &str, answers: &[&str]) -> Option<usize> {
+    let theme = Theme::of(ui);
+    let frame = Frame::new()
+        .fill(theme.wash(tone.color(theme)))
+        .inner_margin(Margin::symmetric(size::PAD as i8, 5));
+    let mut clicked = None;
+    let panel = egui::Panel::top(egui::Id::new(("notice", tone.icon()))).resizable(false);
+    panel.frame(frame).show(ui, |ui| {
+        ui.horizontal(|ui| {
+            ui.label(
+                RichText::new(tone.icon()).font(font::icon(size::ICON)).color(tone.color(theme)),
+            );
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                for (index, answer) in answers.iter().enumerate().rev() {
+                    if ui.button(*answer).clicked() {
+                        clicked = Some(index);
+                    }
+                }
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    ui.add(Label::new(text).wrap());
+                });
+            });
+        });
+    });
+    clicked
+}

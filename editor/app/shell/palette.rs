@@ -1,0 +1,101 @@
+//! The pickers that drop from the top of the window.
+
+use egui::{Context, pos2};
+
+use super::command::Call;
+use super::dialogs::Leaving;
+use super::workspace::Workspace;
+use super::{App, Control, FileKind, Pane, Request, Tool, commands, title_of};
+use crate::theme::{Theme, icon, size};
+use crate::widgets::{Choice, Picker};
+
+#[derive(Clone, Copy, Debug, Hash)]
+pub(super) enum Palette {
+    Commands,
+    Assets,
+    Scenarios,
+    RecentProjects,
+}
+
+enum Entry {
+    Call(Call),
+    Panel(Tool),
+}
+
+impl Palette {
+    pub fn open(self, ctx: &Context) {
+        let left = ctx.content_rect().center().x - size::DIALOG_WIDTH / 2.0 - 6.0;
+        self.picker().open_at(ctx, pos2(left, size::BAR + size::GAP));
+    }
+
+    fn picker(self) -> Picker<'static> {
+        Picker::new(self).width(size::DIALOG_WIDTH).hint(match self {
+            Self::Commands => "Type a command",
+            Self::Assets => "Type an asset's name",
+            Self::Scenarios => "Type a scenario's name",
+            Self::RecentProjects => "Type a project's folder",
+        })
+    }
+}
+
+pub(super) fn show(ctx: &Context, app: &mut App) {
+    let workspace = &mut app.workspace;
+    match Palette::Commands.picker().show(ctx, || entries(ctx, workspace)) {
+        Some(Entry::Call(call)) => {
+            // A pasted text goes to the pane that has the focus.
+            if let Some(pane) = &call.pane {
+                workspace.focus(pane.clone());
+            }
+            workspace.desk.switchboard.choose(&call);
+        }
+        Some(Entry::Panel(tool)) => workspace.desk.requests.push(Request::Show(tool)),
+        None => {}
+    }
+
+    let files = |wanted: fn(FileKind) -> bool| {
+        let choice = |path: &str| {
+            let kind = FileKind::of(path);
+            let choice = Choice::new(path.to_owned(), title_of(path)).detail(path);
+            wanted(kind).then(|| choice.icon(kind.icon()).icon_color(kind.color(Theme::of(ctx))))
+        };
+        workspace.project.paths().filter_map(choice).collect()
+    };
+    let asset = Palette::Assets.picker().show(ctx, || files(|_| true));
+    let scenario = Palette::Scenarios.picker().show(ctx, || files(|it| it == FileKind::Scenario));
+    workspace.desk.requests.extend(asset.map(Request::Open));
+    workspace.desk.requests.extend(scenario.map(Control::Scenario).map(Request::Control));
+
+    let recent = || {
+        let folders = app.preferences.recent_projects.iter();
+        folders.map(|it| Choice::new(it.clone(), it.to_string_lossy()).icon(icon::FOLDER)).collect()
+    };
+    if let Some(folder) = Palette::RecentProjects.picker().show(ctx, recent) {
+        app.leave(ctx, Leaving::For(folder));
+    }
+}
+
+fn entries(ctx: &Context, workspace: &mut Workspace) -> Vec<Choice<Entry>> {
+    let editor =
+        workspace.desk.navigation.active.as_deref().map_or("", |it| FileKind::of(it).name());
+    let mut calls: Vec<_> = workspace.editor_calls().into_iter().map(|it| (editor, it)).collect();
+    for (title, groups) in commands::MENUS {
+        calls.extend(groups.iter().copied().flatten().map(|it| (title, Call::global(it))));
+    }
+    for tool in Tool::ALL {
+        let commands = workspace.plugs.panel(tool).map_or(&[][..], |panel| panel.commands());
+        calls.extend(
+            commands.iter().map(|it| (tool.title(), Call::from_pane(&Pane::Tool(tool), it))),
+        );
+    }
+    calls.retain(|(_, call)| workspace.desk.switchboard.is_available(call));
+    let commands = calls.into_iter().map(|(group, call)| {
+        let command = call.command;
+        let choice = Choice::new(Entry::Call(call), command.name).icon(command.icon);
+        choice.group(group).detail(command.shortcut_text(ctx))
+    });
+    let panels = Tool::ALL.map(|tool| {
+        let text = format!("Show {}", tool.title());
+        Choice::new(Entry::Panel(tool), text).icon(tool.icon()).group("Panels")
+    });
+    commands.chain(panels).collect()
+}

@@ -1,0 +1,25 @@
+//! Which editor opens each kind of file, which panel fills each pane, and who watches the ticks.
+
+use super::{Editor, FileKind, Panel, Tool};
+use crate::panels;
+
+pub(super) fn editor(kind: FileKind) -> Box<dyn Editor> {
+    match kind {
+        FileKind::Settings => Box::new(panels::SettingsEditor),
+        _ => Box::new(panels::TextViewer::default()),
+    }
+}
+
+/// The inspector has none of its own: the active editor fills it.
+pub(super) fn panel(tool: Tool) -> Option<Box<dyn Panel>> {
+    Some(match tool {
+        Tool::Assets => Box::new(panels::AssetList::default()),
+        Tool::Problems => Box::new(panels::Problems::default()),
+        Tool::Search | Tool::Blackboard => return None,
+        Tool::History => Box::new(panels::History),
+        Tool::Guide => Box::new(panels::Guide),
+        Tool::Scores => return None,
+        Tool::Simulation => return None,
+        Tool::Inspector => return None,
+    })
+}

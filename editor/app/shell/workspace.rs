@@ -1,0 +1,309 @@
+//! One open project with its panes, and the one place where their requests take effect.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::Path;
+
+use egui::{Context, Event, Ui};
+use wiles_project::{Edit, Project, Refusal};
+use wiles_runtime::AgentId;
+
+use super::cx::Desk;
+use super::dock::Dock;
+use super::gesture::Gestures;
+use super::notices::Notices;
+use super::{
+    Control, Cx, Dialog, Editor, FileKind, Live, Pane, Panel, Preferences, Request, Tool, registry,
+    title_of,
+};
+use crate::widgets::{Picker, Tone};
+
+/// How long unsaved work may go without being copied for recovery.
+const RECOVERY_DELAY_SECS: f64 = 1.0;
+
+pub(super) struct Workspace {
+    pub project: Project,
+    pub live: Live,
+    pub dock: Dock,
+    pub desk: Desk,
+    pub plugs: Plugs,
+    pub gestures: Gestures,
+    pub notices: Notices,
+    pub dialog: Option<Dialog>,
+    /// A pane that fills the window for now.
+    pub maximized: Option<Pane>,
+    known_paths: BTreeSet<String>,
+    known_revision: Option<u64>,
+    recovery_due_secs: Option<f64>,
+}
+
+/// The editors and panels that have been shown, with their view state.
+#[derive(Default)]
+pub(super) struct Plugs {
+    editors: HashMap<String, Box<dyn Editor>>,
+    panels: HashMap<Tool, Option<Box<dyn Panel>>>,
+}
+
+impl Plugs {
+    pub fn editor(&mut self, path: &str) -> &mut dyn Editor {
+        let make = || registry::editor(FileKind::of(path));
+        self.editors.entry(path.to_owned()).or_insert_with(make).as_mut()
+    }
+
+    pub fn panel(&mut self, tool: Tool) -> Option<&mut Box<dyn Panel>> {
+        self.panels.entry(tool).or_insert_with(|| registry::panel(tool)).as_mut()
+    }
+}
+
+impl Workspace {
+    pub fn new(project: Project, preferences: &Preferences) -> Self {
+        let mut workspace = Self {
+            live: Live::new(preferences.scenario.clone()),
+            dock: preferences.dock.clone().unwrap_or_else(Dock::standard),
+            known_paths: BTreeSet::new(),
+            project,
+            desk: Desk::default(),
+            plugs: Plugs::default(),
+            gestures: Gestures::default(),
+            notices: Notices::default(),
+            dialog: None,
+            maximized: None,
+            known_revision: None,
+            recovery_due_secs: None,
+        };
+        if preferences.dock.is_none() {
+            workspace.dock.show_tool(Tool::Guide);
+        }
+        workspace
+    }
+
+    /// Restores what a crash left unsaved, watches the files, starts the simulation and opens a brain.
+    pub fn start(&mut self, ctx: &Context, recovery_folder: Option<&Path>) {
+        match recovery_folder.map(|folder| self.project.recover_from(folder)) {
+            Some(Ok(paths)) => self.notices.recovered = paths,
+            Some(Err(problem)) => self.notices.fail(&problem),
+            None => {}
+        }
+        let waker = ctx.clone();
+        if let Err(problem) = self.project.watch(move || waker.request_repaint()) {
+            self.notices.fail(&problem);
+        }
+        self.reconcile(ctx);
+        match (self.dock.visible_path().map(str::to_owned), self.live.agent()) {
+            (Some(path), _) => self.open(&path),
+            (None, Some(agent)) => self.open_brain(agent),
+            (None, None) => {}
+        }
+    }
+
+    /// The user has chosen to lose whatever is unsaved, so it must not be recovered.
+    pub fn abandon(&mut self) {
+        self.recovery_due_secs = None;
+        self.project.discard_recovery();
+    }
+
+    pub fn cx(&mut self, ctx: &Context, pane: Pane) -> Cx<'_> {
+        let (project, live, desk) = (&self.project, &self.live, &mut self.desk);
+        Cx { project, live, desk, egui: ctx.clone(), pane, focused: false }
+    }
+
+    /// Takes in what happened since the last frame, and runs the ticks that are due.
+    pub fn begin_frame(&mut self, ui: &Ui) {
+        if self.gestures.begin_frame(ui) {
+            self.project.cancel_gesture();
+        }
+        let changed = self.project.poll();
+        if !changed.is_empty() && self.project.conflicts().next().is_none() {
+            self.notices.say(Tone::Info, format!("Changed on disk: {}", changed.join(", ")));
+        }
+        self.reconcile(ui);
+        self.live.advance(&self.project, ui.input(|input| input.stable_dt));
+
+        let popup = Picker::any_open(ui) || egui::Popup::is_any_open(ui);
+        self.desk.keyboard_is_free = !ui.text_edit_focused() && !popup && self.dialog.is_none();
+        self.desk.pasted = ui.input(|input| {
+            input.events.iter().find_map(|event| match event {
+                Event::Paste(text) => Some(text.clone()),
+                _ => None,
+            })
+        });
+    }
+
+    pub fn end_frame(&mut self, ctx: &Context) {
+        for request in std::mem::take(&mut self.desk.requests) {
+            self.carry_out(request);
+            ctx.request_repaint();
+        }
+        self.reconcile(ctx);
+        self.desk.switchboard.end_frame(ctx);
+        self.keep_recovery_current(ctx);
+        if self.live.is_playing() {
+            ctx.request_repaint();
+        }
+    }
+
+    fn carry_out(&mut self, request: Request) {
+        match request {
+            Request::Edit { .. } | Request::Apply(_) if self.gestures.is_cancelled() => {}
+            Request::Edit { label, path, key, change } => {
+                let key = key.or(self.gestures.key_for_edit(&label));
+                let edit = Edit::new(&label).showing(&path);
+                self.project
+                    .edit(if let Some(key) = key { edit.merging(key) } else { edit }, change);
+            }
+            Request::Apply(operation) => {
+                let result = operation(&mut self.project);
+                self.report(result);
+            }
+            Request::Rewind(steps) => self.rewind(steps),
+            Request::Open(path) => self.open(&path),
+            Request::Browse(path) => {
+                let focus = self.desk.focus.clone();
+                self.open(&path);
+                self.desk.focus = focus;
+            }
+            Request::Duplicate(path) => {
+                let copy = self.project.duplicate(&path);
+                if let Some(copy) = self.report(copy) {
+                    self.open(&copy);
+                }
+            }
+            Request::Delete(path) => self.delete(path),
+            Request::Show(tool) => {
+                self.maximized = None;
+                self.dock.show_tool(tool);
+            }
+            Request::Close(pane) => self.close(&pane),
+            Request::Ask(dialog) => self.dialog = Some(dialog),
+            Request::Notify(tone, text) => self.notices.say(tone, text),
+            Request::Control(control) => self.live.control(&self.project, control),
+            Request::OpenBrain(agent) => self.open_brain(agent),
+        }
+    }
+
+    pub fn report<T>(&mut self, result: Result<T, Refusal>) -> Option<T> {
+        result.map_err(|problem| self.notices.fail(&problem)).ok()
+    }
+
+    pub fn open(&mut self, path: &str) {
+        if !self.project.contains(path) {
+            return;
+        }
+        self.follow_moved_file();
+        self.dock.show_asset(path, self.desk.navigation.active.as_deref());
+        let pane = Pane::Asset(path.to_owned());
+        self.maximized = self.maximized.take().and_then(|old| old.path().map(|_| pane.clone()));
+        self.focus(pane);
+    }
+
+    pub fn focus(&mut self, pane: Pane) {
+        if let Some(path) = pane.path()
+            && self.desk.navigation.active.as_deref() != Some(path)
+        {
+            self.desk.navigation.active = Some(path.to_owned());
+            self.live.watch_a_user_of(&self.project, path);
+        }
+        self.desk.focus = Some(pane);
+    }
+
+    fn open_brain(&mut self, agent: AgentId) {
+        self.live.control(&self.project, Control::Agent(Some(agent)));
+        let brain = self.live.view().and_then(|view| view.calls.first());
+        if let Some((path, _)) = brain.and_then(|call| self.project.find(&call.asset)) {
+            let path = path.to_owned();
+            self.open(&path);
+        }
+    }
+
+    fn close(&mut self, pane: &Pane) {
+        self.dock.close(pane);
+        self.maximized.take_if(|maximized| maximized == pane);
+        let Some(path) = pane.path() else { return };
+        self.plugs.editors.remove(path);
+        self.desk.navigation.forget(path);
+        if self.desk.navigation.active.is_none()
+            && let Some(next) = self.dock.visible_path()
+        {
+            self.focus(Pane::Asset(next.to_owned()));
+        }
+    }
+
+    /// Deleting can be undone, so it asks first only when other assets would break.
+    fn delete(&mut self, path: String) {
+        let users = BTreeSet::new();
+        if users.is_empty() {
+            let result = self.project.delete(&path);
+            self.report(result);
+        } else {
+            self.dialog = Some(Dialog::DeleteUsed { path, users });
+        }
+    }
+
+    fn rewind(&mut self, steps: isize) {
+        let step = if steps > 0 { Project::undo } else { Project::redo };
+        let mut last = None;
+        for _ in 0..steps.unsigned_abs() {
+            last = step(&mut self.project).or(last);
+            self.follow_moved_file();
+        }
+        if let Some(undone) = last {
+            let verb = if steps > 0 { "Undid" } else { "Redid" };
+            let text = format!("{verb} “{}” in {}", undone.label, title_of(&undone.path));
+            self.notices.say(Tone::Info, text);
+            self.open(&undone.path);
+        }
+    }
+
+    /// Brings tabs and the simulation into line with the documents.
+    fn reconcile(&mut self, ctx: &Context) {
+        let revision = Some(self.project.revision());
+        if std::mem::replace(&mut self.known_revision, revision) != revision {
+            self.follow_moved_file();
+            for path in self.dock.open_paths() {
+                if !self.project.contains(&path) {
+                    self.close(&Pane::Asset(path));
+                }
+            }
+            self.recovery_due_secs.get_or_insert(ctx.time() + RECOVERY_DELAY_SECS);
+        }
+        if let Some(summary) = self.live.sync(&self.project) {
+            self.notices.reload = Some(summary);
+        }
+    }
+
+    /// One file gone and one of its kind new is a move, whether made here, by undo or by another program.
+    fn follow_moved_file(&mut self) {
+        let paths: BTreeSet<String> = self.project.paths().map(str::to_owned).collect();
+        let known = std::mem::replace(&mut self.known_paths, paths.clone());
+        let gone: Vec<&String> = known.difference(&paths).collect();
+        let new: Vec<&String> = paths.difference(&known).collect();
+        if let (&[from], &[to]) = (&gone[..], &new[..])
+            && FileKind::of(from) == FileKind::of(to)
+        {
+            let (old, new) = (Pane::Asset(from.clone()), Pane::Asset(to.clone()));
+            for pane in [&mut self.desk.focus, &mut self.maximized].into_iter().flatten() {
+                if *pane == old {
+                    *pane = new.clone();
+                }
+            }
+            self.dock.replace(&old, new);
+            self.desk.navigation.follow_move(from, to);
+            self.live.follow_move(from, to);
+            if let Some(editor) = self.plugs.editors.remove(from) {
+                self.plugs.editors.insert(to.clone(), editor);
+            }
+        }
+    }
+
+    fn keep_recovery_current(&mut self, ctx: &Context) {
+        let Some(due_secs) = self.recovery_due_secs else { return };
+        let wait_secs = due_secs - ctx.time();
+        // Writing in the middle of a drag would make it stutter; its release brings another frame.
+        if wait_secs > 0.0 {
+            ctx.request_repaint_after_secs(wait_secs as f32);
+        } else if !self.gestures.is_under_way() {
+            self.recovery_due_secs = None;
+            let result = self.project.store_recovery();
+            self.report(result);
+        }
+    }
+}
