@@ -10,12 +10,14 @@ mod document;
 mod files;
 mod folder;
 mod history;
+pub mod lex;
 mod project;
 mod recovery;
 mod refusal;
 mod save;
 mod setup;
 mod sync;
+pub mod tree_edit;
 mod watch;
 mod write;
 
