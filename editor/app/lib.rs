@@ -2,7 +2,9 @@
 
 pub mod cli;
 pub mod examples;
+pub mod forms;
 mod panels;
 pub mod shell;
 pub mod theme;
+mod tree;
 pub mod widgets;

@@ -192,6 +192,10 @@ impl<'a> Cx<'a> {
         self.desk.switchboard.choose(&Call::from_pane(&self.pane, command));
     }
 
+    pub fn is_available(&self, command: &Command) -> bool {
+        self.desk.switchboard.is_available(&Call::from_pane(&self.pane, command))
+    }
+
     pub fn command_button(&mut self, ui: &mut Ui, command: &Command) {
         self.desk.switchboard.button(ui, &Call::from_pane(&self.pane, command));
     }

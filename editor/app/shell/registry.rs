@@ -1,10 +1,13 @@
 //! Which editor opens each kind of file, which panel fills each pane, and who watches the ticks.
 
+use wiles_runtime::tooling::AssetKind;
+
 use super::{Editor, FileKind, Panel, Tool};
 use crate::panels;
 
 pub(super) fn editor(kind: FileKind) -> Box<dyn Editor> {
     match kind {
+        FileKind::Asset(AssetKind::Tree) => Box::new(crate::tree::TreeEditor::default()),
         FileKind::Settings => Box::new(panels::SettingsEditor),
         _ => Box::new(panels::TextViewer::default()),
     }

@@ -1,0 +1,237 @@
+//! The expression field, which takes the simplest shape that its value allows.
+
+use egui::text::{CCursor, CCursorRange};
+use egui::{
+    Checkbox, Context, EventFilter, Key, Label, Modifiers, Response, RichText, Stroke, StrokeKind,
+    TextBuffer, TextEdit, Ui,
+};
+use wiles_project::lex::quote_name;
+use wiles_runtime::tooling::Expr;
+use wiles_runtime::{Diagnostic, Type};
+
+use super::completion::Completion;
+use super::highlight::highlight;
+use super::number::{number_ui, shown_number};
+use super::{Field, Form};
+use crate::theme::{Theme, font, icon, size};
+use crate::widgets::{Choice, PropertyRow, icon_button, labelled, picker_button, text_field};
+
+/// What lasts for one stay in a field.
+#[derive(Clone, Default)]
+struct Typing {
+    /// What Escape goes back to.
+    original: Expr,
+    completion: Completion,
+}
+
+/// The frame in which the first expression field is to take the keyboard.
+#[derive(Clone, Copy, Default)]
+struct FocusIn(u64);
+
+/// Sends the keyboard to the first expression field of the next frame, such as a new node's.
+pub fn focus_next_expression(ctx: &Context) {
+    let frame = FocusIn(ctx.cumulative_frame_nr() + 1);
+    ctx.data_mut(|data| data.insert_temp(egui::Id::NULL, frame));
+    ctx.request_repaint();
+}
+
+fn takes_focus(ctx: &Context) -> bool {
+    let frame = ctx.cumulative_frame_nr();
+    ctx.data_mut(|data| {
+        let due = data.get_temp::<FocusIn>(egui::Id::NULL).is_some_and(|at| at.0 == frame);
+        due && data.remove_temp::<FocusIn>(egui::Id::NULL).is_some()
+    })
+}
+
+/// Gives a field the keyboard, with the bytes `from..to` of its text selected.
+fn focus(ctx: &Context, id: egui::Id, text: &str, from: usize, to: usize) {
+    let cursor = |byte: usize| CCursor::new(text.char_indices().take_while(|c| c.0 < byte).count());
+    let mut state = TextEdit::load_state(ctx, id).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::two(cursor(from), cursor(to))));
+    state.store(ctx, id);
+    ctx.memory_mut(|memory| memory.request_focus(id));
+    ctx.request_repaint();
+}
+
+pub fn explanation(problem: &Diagnostic) -> String {
+    format!("{}. {}", problem.message, problem.remedy)
+}
+
+impl Form<'_> {
+    /// A property row, with what is wrong with it underneath.
+    pub fn expr_row(&self, ui: &mut Ui, field: &Field, expr: &mut Expr) -> bool {
+        let row = PropertyRow::new(field.label).help(field.help);
+        let changed = row.show(ui, |ui| self.expr(ui, field, expr));
+        self.problem_text(ui, field.name);
+        changed
+    }
+
+    pub(super) fn problem_text(&self, ui: &mut Ui, field: &str) {
+        // Always a scope, so that the widgets after it keep their ids as errors come and go.
+        ui.push_id(field, |ui| {
+            let Some(problem) = self.problem(field) else { return };
+            let color = Theme::of(ui).severity(problem.severity);
+            let glyph = crate::theme::severity_icon(problem.severity);
+            let text = RichText::new(format!("{glyph} {}", explanation(problem)));
+            ui.add(Label::new(text.small().color(color)).wrap());
+        });
+    }
+
+    /// The widget alone, as wide as there is room for.
+    pub fn expr(&self, ui: &mut Ui, field: &Field, expr: &mut Expr) -> bool {
+        let id = ui.id().with((self.salt, field.name, field.label));
+        let before = expr.clone();
+        if takes_focus(ui) {
+            focus(ui, id, expr.as_str(), 0, usize::MAX);
+        }
+        let typing = ui.memory(|memory| memory.has_focus(id))
+            || ui.data(|data| data.get_temp::<Typing>(id).is_some());
+        let shown = ui.push_id(id, |ui| {
+            if typing || !self.shortcut_ui(ui, id, field, expr) {
+                self.text_ui(ui, id, field, expr);
+            }
+        });
+        if let Some(problem) = self.problem(field.name) {
+            let outline = Stroke::new(1.0, Theme::of(ui).severity(problem.severity));
+            let rect = shown.response.rect;
+            ui.painter().rect_stroke(rect, size::RADIUS, outline, StrokeKind::Inside);
+            if ui.rect_contains_pointer(rect) && !typing {
+                shown.response.show_tooltip_text(explanation(problem));
+            }
+        }
+        *expr != before
+    }
+
+    /// Shows a number, a checkbox or a list, if the expression is simple enough for one.
+    fn shortcut_ui(&self, ui: &mut Ui, id: egui::Id, field: &Field, expr: &mut Expr) -> bool {
+        let given = if expr.is_empty() { field.hint } else { expr.as_str().trim() };
+        let values = self.enum_values(field);
+        let bare = given.rsplit('.').next().unwrap_or(given);
+        let wants_text = if let Some(number) = shown_number(field, expr) {
+            number_ui(ui, id, field, number, expr).clicked()
+        } else if field.is_key || values.iter().any(|value| value == bare || expr.is_empty()) {
+            self.list_ui(ui, field, values, expr)
+        } else if let Some(mut flag) = given.parse().ok().filter(|_| has_checkbox(field)) {
+            if labelled(ui.add(Checkbox::without_text(&mut flag)), field.label).changed() {
+                *expr = flag.into();
+            }
+            let label = format!("Write an expression for {}", field.label);
+            icon_button(ui, icon::FUNCTION, &label).clicked()
+        } else {
+            return false;
+        };
+        if wants_text {
+            focus(ui, id, expr.as_str(), 0, usize::MAX);
+        }
+        true
+    }
+
+    /// Picks a key or an enum's value. Says whether the designer would rather type.
+    fn list_ui(&self, ui: &mut Ui, field: &Field, values: &[String], expr: &mut Expr) -> bool {
+        let choices = || {
+            let value = |text: &str| Some(Expr::from(text));
+            let values = values.iter().map(|name| Choice::new(value(&quote_name(name)), name));
+            let mut names = self.names();
+            names.retain(|name| name.writable && field.takes(name.ty.as_ref()));
+            let keys = names.iter().map(|name| {
+                Choice::new(value(&name.text), &name.text)
+                    .icon(name.icon())
+                    .detail(name.type_text())
+                    .description(&name.description)
+            });
+            let others = [
+                Choice::new(None, "Write an expression…").icon(icon::FUNCTION),
+                Choice::new(value(""), "Leave empty").icon(icon::ERASER),
+            ];
+            values.chain(keys).chain(others).collect()
+        };
+        let current = match (expr.is_empty(), field.hint) {
+            (false, _) => expr.as_str(),
+            (true, "" | "required") => "Choose…",
+            (true, hint) => hint,
+        };
+        match picker_button(ui, field.label, current, choices) {
+            Some(Some(picked)) => *expr = picked,
+            Some(None) => return true,
+            None => {}
+        }
+        false
+    }
+
+    fn text_ui(&self, ui: &mut Ui, id: egui::Id, field: &Field, expr: &mut Expr) {
+        let stored = ui.data_mut(|data| data.remove_temp::<Typing>(id));
+        let arriving = stored.is_none();
+        let mut typing = stored.unwrap_or(Typing { original: expr.clone(), ..Typing::default() });
+        let take =
+            |ui: &Ui, modifiers, key| ui.input_mut(|input| input.consume_key(modifiers, key));
+        let asked = !arriving && take(ui, Modifiers::CTRL, Key::Space);
+        if typing.completion.is_open() && take(ui, Modifiers::NONE, Key::Escape) {
+            typing.completion = Completion::default();
+        }
+        let keyed = typing.completion.take_keys(ui, expr.as_str());
+        let accept = |ui: &Ui, typing: &mut Typing, row: Option<usize>, expr: &mut Expr| {
+            if let Some(end) = row.and_then(|row| typing.completion.accept(row, &mut expr.0)) {
+                focus(ui, id, expr.as_str(), end, end);
+            }
+        };
+        accept(ui, &mut typing, keyed, expr);
+
+        let (response, cursor) = self.text_edit(ui, id, field, expr, typing.completion.is_open());
+        let pressed = typing.completion.show(ui, id, response.rect);
+        accept(ui, &mut typing, pressed, expr);
+        if !ui.memory(|memory| memory.has_focus(id)) {
+            if !arriving && ui.input(|input| input.key_pressed(Key::Escape)) {
+                *expr = typing.original;
+            }
+            return;
+        }
+        let everything = asked || arriving && expr.is_empty() && !has_number(field);
+        if response.changed() || everything {
+            typing.completion =
+                Completion::new(self.names(), field, expr.as_str(), cursor, everything);
+            ui.request_repaint();
+        }
+        ui.data_mut(|data| data.insert_temp(id, typing));
+    }
+
+    /// Also gives the byte that the cursor is at.
+    fn text_edit(
+        &self,
+        ui: &mut Ui,
+        id: egui::Id,
+        field: &Field,
+        expr: &mut Expr,
+        completing: bool,
+    ) -> (Response, usize) {
+        let theme = Theme::of(ui);
+        let fault = self.problem(field.name).and_then(|problem| {
+            Some((problem.span_in_field.clone()?, theme.severity(problem.severity)))
+        });
+        let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _| {
+            ui.painter().layout_job(highlight(theme, text.as_str(), fault.as_ref()))
+        };
+        let keys = EventFilter {
+            tab: completing,
+            escape: completing,
+            horizontal_arrows: true,
+            vertical_arrows: true,
+        };
+        let edit = text_field(&mut expr.0).id(id).font(font::mono()).hint_text(field.hint);
+        let output = edit.event_filter(keys).layouter(&mut layouter).show(ui);
+        let chars = output.cursor_range.map_or(usize::MAX, |range| range.primary.index.0);
+        let cursor = expr.0.char_indices().nth(chars).map_or(expr.0.len(), |(byte, _)| byte);
+        let mut response = labelled(output.response.response, field.label);
+        if output.galley.size().x > output.text_clip_rect.width() && !response.has_focus() {
+            response = response.on_hover_text(RichText::new(expr.as_str()).monospace());
+        }
+        (response, cursor)
+    }
+}
+
+fn has_checkbox(field: &Field) -> bool {
+    field.ty == Some(Type::Bool) && !field.is_condition
+}
+
+fn has_number(field: &Field) -> bool {
+    matches!(field.ty, Some(Type::Int | Type::Float))
+}

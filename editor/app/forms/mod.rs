@@ -1,0 +1,60 @@
+//! The typed forms that every inspector shares.
+//!
+//! A form edits the value that it is given and says whether it changed it; the caller makes the edit.
+
+mod behaviour;
+mod caption;
+mod catalog;
+mod completion;
+mod declarations;
+mod expr;
+mod field;
+mod highlight;
+mod kind;
+mod lookup;
+mod number;
+mod pickers;
+mod rows;
+mod scope;
+
+use wiles_project::Project;
+use wiles_runtime::tooling::Id;
+
+pub use caption::caption;
+pub use catalog::{carry_args, description, icon, kind_choices, title};
+pub use declarations::DeclChange;
+pub use expr::{explanation, focus_next_expression};
+pub use field::Field;
+pub use lookup::is_shown_in_form;
+pub use rows::{flag_row, multiline_row, text_row};
+
+/// Where in the project a form is: that decides the names in scope and the problems to show.
+#[derive(Clone, Copy)]
+pub struct Form<'a> {
+    project: &'a Project,
+    path: &'a str,
+    item: Option<&'a Id>,
+    declaration: Option<&'a str>,
+    /// Tells apart the widgets of forms that share an item, such as its effects.
+    salt: egui::Id,
+}
+
+impl<'a> Form<'a> {
+    pub fn new(project: &'a Project, path: &'a str) -> Self {
+        Self { project, path, item: None, declaration: None, salt: egui::Id::new(path) }
+    }
+
+    /// The form of a node, state, row or option.
+    pub fn item(self, id: &'a Id) -> Self {
+        Self { item: Some(id), ..self.within(id.guid()) }
+    }
+
+    /// The form of a key or parameter.
+    pub fn declaration(self, name: &'a str) -> Self {
+        Self { declaration: Some(name), ..self.within(name) }
+    }
+
+    fn within(self, part: impl egui::AsIdSalt) -> Self {
+        Self { salt: self.salt.with(part), ..self }
+    }
+}

@@ -1,0 +1,175 @@
+//! The names that an expression can use where it stands.
+
+use wiles_project::lex::quote_name;
+use wiles_project::tree_edit::Outline;
+use wiles_runtime::tooling::{Asset, Expr, Id, NodeKind};
+use wiles_runtime::{Direction, Type};
+
+use super::Form;
+use super::lookup::{keys_in, params_in};
+use crate::theme::icon;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum NameKind {
+    Key,
+    Param,
+    Function,
+    /// Written after an entity and a dot.
+    Property,
+    /// A constant, an enum's value, a loop's item or a part of an event.
+    Value,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Name {
+    pub text: String,
+    pub kind: NameKind,
+    pub ty: Option<Type>,
+    pub writable: bool,
+    pub description: String,
+}
+
+impl Name {
+    fn new(text: String, kind: NameKind, ty: Option<Type>, description: &str) -> Self {
+        Self { text, kind, ty, writable: false, description: description.to_owned() }
+    }
+
+    pub fn icon(&self) -> &'static str {
+        match self.kind {
+            NameKind::Key => icon::KEY,
+            NameKind::Param => icon::SLIDERS_HORIZONTAL,
+            NameKind::Function => icon::FUNCTION,
+            NameKind::Property => icon::TAG,
+            NameKind::Value => icon::DOT_OUTLINE,
+        }
+    }
+
+    pub fn type_text(&self) -> String {
+        self.ty.as_ref().map(Type::to_string).unwrap_or_default()
+    }
+}
+
+/// The language's own functions: how each is called, and what it gives.
+const FUNCTIONS: [&str; 24] = [
+    "min(a, b) or min(list): the least",
+    "max(a, b) or max(list): the greatest",
+    "clamp(x, low, high): x, kept between the two",
+    "abs(x): x without its sign",
+    "sqrt(x): the square root",
+    "floor(x): rounded down",
+    "ceil(x): rounded up",
+    "round(x): rounded to the nearest",
+    "int(x): as an int",
+    "float(x): as a float",
+    "vec2(x, y): a vector",
+    "vec3(x, y, z): a vector",
+    "length(vector): how long it is",
+    "normalize(vector): its direction",
+    "distance(a, b): between two points",
+    "dot(a, b): the dot product",
+    "age(key): the seconds since it was written",
+    "exists(entity): whether it is there and alive",
+    "random() or random(low, high): from the agent's own stream",
+    "len(list): how many items it has",
+    "contains(list, item): whether the item is in it",
+    "sum(list) or sum(list, item => number): the total",
+    "any(list, item => condition): whether it holds for some item",
+    "all(list, item => condition): whether it holds for every item",
+];
+
+impl Form<'_> {
+    /// The nearest first.
+    pub(super) fn names(&self) -> Vec<Name> {
+        use NameKind::{Function, Key, Param, Property, Value};
+        let manifest = self.project.manifest();
+        let mut names = self.item.map(|item| self.names_of_item(item)).unwrap_or_default();
+        names.extend(params_in(self.project, self.path).map(|param| Name {
+            writable: param.direction != Direction::In,
+            ..Name::new(quote_name(&param.name), Param, Some(param.ty.clone()), &param.description)
+        }));
+        names.extend(keys_in(self.project, self.path).map(|key| {
+            let text = format!("{}{}", key.scope.prefix(), quote_name(&key.name));
+            let name = Name::new(text, Key, Some(key.ty.clone()), &key.description);
+            Name { writable: key.derived.is_empty(), ..name }
+        }));
+        names.extend(manifest.conditions.iter().chain(&manifest.functions).map(|function| {
+            let params: Vec<&str> = function.params.iter().map(|param| &*param.name).collect();
+            let about =
+                format!("{}({}): {}", function.name, params.join(", "), function.description);
+            let ty = function.returns.clone().unwrap_or(Type::Bool);
+            Name::new(quote_name(&function.name), Function, Some(ty), &about)
+        }));
+        names.extend(manifest.properties.iter().map(|fact| {
+            Name::new(quote_name(&fact.name), Property, Some(fact.ty.clone()), &fact.description)
+        }));
+        for decl in self.enums() {
+            names.extend(decl.values.iter().map(|value| {
+                let text = format!("{}.{}", quote_name(&decl.name), quote_name(value));
+                Name::new(text, Value, Some(Type::Enum(decl.name.clone())), &decl.description)
+            }));
+        }
+        let constants = [
+            ("true", Type::Bool, ""),
+            ("false", Type::Bool, ""),
+            ("me", Type::Entity, "This agent."),
+            ("none", Type::Entity, "No entity."),
+        ];
+        names.extend(
+            constants.map(|(text, ty, about)| Name::new(text.to_owned(), Value, Some(ty), about)),
+        );
+        names.extend(FUNCTIONS.map(|about| {
+            let (name, _) = about.split_once('(').unwrap_or_default();
+            Name::new(name.to_owned(), Function, None, about)
+        }));
+        names
+    }
+
+    /// The type of a name in the form's scope.
+    pub fn type_of(&self, name: &str) -> Option<Type> {
+        self.names().into_iter().find(|known| known.text == quote_name(name))?.ty
+    }
+
+    /// The items of the loops above a node, an option's target, and the parts of an event.
+    fn names_of_item(&self, id: &Id) -> Vec<Name> {
+        let value = |name: &str, ty, about| Name::new(quote_name(name), NameKind::Value, ty, about);
+        let item_of = |list: &Expr, name: &str| {
+            let ty = match self.declared(list.as_str()) {
+                Some((Type::List(item, _), _)) => Some((**item).clone()),
+                _ => None,
+            };
+            value(name, ty, "The present item of the list.")
+        };
+        let parts_of = |event: &str| {
+            let sender = value("sender", Some(Type::Entity), "Who sent the event.");
+            let payload = self
+                .payload_of(event)
+                .map(|ty| value("payload", Some(ty), "What the event carries."));
+            payload.into_iter().chain([sender]).filter(|_| !event.is_empty()).collect::<Vec<_>>()
+        };
+        let found = match self.project.asset(self.path).map(|asset| &**asset) {
+            Some(Asset::Tree(tree)) => {
+                let outline = Outline::new(tree);
+                outline.find(id).map(|node| {
+                    let mut names = match &tree.nodes[node].kind {
+                        NodeKind::WaitFor { event, .. } => parts_of(event),
+                        _ => Vec::new(),
+                    };
+                    for above in outline.ancestors(node) {
+                        if let NodeKind::ForEach { list, item } = &tree.nodes[above].kind {
+                            names.push(item_of(list, item));
+                        }
+                    }
+                    names
+                })
+            }
+            Some(Asset::Utility(set)) => (set.options.iter().find(|option| option.id == *id))
+                .and_then(|option| option.targets.as_ref())
+                .map(|targets| vec![item_of(&targets.list, &targets.item)]),
+            Some(Asset::Fsm(machine)) => {
+                machine.rows.iter().find(|row| row.id == *id).map(|row| parts_of(&row.event))
+            }
+            _ => None,
+        };
+        found.unwrap_or_default()
+    }
+}
