@@ -125,6 +125,8 @@ impl TreeEditor {
         let mut sensed = Sensed::default();
         let mut host = ui.new_child(UiBuilder::new().max_rect(self.camera.screen));
         host.spacing_mut().interact_size = Vec2::splat(PIN_REACH);
+        // It takes a node's corners from that size, and panics if less than nothing is left.
+        host.visuals_mut().window_corner_radius = 0.into();
         let shown = graph.show(&mut view, &mut host, |ui, show| {
             sensed.has_pointer |= annotation_widgets(ui, doc);
             let cards = |nodes: &mut NodesCtx, ui: &mut Ui| {
