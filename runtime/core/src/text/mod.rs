@@ -12,7 +12,7 @@ mod tests;
 
 pub use decode::{MOST_FILE_BYTES, decode, too_large};
 pub use locate::locate;
-pub use read::{is_newer, read, read_asset, read_unversioned};
+pub use read::{is_newer, read, read_asset, read_unversioned, repeated_keys};
 
 use crate::asset::Asset;
 

@@ -94,6 +94,8 @@ fn read_outlined<T: DeserializeOwned>(
         return Err(place_all(text, if conflicts.is_empty() { found } else { conflicts }));
     }
 
+    found.extend(repeats_in(path, &outline.root));
+
     let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
     let mut draft = Draft::new(text, outline);
     let mut bytes_reread = 0;
@@ -124,6 +126,29 @@ fn read_outlined<T: DeserializeOwned>(
         }
     }
     Err(place_all(text, found))
+}
+
+/// An error for each key that a map has twice, where serde would silently keep the last. Takes JSON too.
+pub fn repeated_keys(path: &str, text: &str) -> Vec<Diagnostic> {
+    place_all(text, repeats_in(path, &Outline::parse(text).root)).to_vec()
+}
+
+fn repeats_in(path: &str, root: &Term<'_>) -> Vec<Placed> {
+    let (mut found, mut pending) = (Vec::new(), vec![root]);
+    while let Some(term) = pending.pop() {
+        pending.extend(term.entries.iter().map(|entry| &entry.value));
+        if !matches!(term.open, Some(('{', _))) {
+            continue;
+        }
+        let mut seen = HashSet::new();
+        let keys = term.entries.iter().filter_map(|entry| entry.key.as_ref());
+        let repeats = keys.filter(|key| key.open.is_none() && !seen.insert(key.text()));
+        found.extend(repeats.take(MOST_ERRORS.saturating_sub(found.len())).map(|key| {
+            let message = format!("the key `{}` is given twice", key.text());
+            (key.span.start, Diagnostic::error(path, message, "Remove one."))
+        }));
+    }
+    found
 }
 
 fn conflict_markers(path: &str, text: &str) -> Vec<Placed> {

@@ -135,3 +135,9 @@ fn diagnostics_are_placed_by_item_field_and_span() {
         [(3, 1), (2, 57), (3, 43), (4, 1), (1, 14), (1, 1)]
     );
 }
+
+#[test]
+fn a_repeated_map_key_is_not_silently_dropped() {
+    let text = tree(r#"(id: "a", kind: Action(name: "Go", args: {"x": 1, "x": 2}))"#);
+    assert_eq!(errors(&text), ["2:51 the key `x` is given twice. Remove one."]);
+}
