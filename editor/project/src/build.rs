@@ -37,7 +37,7 @@ impl Project {
         }
     }
 
-    fn host_problem(&self) -> Option<Diagnostic> {
+    pub(crate) fn host_problem(&self) -> Option<Diagnostic> {
         let host = &self.settings().filter(|_| self.find_manifest().is_none())?.host;
         let built_in = self.setup.hosts.iter().map(|(name, _)| *name);
         let known: Vec<&str> = built_in.chain([HOST_FILE]).collect();

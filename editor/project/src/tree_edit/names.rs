@@ -3,56 +3,19 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use crate::lex::{Token, TokenKind, lex, unquote_name};
-use wiles_runtime::tooling::{Expr, Node, NodeKind, Recipient, Tree};
+use crate::lex::{Token, TokenKind, lex};
+use crate::refactor::mentions::{Role, mentions};
+use crate::refactor::walk::{Slot, kind_slots};
+use wiles_runtime::tooling::{Expr, Node, Tree};
 use wiles_runtime::{KeyDecl, ParamDecl};
 
-/// Every expression of a kind, those of its effects too.
-fn kind_expressions(kind: &mut NodeKind) -> Vec<&mut Expr> {
-    use NodeKind::*;
-    match kind {
-        Sequence { .. } | Selector { .. } | ReactiveSequence { .. } | ReactiveSelector { .. } => {
-            vec![]
-        }
-        Invert {} | ForceSuccess {} | ForceFailure {} => vec![],
-        Repeat { times: one }
-        | Retry { times: one }
-        | Cooldown { secs: one, .. }
-        | Timeout { secs: one }
-        | Chance { probability: one }
-        | ForEach { list: one, .. }
-        | Uninterruptible { max_secs: one }
-        | Condition { test: one } => vec![one],
-        Parallel { succeed_at: one, fail_at: two }
-        | Claim { key: one, slots: two }
-        | Wait { secs: one, up_to: two }
-        | Set { key: one, value: two, .. }
-        | Lock { key: one, secs: two }
-        | Send { to: Recipient::Me | Recipient::Team, payload: one, delay_secs: two, .. } => {
-            vec![one, two]
-        }
-        Send {
-            to: Recipient::Agent(one) | Recipient::Radius(one),
-            payload: two,
-            delay_secs: three,
-            ..
-        }
-        | WaitFor { test: one, payload_to: two, sender_to: three, .. } => vec![one, two, three],
-        Monitor { test, args, .. } => args.values_mut().chain([test]).collect(),
-        Scope { on_enter, on_exit } => {
-            on_enter.iter_mut().chain(on_exit).flat_map(kind_expressions).collect()
-        }
-        Log { values, .. } => values.iter_mut().collect(),
-        Action { args, .. }
-        | Subtree { args, .. }
-        | Utility { args, .. }
-        | StateMachine { args, .. }
-        | Placeholder { args, .. } => args.values_mut().collect(),
-    }
-}
-
 pub(super) fn expressions(node: &mut Node) -> impl Iterator<Item = &mut Expr> {
-    kind_expressions(&mut node.kind).into_iter().chain([&mut node.weight])
+    let of_kind = kind_slots(&mut node.kind).into_iter().flat_map(|(_, slot)| match slot {
+        Slot::Expr(expr, _) => vec![expr],
+        Slot::Args(args, _) => args.values_mut().collect(),
+        _ => Vec::new(),
+    });
+    of_kind.chain([&mut node.weight])
 }
 
 pub(super) fn key_expressions(key: &mut KeyDecl) -> [&mut Expr; 4] {
@@ -61,31 +24,8 @@ pub(super) fn key_expressions(key: &mut KeyDecl) -> [&mut Expr; 4] {
 
 /// The names that are looked up in scope: not members, functions, argument labels or a lambda's item.
 fn free_names(text: &str) -> Vec<(Range<usize>, String)> {
-    let tokens = lex(text);
-    let spelling = |at: usize| tokens.get(at).map_or("", |token| &text[token.span.clone()]);
-    let mut lambda_items: Vec<(usize, String)> = Vec::new();
-    let mut depth = 0_usize;
-    let mut found = Vec::new();
-    for (at, token) in tokens.iter().enumerate() {
-        match spelling(at) {
-            "(" | "[" => depth += 1,
-            end @ (")" | "]" | ",") => {
-                lambda_items.retain(|(opened, _)| *opened < depth);
-                depth = depth.saturating_sub(usize::from(end != ","));
-            }
-            word if token.kind == TokenKind::Name => {
-                let name = unquote_name(word);
-                match (spelling(at.wrapping_sub(1)), spelling(at + 1)) {
-                    (_, "=>") => lambda_items.push((depth, name)),
-                    (".", _) | (_, "(") | ("(" | ",", ":") => {}
-                    _ if lambda_items.iter().any(|(_, item)| *item == name) => {}
-                    _ => found.push((token.span.clone(), name)),
-                }
-            }
-            _ => {}
-        }
-    }
-    found
+    let free = mentions(text).into_iter().filter(|mention| mention.role == Role::Free);
+    free.map(|mention| (mention.span, mention.name)).collect()
 }
 
 fn names_in<'a>(exprs: impl IntoIterator<Item = &'a mut Expr>) -> Vec<String> {

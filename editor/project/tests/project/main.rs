@@ -6,4 +6,5 @@ mod files;
 mod fixture;
 mod history;
 mod outside;
+mod refactor;
 mod writing;

@@ -1,0 +1,45 @@
+//! Operations on the whole project: finding, renaming and repairing.
+
+pub(crate) mod mentions;
+mod rename;
+mod repair;
+pub(crate) mod scope;
+mod search;
+mod usages;
+pub(crate) mod walk;
+
+pub use repair::{Repair, repairs};
+use wiles_runtime::tooling::Id;
+
+/// Something that assets refer to.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Symbol {
+    /// A key or a parameter.
+    Variable {
+        /// The file that declares it. Any path that is not an asset's stands for the host.
+        owner: String,
+        /// With its scope: `alert`, `team.alert`.
+        name: String,
+    },
+    Event(String),
+    Enum(String),
+    EnumValue {
+        of: String,
+        value: String,
+    },
+    Asset(Id),
+    Action(String),
+    /// A condition or a function of the host.
+    Function(String),
+}
+
+/// A place in the project.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Hit {
+    pub path: String,
+    /// As in a diagnostic: an item's id, or a declaration's name.
+    pub item: Option<String>,
+    pub field: String,
+    /// What the field holds.
+    pub text: String,
+}

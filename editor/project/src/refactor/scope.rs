@@ -1,0 +1,146 @@
+//! What the project declares, and which declaration a name means.
+
+use std::collections::HashMap;
+
+use wiles_runtime::tooling::{Asset, Board, asset_name};
+use wiles_runtime::{EnumDecl, EventDecl, FunctionDecl, KeyDecl, Manifest, ParamDecl, Type};
+
+use super::mentions::{Mention, Role, mentions};
+use super::walk::{Callee, Purpose};
+use crate::Documents;
+
+/// Words that expressions give a meaning of their own.
+pub const RESERVED: [&str; 8] =
+    ["true", "false", "none", "me", "team", "world", "payload", "sender"];
+
+/// As expressions write it, but without backticks.
+pub fn full_name(key: &KeyDecl) -> String {
+    format!("{}{}", key.scope.prefix(), key.name)
+}
+
+fn variables<'a>(
+    params: &'a [ParamDecl],
+    keys: &'a [KeyDecl],
+) -> impl Iterator<Item = (String, &'a Type)> {
+    let params = params.iter().map(|param| (param.name.clone(), &param.ty));
+    params.chain(keys.iter().map(|key| (full_name(key), &key.ty)))
+}
+
+/// The names that one asset sees.
+pub struct Scope<'a> {
+    pub documents: &'a Documents,
+    pub manifest: &'a Manifest,
+    globals: HashMap<String, &'a Type>,
+    locals: HashMap<String, &'a Type>,
+}
+
+impl<'a> Scope<'a> {
+    /// Sees only the host's and the boards' names, until [`Self::enter`].
+    pub fn new(documents: &'a Documents, manifest: &'a Manifest) -> Self {
+        let boards = documents.all::<Board>().flat_map(|(_, b)| variables(&b.params, &b.keys));
+        let globals = variables(&[], &manifest.keys).chain(boards).collect();
+        Self { documents, manifest, globals, locals: HashMap::new() }
+    }
+
+    pub fn enter(&mut self, asset: &'a Asset) {
+        self.locals.clear();
+        if !matches!(asset, Asset::Board(_)) {
+            self.locals.extend(variables(asset.params(), asset.keys()));
+        }
+    }
+
+    pub fn is_local(&self, name: &str) -> bool {
+        self.locals.contains_key(name)
+    }
+
+    /// The type of a key or a parameter.
+    pub fn variable(&self, name: &str) -> Option<&'a Type> {
+        self.locals.get(name).or_else(|| self.globals.get(name)).copied()
+    }
+
+    pub fn enums(&self) -> impl Iterator<Item = &'a EnumDecl> + use<'a> {
+        self.manifest.enums.iter().chain(self.documents.all::<Board>().flat_map(|(_, b)| &b.enums))
+    }
+
+    pub fn events(&self) -> impl Iterator<Item = &'a EventDecl> + use<'a> {
+        self.manifest
+            .events
+            .iter()
+            .chain(self.documents.all::<Board>().flat_map(|(_, b)| &b.events))
+    }
+
+    pub fn function(&self, name: &str) -> Option<&'a FunctionDecl> {
+        self.manifest.conditions.iter().chain(&self.manifest.functions).find(|f| f.name == name)
+    }
+
+    pub fn is_enum(&self, name: &str) -> bool {
+        self.enums().any(|declared| declared.name == name)
+    }
+
+    /// Whether a bare word means something here, other than an enum's value.
+    pub fn knows(&self, name: &str) -> bool {
+        RESERVED.contains(&name)
+            || self.variable(name).is_some()
+            || self.function(name).is_some()
+            || self.is_enum(name)
+    }
+
+    /// The declared type of what is mentioned, where that takes no type checking to tell.
+    pub fn type_of(&self, mention: &Mention) -> Option<&'a Type> {
+        let name = mention.name.as_str();
+        let returned = || self.function(name)?.returns.as_ref();
+        match &mention.role {
+            Role::Free => self.variable(name).or_else(returned),
+            Role::Call(_) => returned(),
+            Role::Member(Some(board)) if board == "team" || board == "world" => {
+                self.variable(&format!("{board}.{name}"))
+            }
+            Role::Member(_) => {
+                let property = || self.manifest.properties.iter().find(|p| p.name == name);
+                self.globals.get(name).copied().or_else(|| Some(&property()?.ty))
+            }
+            Role::Item => None,
+        }
+    }
+
+    pub fn type_for(&self, purpose: &Purpose) -> Option<Type> {
+        match purpose {
+            Purpose::Any | Purpose::Target => None,
+            Purpose::Test => Some(Type::Bool),
+            Purpose::ValueOf(ty) => Some(ty.clone()),
+            Purpose::ValueFor(key) => self.type_of(mentions(key.as_str()).last()?).cloned(),
+            Purpose::PayloadOf(event) => self.events().find(|e| e.name == *event)?.payload.clone(),
+        }
+    }
+
+    /// The parameter that an argument of this name goes to.
+    pub fn param(&self, callee: &Callee, name: &str) -> Option<&'a ParamDecl> {
+        let params = match callee {
+            Callee::Action(action) => {
+                &self.manifest.actions.iter().find(|a| a.name == *action)?.params
+            }
+            Callee::Asset(id) | Callee::Motive(id) => self.documents.find(id)?.1.params(),
+            Callee::Everything => return self.overridden_by(name).next().map(|(_, param)| param),
+            Callee::Unknown => return None,
+        };
+        params.iter().find(|param| param.name == name)
+    }
+
+    /// The parameters, with their files, that an agent's override of `speed` or `chase.speed` reaches.
+    pub fn overridden_by(&self, name: &str) -> impl Iterator<Item = (&'a str, &'a ParamDecl)> {
+        let assets = self.documents.all::<Asset>();
+        let params = assets.flat_map(|(path, asset)| asset.params().iter().map(move |p| (path, p)));
+        params.filter(move |(path, param)| {
+            param.name == name || name.rsplit_once('.') == Some((asset_name(path), &param.name))
+        })
+    }
+}
+
+/// The enum that a type, or its items, belong to.
+pub fn enum_in(ty: &Type) -> Option<&str> {
+    match ty {
+        Type::Enum(name) => Some(name),
+        Type::List(item, _) => enum_in(item),
+        _ => None,
+    }
+}

@@ -1,0 +1,267 @@
+//! Finds the uses of a symbol. Renaming is the same walk, writing as it goes.
+
+use wiles_runtime::Type;
+use wiles_runtime::tooling::{Args, Asset, Expr, asset_name};
+
+use super::mentions::{Mention, Role, mentions};
+use super::scope::{Scope, enum_in};
+use super::walk::{Callee, Site, Slot, walk};
+use super::{Hit, Symbol};
+use crate::Project;
+use crate::lex::quote_name;
+
+#[derive(Default)]
+pub(super) struct Findings {
+    pub hits: Vec<Hit>,
+    /// The assets that use the symbol, with the new name in its place.
+    pub renamed: Vec<(String, Asset)>,
+    /// A file in which the new name would mean something else.
+    pub clash: Option<String>,
+}
+
+impl Project {
+    /// Every place that refers to the symbol. Its declaration is not one.
+    pub fn usages(&self, symbol: &Symbol) -> Vec<Hit> {
+        let mut hits = self.find_uses(symbol, "").hits;
+        if let Symbol::Asset(id) = symbol {
+            hits.extend(self.links_from_other_formats(id));
+        }
+        hits
+    }
+
+    /// `new_name` is without any `team.` or `world.`.
+    pub(super) fn find_uses(&self, symbol: &Symbol, new_name: &str) -> Findings {
+        let mut scope = Scope::new(self, self.manifest());
+        let mut findings = Findings::default();
+        for (path, asset) in self.all::<Asset>() {
+            scope.enter(asset);
+            let hits_before = findings.hits.len();
+            let mut finder =
+                Finder { symbol, new_name, scope: &scope, path, findings: &mut findings };
+            let mut copy = asset.clone();
+            walk(&mut copy, |site, slot| finder.slot(site, slot));
+            if findings.hits.len() > hits_before {
+                findings.renamed.push((path.to_owned(), copy));
+            }
+        }
+        findings.hits.dedup();
+        findings
+    }
+}
+
+struct Finder<'a> {
+    symbol: &'a Symbol,
+    new_name: &'a str,
+    scope: &'a Scope<'a>,
+    path: &'a str,
+    findings: &'a mut Findings,
+}
+
+impl Finder<'_> {
+    fn hit(&mut self, site: Site<'_>, text: impl ToString) {
+        let (path, item) = (self.path.to_owned(), site.item.map(str::to_owned));
+        self.findings.hits.push(Hit {
+            path,
+            item,
+            field: site.field.to_owned(),
+            text: text.to_string(),
+        });
+    }
+
+    fn slot(&mut self, site: Site<'_>, slot: Slot<'_>) {
+        match (slot, self.symbol) {
+            (Slot::Expr(expr, purpose), _) if !expr.is_empty() => {
+                self.expr(site, expr, self.scope.type_for(&purpose).as_ref());
+            }
+            (Slot::Args(args, callee), _) => self.args(site, args, &callee),
+            (Slot::Event(event), Symbol::Event(name)) if event == name => {
+                self.hit(site, name);
+                self.new_name.clone_into(event);
+            }
+            (Slot::Type(ty), Symbol::Enum(name)) if enum_in(ty) == Some(name) => {
+                self.hit(site, &ty);
+                let renamed = Type::Enum(self.new_name.to_owned());
+                match ty {
+                    Type::List(item, _) => **item = renamed,
+                    _ => *ty = renamed,
+                }
+            }
+            (Slot::Action { name: action, .. }, Symbol::Action(name)) if action == name => {
+                self.hit(site, name)
+            }
+            (Slot::Asset(id), Symbol::Asset(wanted)) if id == wanted => {
+                self.hit(
+                    site,
+                    self.scope.documents.find(id).map_or(id.as_str(), |found| asset_name(found.0)),
+                );
+            }
+            _ => {}
+        }
+    }
+
+    fn expr(&mut self, site: Site<'_>, expr: &mut Expr, expected: Option<&Type>) {
+        let all = mentions(expr.as_str());
+        let uses: Vec<_> =
+            (0..all.len()).filter(|&at| self.is_use(site, &all, at, expected)).collect();
+        if !uses.is_empty() {
+            self.hit(site, &expr);
+        }
+        for mention in uses.into_iter().rev().map(|at| &all[at]) {
+            let is_new_item =
+                |other: &Mention| other.role == Role::Item && other.name == self.new_name;
+            let is_hidden = mention.role == Role::Free
+                && (self.is_bound(site, self.new_name)
+                    || self.scope.knows(self.new_name)
+                    || all.iter().any(is_new_item));
+            let mut written = quote_name(self.new_name);
+            match self.symbol {
+                Symbol::EnumValue { of, .. } if is_hidden => {
+                    written = format!("{}.{written}", quote_name(of))
+                }
+                _ if is_hidden => self.findings.clash = Some(self.path.to_owned()),
+                _ => {}
+            }
+            expr.0.replace_range(mention.span.clone(), &written);
+        }
+    }
+
+    fn is_bound(&self, site: Site<'_>, name: &str) -> bool {
+        site.bound.iter().any(|item| item == name)
+    }
+
+    fn is_use(&self, site: Site<'_>, all: &[Mention], at: usize, expected: Option<&Type>) -> bool {
+        let Mention { name: word, role, between, .. } = &all[at];
+        let is_free = *role == Role::Free && !self.is_bound(site, word);
+        let is_no_variable = || is_free && self.scope.variable(word).is_none();
+        match self.symbol {
+            Symbol::Variable { owner, name } => match role {
+                Role::Member(Some(board)) if board == "team" || board == "world" => {
+                    name.split_once('.') == Some((board, word))
+                }
+                Role::Member(_) => word == name && self.is_reached_through_agent(owner, all, at),
+                _ => is_free && word == name && self.is_visible(owner, name),
+            },
+            Symbol::Enum(name) => word == name && between[1] == "." && is_no_variable(),
+            Symbol::EnumValue { of, value } if word == value => match role {
+                Role::Member(base) => base.as_ref() == Some(of),
+                _ => is_no_variable() && self.enum_meant(all, at, expected).as_ref() == Some(of),
+            },
+            Symbol::Function(name) => {
+                word == name && (matches!(role, Role::Call(_)) || is_no_variable())
+            }
+            _ => false,
+        }
+    }
+
+    fn is_global(&self, owner: &str) -> bool {
+        matches!(self.scope.documents.get(owner), None | Some(Asset::Board(_)))
+    }
+
+    fn is_visible(&self, owner: &str, name: &str) -> bool {
+        if self.is_global(owner) { !self.scope.is_local(name) } else { owner == self.path }
+    }
+
+    /// `partner.mode` is the key `mode`, but `Mode.mode` is not, nor is `pos.x` a key `x`.
+    fn is_reached_through_agent(&self, owner: &str, all: &[Mention], at: usize) -> bool {
+        let name = &all[at].name;
+        let base = all[..at].last().filter(|_| all[at].role != Role::Member(None));
+        let is_param = self
+            .scope
+            .documents
+            .asset(owner)
+            .is_some_and(|a| a.params().iter().any(|p| p.name == *name));
+        let fits = match base.map(|base| (base, self.scope.type_of(base))) {
+            Some((_, Some(ty))) => *ty == Type::Entity,
+            Some((base, None)) if self.scope.is_enum(&base.name) => false,
+            _ => !matches!(name.as_str(), "x" | "y" | "z"),
+        };
+        fits && self.is_global(owner) && !is_param
+    }
+
+    /// Whose value a bare word is: the only enum that has it, or the one that its place asks for.
+    fn enum_meant(&self, all: &[Mention], at: usize, expected: Option<&Type>) -> Option<String> {
+        let has_it = self.scope.enums().filter(|declared| declared.values.contains(&all[at].name));
+        let candidates: Vec<&str> = has_it.map(|declared| declared.name.as_str()).collect();
+        let compares = |side: usize| matches!(all[at].between[side].as_str(), "==" | "!=");
+        let encloses =
+            |call: &&Mention| matches!(call.role, Role::Call(end) if end > all[at].span.start);
+        let left = all[..at].iter().rev().filter(|_| compares(0)).take(2);
+        let right = all[at + 1..].iter().filter(|_| compares(1)).take(2);
+        let compared = left.chain(right).filter_map(|other| self.scope.type_of(other));
+        let call = all[..at].iter().rposition(|mention| encloses(&mention));
+        let function = call.and_then(|call| self.scope.function(&all[call].name));
+        let params =
+            function.into_iter().flat_map(|function| &function.params).map(|param| &param.ty);
+        let fellows =
+            all[call.unwrap_or(at)..at].iter().filter_map(|other| self.scope.type_of(other));
+        let hinted = compared.chain(params).chain(fellows).chain(expected).filter_map(enum_in);
+        match candidates[..] {
+            [only] => Some(only),
+            _ => hinted.into_iter().find(|hint| candidates.contains(hint)),
+        }
+        .map(str::to_owned)
+    }
+
+    fn args(&mut self, site: Site<'_>, args: &mut Args, callee: &Callee) {
+        let implied = self.implied_args(args, callee);
+        args.extend(implied.iter().map(|name| (name.clone(), quote_name(name).into())));
+        for (name, expr) in args.iter_mut() {
+            let expected = self.scope.param(callee, name).map(|param| &param.ty);
+            self.expr(Site { field: name, ..site }, expr, expected);
+        }
+        if let Symbol::Variable { owner, name } = self.symbol {
+            self.arg_names(site, args, callee, owner, name);
+        }
+        // Those that the rename has parted from their namesakes stay spelt out.
+        args.retain(|name, expr| !implied.contains(name) || expr.as_str() != quote_name(name));
+    }
+
+    /// A motive's parameter with no argument and no default takes whatever has its name.
+    fn implied_args(&self, args: &Args, callee: &Callee) -> Vec<String> {
+        let Callee::Motive(id) = callee else { return Vec::new() };
+        let params = self.scope.documents.find(id).map_or(&[][..], |(_, motive)| motive.params());
+        let implied = params.iter().filter(|p| p.default.is_empty() && !args.contains_key(&p.name));
+        implied.map(|param| param.name.clone()).collect()
+    }
+
+    fn arg_names(
+        &mut self,
+        site: Site<'_>,
+        args: &mut Args,
+        callee: &Callee,
+        owner: &str,
+        name: &str,
+    ) {
+        let Some(asset) = self.scope.documents.asset(owner) else { return };
+        if !asset.params().iter().any(|param| param.name == name) {
+            return;
+        }
+        let qualified = |name: &str| format!("{}.{name}", asset_name(owner));
+        let new_name = self.new_name.to_owned();
+        // Each is the old name, the new one, and whether the old one still has work to do.
+        let moves = match callee {
+            Callee::Asset(id) | Callee::Motive(id) if id == asset.id() => {
+                vec![(name.to_owned(), new_name, false)]
+            }
+            Callee::Everything => {
+                let is_shared =
+                    |name| self.scope.overridden_by(name).any(|(path, _)| path != owner);
+                let must_qualify = is_shared(name) || is_shared(self.new_name);
+                let bare = if must_qualify { qualified(&new_name) } else { new_name.clone() };
+                vec![
+                    (name.to_owned(), bare, is_shared(name)),
+                    (qualified(name), qualified(&new_name), false),
+                ]
+            }
+            _ => return,
+        };
+        for (old, new, stays) in moves {
+            let Some(value) = args.get(&old).cloned() else { continue };
+            self.hit(Site { field: &old, ..site }, format!("{old}: {value}"));
+            if !stays {
+                args.remove(&old);
+            }
+            args.insert(new, value);
+        }
+    }
+}

@@ -1,0 +1,276 @@
+//! Visits every part of an asset that can refer to something else.
+
+use std::collections::{HashMap, HashSet};
+
+use wiles_runtime::tooling::{
+    Agent, Args, Asset, Commitment, Expr, Fsm, Id, NodeKind, Pick, Recipient, Tree, Utility,
+};
+use wiles_runtime::{KeyDecl, ParamDecl, Type};
+
+/// What an expression is for, as far as that tells its type.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Purpose {
+    Any,
+    Test,
+    /// It names a key to write.
+    Target,
+    ValueOf(Type),
+    /// It is written to the key that this expression names.
+    ValueFor(Expr),
+    PayloadOf(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Callee {
+    Action(String),
+    Asset(Id),
+    Motive(Id),
+    /// An agent's overrides, which reach the parameters of any asset.
+    Everything,
+    Unknown,
+}
+
+pub enum Slot<'a> {
+    Expr(&'a mut Expr, Purpose),
+    Args(&'a mut Args, Callee),
+    Event(&'a mut String),
+    Action { name: &'a str },
+    Asset(&'a Id),
+    Type(&'a mut Type),
+}
+
+/// Where a slot is.
+#[derive(Clone, Copy)]
+pub struct Site<'a> {
+    pub item: Option<&'a str>,
+    pub field: &'a str,
+    /// The loop items and targets that hide other names here.
+    pub bound: &'a [String],
+}
+
+type Slots<'a> = Vec<(&'static str, Slot<'a>)>;
+
+/// Slots for expressions that are named after their fields.
+macro_rules! exprs {
+    ($($field:ident),*) => { vec![$((stringify!($field), Slot::Expr($field, Purpose::Any))),*] };
+}
+
+/// The slots of a kind, those of its effects too.
+pub fn kind_slots(kind: &mut NodeKind) -> Slots<'_> {
+    use NodeKind::*;
+    let test = |test| ("test", Slot::Expr(test, Purpose::Test));
+    let target = |field, key| (field, Slot::Expr(key, Purpose::Target));
+    let (mut slots, more): (Slots, Slots) = match kind {
+        Sequence { .. } | Selector { .. } | ReactiveSequence { .. } | ReactiveSelector { .. } => {
+            return Vec::new();
+        }
+        Invert {} | ForceSuccess {} | ForceFailure {} => return Vec::new(),
+        Parallel { succeed_at, fail_at } => return exprs![succeed_at, fail_at],
+        Repeat { times } | Retry { times } => return exprs![times],
+        Cooldown { secs, .. } | Timeout { secs } => return exprs![secs],
+        Chance { probability } => return exprs![probability],
+        ForEach { list, .. } => return exprs![list],
+        Uninterruptible { max_secs } => return exprs![max_secs],
+        Wait { secs, up_to } => return exprs![secs, up_to],
+        Condition { test: expr } => return vec![test(expr)],
+        Monitor { test: expr, subtree, args } => (vec![test(expr)], call("subtree", subtree, args)),
+        Scope { on_enter, on_exit } => (effect_slots(on_enter), effect_slots(on_exit)),
+        Claim { key, slots } => (vec![target("key", key)], exprs![slots]),
+        Lock { key, secs } => (vec![target("key", key)], exprs![secs]),
+        Set { key, value, .. } => {
+            let value = ("value", Slot::Expr(value, Purpose::ValueFor(key.clone())));
+            return vec![target("key", key), value];
+        }
+        Send { event, to, payload, delay_secs } => {
+            let payload = ("payload", Slot::Expr(payload, Purpose::PayloadOf(event.clone())));
+            let numbers = match to {
+                Recipient::Agent(to) | Recipient::Radius(to) => exprs![to, delay_secs],
+                Recipient::Me | Recipient::Team => exprs![delay_secs],
+            };
+            (vec![("event", Slot::Event(event)), payload], numbers)
+        }
+        WaitFor { event, test: expr, payload_to, sender_to, .. } => (
+            vec![("event", Slot::Event(event)), test(expr)],
+            vec![target("payload_to", payload_to), target("sender_to", sender_to)],
+        ),
+        Log { values, .. } => {
+            return values.iter_mut().flat_map(|values| exprs![values]).collect();
+        }
+        Action { name, args } => {
+            let args = ("args", Slot::Args(args, Callee::Action(name.clone())));
+            return vec![("name", Slot::Action { name }), args];
+        }
+        Subtree { asset, args } | Utility { asset, args } | StateMachine { asset, args } => {
+            return call("asset", asset, args);
+        }
+        Placeholder { args, .. } => return vec![("args", Slot::Args(args, Callee::Unknown))],
+    };
+    slots.extend(more);
+    slots
+}
+
+fn call<'a>(field: &'static str, asset: &'a Id, args: &'a mut Args) -> Slots<'a> {
+    vec![(field, Slot::Asset(asset)), ("args", Slot::Args(args, Callee::Asset(asset.clone())))]
+}
+
+fn effect_slots<'a>(effects: impl IntoIterator<Item = &'a mut NodeKind>) -> Slots<'a> {
+    effects.into_iter().flat_map(kind_slots).collect()
+}
+
+fn commitment_slots(commitment: &mut Commitment) -> Slots<'_> {
+    let Commitment { margin, min_secs, to_end: _, unless_above, cooldown_secs, retry_secs } =
+        commitment;
+    exprs![margin, min_secs, unless_above, cooldown_secs, retry_secs]
+}
+
+/// Calls `visit` for every slot of the asset.
+pub fn walk(asset: &mut Asset, visit: impl FnMut(Site<'_>, Slot<'_>)) {
+    let mut walker = Walker(visit);
+    match asset {
+        Asset::Tree(tree) => walker.tree(tree),
+        Asset::Utility(set) => walker.utility(set),
+        Asset::Fsm(machine) => walker.machine(machine),
+        Asset::Agent(agent) => walker.agent(agent),
+        Asset::Motive(motive) => {
+            walker.declarations(&mut motive.params, &mut []);
+            let (input, (low, high)) = (&mut motive.input, &mut motive.range);
+            walker.slots(None, &[], exprs![input]);
+            [low, high].into_iter().for_each(|range| walker.slots(None, &[], exprs![range]));
+        }
+        Asset::Board(board) => {
+            walker.declarations(&mut board.params, &mut board.keys);
+            for event in &mut board.events {
+                let payload = event.payload.as_mut().map(|ty| ("payload", Slot::Type(ty)));
+                walker.slots(Some(&event.name), &[], payload);
+            }
+        }
+    }
+}
+
+struct Walker<V>(V);
+
+impl<V: FnMut(Site<'_>, Slot<'_>)> Walker<V> {
+    fn slots<'a>(
+        &mut self,
+        item: Option<&str>,
+        bound: &[String],
+        slots: impl IntoIterator<Item = (&'static str, Slot<'a>)>,
+    ) {
+        for (field, slot) in slots {
+            (self.0)(Site { item, field, bound }, slot);
+        }
+    }
+
+    fn declarations(&mut self, params: &mut [ParamDecl], keys: &mut [KeyDecl]) {
+        for ParamDecl { name, ty, default, .. } in params {
+            let default = ("default", Slot::Expr(default, Purpose::ValueOf(ty.clone())));
+            self.slots(Some(name), &[], [("type", Slot::Type(ty)), default]);
+        }
+        for KeyDecl { name, ty, default, derived, rise, fall, .. } in keys {
+            let value = |field, expr| (field, Slot::Expr(expr, Purpose::ValueOf(ty.clone())));
+            let values = [value("default", default), value("derived", derived)];
+            let slots = values.into_iter().chain([("type", Slot::Type(ty))]);
+            self.slots(Some(name), &[], slots.chain(exprs![rise, fall]));
+        }
+    }
+
+    fn tree(&mut self, tree: &mut Tree) {
+        self.declarations(&mut tree.params, &mut tree.keys);
+        let bound = loop_items(tree);
+        for node in &mut tree.nodes {
+            let bound = bound.get(&node.id).map_or(&[][..], Vec::as_slice);
+            let weight = &mut node.weight;
+            let slots = kind_slots(&mut node.kind).into_iter().chain(exprs![weight]);
+            self.slots(Some(node.id.as_str()), bound, slots);
+        }
+    }
+
+    fn utility(&mut self, set: &mut Utility) {
+        self.declarations(&mut set.params, &mut set.keys);
+        let every_secs = &mut set.every_secs;
+        self.slots(
+            None,
+            &[],
+            exprs![every_secs].into_iter().chain(commitment_slots(&mut set.commit)),
+        );
+        if let Pick::Weighted { top, within } = &mut set.pick {
+            self.slots(None, &[], exprs![top, within]);
+        }
+        for option in &mut set.options {
+            let (item, mut bound) = (Some(option.id.as_str()), Vec::new());
+            if let Some(targets) = &mut option.targets {
+                let list = &mut targets.list;
+                self.slots(item, &[], exprs![list]);
+                bound.push(targets.item.clone());
+            }
+            let mut slots = vec![("when", Slot::Expr(&mut option.when, Purpose::Test))];
+            for used in &mut option.motives {
+                slots.extend([
+                    ("motive", Slot::Asset(&used.motive)),
+                    ("weight", Slot::Expr(&mut used.weight, Purpose::Any)),
+                    ("args", Slot::Args(&mut used.args, Callee::Motive(used.motive.clone()))),
+                ]);
+            }
+            slots.extend(commitment_slots(&mut option.commit));
+            slots.extend(option.run.iter_mut().flat_map(kind_slots));
+            self.slots(item, &bound, slots);
+        }
+    }
+
+    fn machine(&mut self, machine: &mut Fsm) {
+        self.declarations(&mut machine.params, &mut machine.keys);
+        for state in &mut machine.states {
+            let effects = effect_slots(state.on_enter.iter_mut().chain(&mut state.on_exit));
+            let run = state.run.iter_mut().flat_map(kind_slots);
+            self.slots(Some(state.id.as_str()), &[], run.chain(effects));
+        }
+        for row in &mut machine.rows {
+            let clauses = [
+                ("event", Slot::Event(&mut row.event)),
+                ("when", Slot::Expr(&mut row.when, Purpose::Test)),
+                ("after_secs", Slot::Expr(&mut row.after_secs, Purpose::Any)),
+            ];
+            self.slots(
+                Some(row.id.as_str()),
+                &[],
+                clauses.into_iter().chain(effect_slots(&mut row.effects)),
+            );
+        }
+    }
+
+    fn agent(&mut self, agent: &mut Agent) {
+        let own = [("base", &agent.base), ("brain", &agent.brain)].into_iter();
+        let curves = agent.curves.keys().map(|id| ("curves", id));
+        let subtrees = agent.subtrees.iter().flat_map(|(a, b)| [("subtrees", a), ("subtrees", b)]);
+        let assets = own.chain(curves).chain(subtrees).map(|(field, id)| (field, Slot::Asset(id)));
+        self.slots(
+            None,
+            &[],
+            assets.chain([("params", Slot::Args(&mut agent.params, Callee::Everything))]),
+        );
+    }
+}
+
+/// For each node below a ForEach, the items that it sees.
+fn loop_items(tree: &Tree) -> HashMap<Id, Vec<String>> {
+    /// No tree may be deeper, so more can only be a damaged file.
+    const MOST_ITEMS: usize = 256;
+    let by_id: HashMap<_, _> = tree.nodes.iter().map(|node| (&node.id, node)).collect();
+    let children: HashSet<_> = tree.nodes.iter().flat_map(|node| &node.children).collect();
+    let tops = tree.nodes.iter().filter(|node| !children.contains(&node.id));
+    let mut pending: Vec<_> = tops.map(|node| (node, Vec::new())).collect();
+    let (mut seen, mut bound) = (HashSet::new(), HashMap::new());
+    while let Some((node, mut items)) = pending.pop() {
+        if !items.is_empty() {
+            bound.insert(node.id.clone(), items.clone());
+        }
+        if let NodeKind::ForEach { item, .. } = &node.kind
+            && items.len() < MOST_ITEMS
+        {
+            items.push(item.clone());
+        }
+        let children = node.children.iter().filter(|&child| seen.insert(child));
+        pending.extend(children.filter_map(|child| Some((*by_id.get(child)?, items.clone()))));
+    }
+    bound
+}

@@ -1,0 +1,152 @@
+//! Renaming, finding and repairing across a project.
+
+use wiles_project::{Project, Symbol};
+
+use crate::fixture::*;
+
+const BOARD: &str = "shared.board.ron";
+const FILES: [(&str, &str); 7] = [
+    (
+        BOARD,
+        r#"(version: 1, id: "shared",
+        enums: [(name: "Mode", values: ["Calm", "Chase"]), (name: "Goal", values: ["Rest", "Chase"])],
+        keys: [(name: "alert", type: Float), (name: "alert", type: Float, scope: Team), (name: "partner", type: Entity),
+               (name: "mode", type: Enum("Mode")), (name: "goal", type: Enum("Goal"), default: "Chase"),
+               (name: "levels", type: List(Float, 2))],
+        events: [(name: "radio")])"#,
+    ),
+    (
+        "main.tree.ron",
+        r#"(version: 1, id: "main", root: "top", nodes: [
+        (id: "top", kind: Sequence, children: ["a", "each", "b", "c", "d", "e", "f", "g", "h"]),
+        (id: "a", kind: Condition(test: "alert + team.alert > partner.alert + sum(levels, alert => alert)")),
+        (id: "each", kind: ForEach(list: "levels", item: "alert"), children: ["inner"]),
+        (id: "inner", kind: Wait(secs: "alert")),
+        (id: "b", kind: Condition(test: "mode == Chase && goal != Chase || Mode.Chase == mode")),
+        (id: "c", kind: Set(key: "mode", value: "Chase")),
+        (id: "d", kind: Send(event: "radio")), // tell the others
+        (id: "e", kind: Subtree(asset: "sub", args: {"speed": "alert"})),
+        (id: "f", kind: Log(text: "alert", values: ["'alert'"])),
+        (id: "g", kind: Action(name: "Walk")),
+        (id: "h", kind: Utility(asset: "set"))])"#,
+    ),
+    (
+        "sub.tree.ron",
+        r#"(version: 1, id: "sub", params: [(name: "speed", type: Float, default: 1)],
+        keys: [(name: "count", type: Float)], root: "w", nodes: [(id: "w", kind: Wait(secs: "speed + count"))])"#,
+    ),
+    (
+        "set.utility.ron",
+        r#"(version: 1, id: "set", keys: [(name: "need", type: Float)],
+        options: [(id: "o", name: "O", motives: [(motive: "want")])])"#,
+    ),
+    (
+        "want.motive.ron",
+        r#"(version: 1, id: "want", params: [(name: "need", type: Float)], input: "need", range: (0, 1),
+        curve: Linear(from: 0, to: 1))"#,
+    ),
+    ("fast.agent.ron", r#"(version: 1, id: "fast", brain: "main", params: {"speed": 2})"#),
+    ("slow.agent.ron", r#"(version: 1, id: "slow", brain: "main", params: {"sub.speed": 0.5})"#),
+];
+
+fn variable(owner: &str, name: &str) -> Symbol {
+    Symbol::Variable { owner: owner.into(), name: name.into() }
+}
+
+fn errors(project: &Project) -> Vec<String> {
+    project.diagnostics().iter().filter(|d| d.is_error()).map(ToString::to_string).collect()
+}
+
+/// Renames, checks that the project still compiles and that one undo suffices, and finds each text.
+fn assert_renamed(symbol: Symbol, new: &str, expected: &[&str]) {
+    let mut project = in_memory(&FILES);
+    project.rename_symbol(&symbol, new).unwrap();
+    assert_eq!(errors(&project), [""; 0]);
+    let all: String = project.paths().filter_map(|path| project.text(path)).collect();
+    for text in expected {
+        assert!(all.contains(text), "{text} is not in {all}");
+    }
+    project.undo();
+    assert!(!project.has_unsaved());
+}
+
+#[test]
+fn a_key_is_renamed_wherever_it_is_meant_and_nowhere_else() {
+    let expected = [
+        "`on edge` + team.alert > partner.`on edge` + sum(levels, alert => alert)",
+        r#"Wait(secs: "alert")"#,
+        r#"{"speed": "`on edge`"}"#,
+        r#"Log(text: "alert", values: ["'alert'"])"#,
+        r#"(name: "on edge", type: Float, formerly: ["alert"])"#,
+    ];
+    assert_renamed(variable(BOARD, "alert"), "on edge", &expected);
+    assert_renamed(
+        variable(BOARD, "team.alert"),
+        "team.fear",
+        &["alert + team.fear > partner.alert"],
+    );
+}
+
+#[test]
+fn a_parameter_is_renamed_in_callers_and_agents() {
+    let expected = ["pace + count", r#"{"pace": "alert"}"#, r#""pace": 2"#, r#""sub.pace": 0.5"#];
+    assert_renamed(variable("sub.tree.ron", "speed"), "pace", &expected);
+}
+
+#[test]
+fn a_motive_that_took_its_namesake_is_given_it_outright() {
+    assert_renamed(variable("want.motive.ron", "need"), "lack", &[r#"args: {"lack": "need"}"#]);
+    assert_renamed(variable("set.utility.ron", "need"), "lack", &[r#"args: {"need": "lack"}"#]);
+}
+
+#[test]
+fn enums_their_values_and_events_are_renamed() {
+    let chase = Symbol::EnumValue { of: "Mode".into(), value: "Chase".into() };
+    let expected = [
+        "mode == Hunt && goal != Chase || Mode.Hunt == mode",
+        r#"value: "Hunt""#,
+        r#"default: "Chase""#,
+        r#"renamed: {"Chase": "Hunt"}"#,
+    ];
+    assert_renamed(chase, "Hunt", &expected);
+    assert_renamed(Symbol::Enum("Mode".into()), "Mood", &["Mood.Chase", r#"Enum("Mood")"#]);
+    assert_renamed(Symbol::Event("radio".into()), "call", &[r#"(event: "call")), // tell"#]);
+}
+
+#[test]
+fn a_name_that_would_change_a_meaning_is_refused() {
+    let mut project = in_memory(&FILES);
+    for taken in ["mode", "me", "Calm", "", "a.b"] {
+        assert!(project.rename_symbol(&variable(BOARD, "alert"), taken).is_err(), "{taken}");
+    }
+    assert!(project.rename_symbol(&variable("sub.tree.ron", "speed"), "count").is_err());
+    assert!(project.rename_symbol(&Symbol::Action("Walk".into()), "Go").is_err());
+    assert!(!project.has_unsaved());
+}
+
+#[test]
+fn a_renamed_subtree_still_resolves_after_reopening() {
+    let folder = Folder::with(&FILES);
+    let mut project = folder.open();
+    project.rename("sub.tree.ron", "helper").unwrap();
+    project.duplicate("main.tree.ron").unwrap();
+    project.save().unwrap();
+    let reopened = folder.open();
+    assert_eq!(errors(&reopened), [""; 0]);
+    assert_eq!(reopened.usages(&Symbol::Asset("sub".into())).len(), 2);
+    assert!(folder.read("main_2.tree.ron").contains(r#"args: {"speed": "alert"}"#));
+}
+
+#[test]
+fn usages_and_search_name_the_item_and_the_field() {
+    let project = in_memory(&FILES);
+    let places = |hits: Vec<wiles_project::Hit>| -> Vec<String> {
+        hits.iter()
+            .map(|hit| format!("{} {}", hit.item.as_deref().unwrap_or(&hit.path), hit.field))
+            .collect()
+    };
+    assert_eq!(places(project.usages(&variable(BOARD, "alert"))), ["a test", "e speed"]);
+    assert_eq!(places(project.usages(&Symbol::Action("Walk".into()))), ["g name"]);
+    assert_eq!(places(project.search("RADIO")), ["d event", "radio name"]);
+    assert_eq!(places(project.search("the others")), ["main.tree.ron comment"]);
+}
