@@ -1,4 +1,6 @@
 //! Tests that use the program as people do: through its window and its command line.
 
+mod forms;
 mod harness;
 mod shell;
+mod tree_canvas;

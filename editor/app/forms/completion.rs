@@ -102,29 +102,29 @@ impl Completion {
         Some(word.start + name.text.len())
     }
 
-    /// Gives the row that was pressed, since the field loses the focus before a click would end.
+    /// Gives the row that was clicked.
     pub(super) fn show(&self, ui: &Ui, id: egui::Id, field_rect: Rect) -> Option<usize> {
         let highlighted = self.names.get(self.highlighted)?;
         let area = Area::new(id.with("completion")).order(Order::Foreground).fade_in(false);
         let list = |ui: &mut Ui| {
             ui.set_width(field_rect.width().max(LEAST_WIDTH));
             ui.spacing_mut().item_spacing.y = 0.0;
-            let mut pressed = None;
+            let mut clicked = None;
             for (row, name) in self.names.iter().enumerate() {
                 let response = ListRow::new(&name.text)
                     .icon(name.icon())
                     .detail(&name.type_text())
                     .selected(row == self.highlighted)
                     .show(ui);
-                if response.is_pointer_button_down_on() || response.clicked() {
-                    pressed = Some(row);
+                if response.clicked() {
+                    clicked = Some(row);
                 }
             }
             if !highlighted.description.is_empty() {
                 ui.separator();
                 ui.add(Label::new(RichText::new(&highlighted.description).weak()).wrap());
             }
-            pressed
+            clicked
         };
         let below = field_rect.left_bottom() + vec2(0.0, 2.0);
         area.fixed_pos(below).show(ui, |ui| Frame::menu(ui.style()).show(ui, list).inner).inner

@@ -177,8 +177,8 @@ impl Form<'_> {
         accept(ui, &mut typing, keyed, expr);
 
         let (response, cursor) = self.text_edit(ui, id, field, expr, typing.completion.is_open());
-        let pressed = typing.completion.show(ui, id, response.rect);
-        accept(ui, &mut typing, pressed, expr);
+        let clicked = typing.completion.show(ui, id, response.rect);
+        accept(ui, &mut typing, clicked, expr);
         if !ui.memory(|memory| memory.has_focus(id)) {
             if !arriving && ui.input(|input| input.key_pressed(Key::Escape)) {
                 *expr = typing.original;

@@ -108,8 +108,12 @@ impl Tabs<'_> {
 
     fn contents(&mut self, ui: &mut Ui, pane: &Pane) {
         let Workspace { project, live, desk, plugs, .. } = &mut *self.workspace;
-        let focused = desk.focus.as_ref() == Some(pane);
         let active = desk.navigation.active.clone();
+        // After a change in the inspector, an editor's keys work without a click back in it.
+        let inspected = desk.focus == Some(Pane::Tool(Tool::Inspector))
+            && pane.path().is_some_and(|path| active.as_deref() == Some(path))
+            && ui.memory(|memory| memory.focused().is_none());
+        let focused = inspected || desk.focus.as_ref() == Some(pane);
         let mut cx =
             Cx { project, live, desk, egui: ui.ctx().clone(), pane: pane.clone(), focused };
         match (pane, active) {

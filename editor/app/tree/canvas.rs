@@ -2,9 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use egui::{Direction, Frame, Rect, Response, Sense, Ui, UiBuilder, Vec2, WidgetInfo, WidgetType};
+use egui::{
+    Direction, Frame, Rect, Response, Sense, Ui, UiBuilder, Vec2, WidgetInfo, WidgetType,
+    accesskit, vec2,
+};
 use egui_graph::node::Node as Widget;
-use egui_graph::{NodeId, NodesCtx, ResizeBehavior, SocketKind, View};
+use egui_graph::{NodeId, NodesCtx, ResizeBehavior, SocketKind, SocketLayout, View};
 use wiles_runtime::tooling::{Arity, Id, ItemStatus};
 
 use super::TreeEditor;
@@ -146,7 +149,8 @@ impl TreeEditor {
                 });
             });
         });
-        shown.response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, "Tree canvas"));
+        let name = || WidgetInfo::labeled(WidgetType::Other, true, "Tree canvas");
+        describe(&shown.response, visible, name);
         sensed.has_pointer |= shown.response.contains_pointer();
         sensed.graph_pans = shown.response.dragged_by(egui::PointerButton::Middle);
         // It pans for the middle button, and for a drag that nears the edge.
@@ -169,35 +173,50 @@ fn card_widget(
     let (theme, node) = (Theme::of(ui), &doc.tree.nodes[index]);
     let status = statuses.of(&node.id).status;
     let pin_color = if status == ItemStatus::Running { theme.running } else { theme.wire };
+    let takes_children = node.kind.arity() != Arity::None;
+    let rect = doc.diagram.card(index);
+    let frame = |ui: &mut Ui, pins: &mut SocketLayout| {
+        ui.set_min_size(CARD);
+        pins.input(0, ui.min_rect());
+        if takes_children {
+            pins.output(0, ui.min_rect());
+        }
+    };
     let shown = Widget::from_id(id)
         .flow(Direction::TopDown)
-        .inputs(1)
-        .outputs(usize::from(node.kind.arity() != Arity::None))
         .max_width(CARD.x)
         .socket_radius(4.5)
         .socket_color(pin_color)
         .animation_time(0.0)
-        .show(nodes, ui, |card| card.framed_with(Frame::NONE, |ui, _| ui.set_min_size(CARD)));
+        .show(nodes, ui, |card| card.framed_with(Frame::NONE, frame));
 
-    for (pin, role) in
-        [(shown.sockets().input(0), "Parent"), (shown.sockets().output(0), "Children")]
-    {
+    // A pin is taken hold of outside its card.
+    let pins = [
+        (shown.sockets().input(0), "Parent", rect.center_top() - vec2(0.0, 4.0)),
+        (shown.sockets().output(0), "Children", rect.center_bottom() + vec2(0.0, 4.0)),
+    ];
+    for (pin, role, at) in pins {
+        let Some(pin) = pin else { continue };
         let label = || format!("{role} of {}", doc.caption(index));
-        pin.inspect(|pin| {
-            pin.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, label()))
-        });
+        let area = Rect::from_center_size(at, Vec2::splat(8.0));
+        describe(pin, area, || WidgetInfo::labeled(WidgetType::Other, true, label()));
     }
     let response = shown.into_inner().response;
-    response.widget_info(|| WidgetInfo {
+    let label = || format!("Node {}", doc.caption(index));
+    describe(&response, rect, || WidgetInfo {
         current_text_value: Some(status_word(status).to_owned()),
-        ..WidgetInfo::selected(
-            WidgetType::Button,
-            true,
-            doc.selection.has(index),
-            format!("Node {}", doc.caption(index)),
-        )
+        ..WidgetInfo::selected(WidgetType::Button, true, doc.selection.has(index), label())
     });
     response
+}
+
+/// Names a widget for screen readers, and tells them where pan and zoom have put `on_canvas`.
+fn describe(response: &Response, on_canvas: Rect, info: impl Fn() -> WidgetInfo) {
+    response.widget_info(info);
+    let to_screen = response.ctx.layer_transform_to_global(response.layer_id).unwrap_or_default();
+    let Rect { min, max } = to_screen * on_canvas;
+    let bounds = accesskit::Rect::new(min.x.into(), min.y.into(), max.x.into(), max.y.into());
+    response.ctx.accesskit_node_builder(response.id, |node| node.set_bounds(bounds));
 }
 
 /// Keeps a press on a note or a group's title from starting a box. Says if the pointer is on one.
@@ -214,9 +233,8 @@ fn annotation_widgets(ui: &Ui, doc: &Doc) -> bool {
     let mut has_pointer = false;
     for (noun, id, text, rect) in groups.chain(notes).filter(|item| ui.is_rect_visible(item.3)) {
         let response = ui.interact(rect, ui.id().with((noun, id.guid())), Sense::click_and_drag());
-        response.widget_info(|| {
-            WidgetInfo::labeled(WidgetType::Button, true, format!("{noun} {text}"))
-        });
+        let label = || format!("{noun} {text}");
+        describe(&response, rect, || WidgetInfo::labeled(WidgetType::Button, true, label()));
         has_pointer |= response.contains_pointer();
     }
     has_pointer

@@ -96,7 +96,9 @@ impl TreeEditor {
         self.clipboard_commands(ui, doc);
         subtree_commands(doc);
         self.view_commands(doc);
-        if doc.cx.has_focus() && self.gesture.is_idle() {
+        // Not in the frame in which Escape hands the keys back from a field or a menu.
+        let had_keys = std::mem::replace(&mut self.had_keys, doc.cx.has_focus());
+        if had_keys && self.had_keys && self.gesture.is_idle() {
             navigate(ui, doc);
         }
     }

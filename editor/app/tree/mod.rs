@@ -49,6 +49,7 @@ pub struct TreeEditor {
     following: Option<Id>,
     /// To bring into view once the edit that makes or moves it has been applied.
     to_reveal: Option<Id>,
+    had_keys: bool,
 }
 
 impl TreeEditor {

@@ -68,14 +68,12 @@ impl Floor {
     }
 }
 
-fn collapsed_flags(tree: &Tree) -> Vec<bool> {
-    tree.nodes.iter().map(|node| tree.layout.collapsed.contains(&node.id)).collect()
-}
-
-fn hidden_flags(outline: &Outline, collapsed: &[bool]) -> Vec<bool> {
-    let mut hidden = vec![false; collapsed.len()];
+/// Which nodes are below a collapsed one.
+fn hidden_flags(tree: &Tree, outline: &Outline) -> Vec<bool> {
+    let collapsed = |node: usize| tree.layout.collapsed.contains(&tree.nodes[node].id);
+    let mut hidden = vec![false; tree.nodes.len()];
     for &node in outline.order() {
-        hidden[node] = outline.parent(node).is_some_and(|up| hidden[up] || collapsed[up]);
+        hidden[node] = outline.parent(node).is_some_and(|up| hidden[up] || collapsed(up));
     }
     hidden
 }
@@ -89,9 +87,8 @@ pub fn positions(tree: &Tree, outline: &Outline) -> Vec<Point> {
     if stored.iter().all(Option::is_some) {
         return placed;
     }
-    let collapsed = collapsed_flags(tree);
-    let hidden = hidden_flags(outline, &collapsed);
-    let offsets = offsets(outline, &collapsed, SIBLING_PITCH);
+    let hidden = hidden_flags(tree, outline);
+    let offsets = offsets(tree, outline, SIBLING_PITCH);
     let mut floor = Floor::default();
     outline
         .order()
@@ -130,7 +127,7 @@ pub fn positions(tree: &Tree, outline: &Outline) -> Vec<Point> {
 /// Stores the position of every node in view, so that the next edit moves nothing else.
 pub(super) fn pin_all(tree: &mut Tree, outline: &Outline) {
     let placed = positions(tree, outline);
-    let hidden = hidden_flags(outline, &collapsed_flags(tree));
+    let hidden = hidden_flags(tree, outline);
     for &node in outline.order().iter().filter(|&&node| !hidden[node]) {
         tree.layout.positions.insert(tree.nodes[node].id.clone(), placed[node]);
     }
@@ -226,9 +223,8 @@ pub fn tidy(tree: &mut Tree, ids: &[Id]) {
         return;
     }
     pin_all(tree, &outline);
-    let collapsed = collapsed_flags(tree);
-    let hidden = hidden_flags(&outline, &collapsed);
-    let offsets = offsets(&outline, &collapsed, SIBLING_PITCH);
+    let hidden = hidden_flags(tree, &outline);
+    let offsets = offsets(tree, &outline, SIBLING_PITCH);
     let mut placed = positions(tree, &outline);
     let mut right_edge: Option<i32> = None;
     for top in tops {

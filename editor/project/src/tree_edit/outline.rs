@@ -140,6 +140,22 @@ impl Outline {
         self.outermost(ids).into_iter().flat_map(|top| self.branch(top)).copied().collect()
     }
 
+    /// The forest on one line, for tests and logs: `Selector[Wait Log] Invert`.
+    pub fn describe<'a>(&self, name: impl Fn(usize) -> &'a str) -> String {
+        let mut text = String::new();
+        for (place, &node) in self.order.iter().enumerate() {
+            text.push_str(name(node));
+            if self.children[node].is_empty() {
+                let ends_here = |&above: &usize| self.span[above].end == place + 1;
+                text.extend(self.ancestors(node).take_while(ends_here).map(|_| ']'));
+                text.push(' ');
+            } else {
+                text.push('[');
+            }
+        }
+        text.trim_end().to_owned()
+    }
+
     /// Links, as parent and child, that would give a node a second parent or close a cycle.
     pub fn stray_links(&self) -> &[(usize, usize)] {
         &self.stray_links

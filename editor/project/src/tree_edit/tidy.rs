@@ -1,5 +1,9 @@
 //! Reingold and Tilford's tidy tree layout, for cards of one size.
 
+use std::collections::HashSet;
+
+use wiles_runtime::tooling::Tree;
+
 use super::Outline;
 
 /// One side of a branch: an x for each level, deepest first so that a parent is a push.
@@ -26,6 +30,12 @@ impl Contour {
         behind
     }
 
+    /// Makes it straight, at its outermost x plus `margin`, which is negative on the left.
+    fn square_off(&mut self, margin: i32) {
+        let outermost = self.xs.iter().copied().max_by_key(|x| x * margin.signum());
+        self.xs.fill(outermost.unwrap_or(0) + margin);
+    }
+
     /// Centres on a parent at `x` and adds it.
     fn crown(&mut self, x: i32) {
         self.shift -= x;
@@ -34,11 +44,14 @@ impl Contour {
 }
 
 /// Each node's x relative to its parent's, in linear time. Neighbours are at least `pitch` apart,
-/// and a collapsed node takes no more room than a leaf.
-pub(super) fn offsets(outline: &Outline, collapsed: &[bool], pitch: i32) -> Vec<i32> {
+/// a collapsed node takes no more room than a leaf, and nothing enters the frame round a group.
+pub(super) fn offsets(tree: &Tree, outline: &Outline, pitch: i32) -> Vec<i32> {
+    const FRAME_MARGIN: i32 = 12;
+    let framed: HashSet<usize> =
+        (tree.layout.groups.iter()).flat_map(|group| outline.outermost(&group.members)).collect();
     // A little more room between cousins than between siblings shows where a branch ends.
     let cousin_pitch = pitch + pitch / 8;
-    let mut offsets = vec![0; collapsed.len()];
+    let mut offsets = vec![0; tree.nodes.len()];
     // Children come off this stack in order, because the walk is backwards.
     let mut finished: Vec<(Contour, Contour)> = Vec::new();
     for &node in outline.order().iter().rev() {
@@ -62,11 +75,15 @@ pub(super) fn offsets(outline: &Outline, collapsed: &[bool], pitch: i32) -> Vec<
         for &child in children {
             offsets[child] -= middle;
         }
-        if collapsed[node] {
+        if tree.layout.collapsed.contains(&tree.nodes[node].id) {
             (left, right) = Default::default();
         }
         left.crown(middle);
         right.crown(middle);
+        if framed.contains(&node) {
+            left.square_off(-FRAME_MARGIN);
+            right.square_off(FRAME_MARGIN);
+        }
         finished.push((left, right));
     }
     offsets

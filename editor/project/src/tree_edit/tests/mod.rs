@@ -36,15 +36,7 @@ fn slot(parent: &str, before: Option<&str>) -> Slot {
 
 /// The forest by its kinds: `Selector[Wait Log] Invert`.
 fn shape(tree: &Tree) -> String {
-    fn list(tree: &Tree, outline: &Outline, nodes: &[usize]) -> String {
-        let branch = |&node: &usize| match (tree.nodes[node].kind.name(), outline.children(node)) {
-            (name, []) => name.to_owned(),
-            (name, children) => format!("{name}[{}]", list(tree, outline, children)),
-        };
-        nodes.iter().map(branch).collect::<Vec<_>>().join(" ")
-    }
-    let outline = Outline::new(tree);
-    list(tree, &outline, outline.tops())
+    Outline::new(tree).describe(|node| tree.nodes[node].kind.name())
 }
 
 fn position(tree: &Tree, node: &Id) -> Point {
