@@ -2,5 +2,6 @@
 
 mod forms;
 mod harness;
+mod panels;
 mod shell;
 mod tree_canvas;

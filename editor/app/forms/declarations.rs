@@ -25,15 +25,15 @@ pub enum DeclChange {
 }
 
 /// What a list needs to know of the declarations in it.
-trait Declaration {
+pub(super) trait Declaration {
     const TITLE: &str;
     const NOUN: &str;
     const ICON: &str;
     const HINT: &str;
 
     fn named(name: &str) -> Self;
-    /// What expressions write before the name, the name, and the type.
-    fn heading(&self) -> (&'static str, &str, &Type);
+    /// What expressions write before the name, the name, and its type or a summary.
+    fn heading(&self) -> (&'static str, &str, String);
 }
 
 impl Declaration for ParamDecl {
@@ -46,8 +46,8 @@ impl Declaration for ParamDecl {
         Self::new(name, Type::Float).or("1.0")
     }
 
-    fn heading(&self) -> (&'static str, &str, &Type) {
-        ("", &self.name, &self.ty)
+    fn heading(&self) -> (&'static str, &str, String) {
+        ("", &self.name, self.ty.to_string())
     }
 }
 
@@ -61,8 +61,8 @@ impl Declaration for KeyDecl {
         Self::new(name, Type::Float)
     }
 
-    fn heading(&self) -> (&'static str, &str, &Type) {
-        (self.scope.prefix(), &self.name, &self.ty)
+    fn heading(&self) -> (&'static str, &str, String) {
+        (self.scope.prefix(), &self.name, self.ty.to_string())
     }
 }
 
@@ -76,11 +76,11 @@ impl Form<'_> {
         self.declarations(ui, keys, |form, ui, key| form.key_rows(ui, key, scoped))
     }
 
-    fn declarations<D: Declaration>(
+    pub(super) fn declarations<D: Declaration>(
         &self,
         ui: &mut Ui,
         list: &mut Vec<D>,
-        rows: impl Fn(&Form, &mut Ui, &mut D) -> bool,
+        mut rows: impl FnMut(&Form, &mut Ui, &mut D) -> bool,
     ) -> DeclChange {
         // By place, so that one stays open while it is renamed.
         let fold = |ui: &Ui, index: usize| {
@@ -109,9 +109,13 @@ impl Form<'_> {
             let (name, written) = (name.to_owned(), format!("{prefix}{name}"));
             let form = self.declaration(&name);
             let mut state = fold(ui, index);
+            if self.revealed.is_some_and(|revealed| revealed == name || revealed == written) {
+                state.set_open(true);
+                ui.scroll_to_cursor(Some(egui::Align::Center));
+            }
             ui.horizontal(|ui| {
                 let caret = if state.is_open() { icon::CARET_DOWN } else { D::ICON };
-                if leaving_room(ui, 1, |ui| form.heading_ui(ui, caret, &written, ty)) {
+                if leaving_room(ui, 1, |ui| form.heading_ui(ui, caret, &written, &ty)) {
                     state.toggle(ui);
                 }
                 if icon_button(ui, icon::TRASH, &format!("Remove {written}")).clicked() {
@@ -137,9 +141,8 @@ impl Form<'_> {
         })
     }
 
-    fn heading_ui(&self, ui: &mut Ui, glyph: &str, name: &str, ty: &Type) -> bool {
-        let ty = ty.to_string();
-        let mut row = ListRow::new(name).icon(glyph).detail(&ty);
+    fn heading_ui(&self, ui: &mut Ui, glyph: &str, name: &str, ty: &str) -> bool {
+        let mut row = ListRow::new(name).icon(glyph).detail(ty);
         if let Some(severity) = self.problems().map(|problem| problem.severity).min() {
             row =
                 row.badge(crate::theme::severity_icon(severity), Theme::of(ui).severity(severity));

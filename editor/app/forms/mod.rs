@@ -16,6 +16,7 @@ mod number;
 mod pickers;
 mod rows;
 mod scope;
+mod vocabulary;
 
 use wiles_project::Project;
 use wiles_runtime::tooling::Id;
@@ -27,6 +28,7 @@ pub use expr::{explanation, focus_next_expression};
 pub use field::Field;
 pub use lookup::is_shown_in_form;
 pub use rows::{flag_row, multiline_row, text_row};
+pub use vocabulary::ValueRename;
 
 /// Where in the project a form is: that decides the names in scope and the problems to show.
 #[derive(Clone, Copy)]
@@ -35,13 +37,21 @@ pub struct Form<'a> {
     path: &'a str,
     item: Option<&'a Id>,
     declaration: Option<&'a str>,
+    revealed: Option<&'a str>,
     /// Tells apart the widgets of forms that share an item, such as its effects.
     salt: egui::Id,
 }
 
 impl<'a> Form<'a> {
     pub fn new(project: &'a Project, path: &'a str) -> Self {
-        Self { project, path, item: None, declaration: None, salt: egui::Id::new(path) }
+        Self {
+            project,
+            path,
+            item: None,
+            declaration: None,
+            revealed: None,
+            salt: egui::Id::new(path),
+        }
     }
 
     /// The form of a node, state, row or option.
@@ -52,6 +62,11 @@ impl<'a> Form<'a> {
     /// The form of a key or parameter.
     pub fn declaration(self, name: &'a str) -> Self {
         Self { declaration: Some(name), ..self.within(name) }
+    }
+
+    /// Unfolds the declaration of this name, and scrolls to it.
+    pub fn revealing(self, name: Option<&'a str>) -> Self {
+        Self { revealed: name, ..self }
     }
 
     fn within(self, part: impl egui::AsIdSalt) -> Self {

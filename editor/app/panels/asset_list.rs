@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use egui::{Align, Frame, Key, Layout, Response, ScrollArea, Stroke, StrokeKind, Ui};
 use wiles_runtime::Severity;
 
-use crate::shell::{Command, Cx, Dialog, FileKind, Panel, Request, commands, menu_row, title_of};
+use crate::shell::{
+    Command, Cx, Dialog, FileKind, Panel, Request, commands, menu_row, symbol_of, title_of,
+};
 use crate::theme::{Theme, icon, severity_icon, size};
 use crate::widgets::{ListRow, empty_hint, fuzzy, search_field, toolbar};
 
@@ -192,6 +194,11 @@ fn file_menu(ui: &mut Ui, cx: &mut Cx, path: &str) {
     }
     if chosen(commands::DUPLICATE_ASSET) {
         cx.request(Request::Duplicate(path.to_owned()));
+    }
+    if let Some(symbol) = symbol_of(cx.project, path)
+        && chosen(commands::ASSET_USAGES)
+    {
+        cx.find_usages(symbol);
     }
     if chosen(commands::DELETE_ASSET) {
         cx.request(Request::Delete(path.to_owned()));

@@ -1,18 +1,24 @@
 //! The panels that are about the whole project, and the editors that are plain forms.
 
 mod asset_list;
+mod declarations;
 mod guide;
 mod history;
 mod page;
 mod problems;
+mod scenario;
+mod search;
 mod settings;
 mod starter;
 mod text_viewer;
 
 pub use asset_list::AssetList;
+pub use declarations::{BoardEditor, HostEditor};
 pub use guide::Guide;
 pub use history::History;
 pub use problems::{Problems, repair_buttons};
+pub use scenario::ScenarioEditor;
+pub use search::Search;
 pub use settings::SettingsEditor;
 pub use starter::create_starter;
 pub use text_viewer::TextViewer;

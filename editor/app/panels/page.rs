@@ -2,9 +2,11 @@
 
 use egui::{Label, RichText, Ui};
 
-use crate::shell::{Cx, FileKind, Request, Tool};
+use crate::shell::{Cx, FileKind, Request, Tool, commands, symbol_of};
 use crate::theme::{icon, size};
-use crate::widgets::{Tone, alert, button, property_row, scrolled};
+use crate::widgets::{
+    Choice, PropertyRow, Tone, alert, button, icon_button, picker_button, property_row, scrolled,
+};
 
 /// A scrolling column, no wider than a form can be read at.
 pub(super) fn page(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
@@ -23,13 +25,66 @@ pub(super) fn about(ui: &mut Ui, cx: &mut Cx, path: &str) {
     const MOST_PROBLEMS: usize = 5;
     note(ui, FileKind::of(path).purpose());
     property_row(ui, "File", |ui| ui.add(Label::new(path).truncate()));
+    if let Some(symbol) = symbol_of(cx.project, path)
+        && button(ui, commands::ASSET_USAGES.icon, "Find usages").clicked()
+    {
+        cx.find_usages(symbol);
+    }
     for problem in cx.problems(path).take(MOST_PROBLEMS) {
         let tone = if problem.is_error() { Tone::Error } else { Tone::Warning };
-        alert(ui, tone, &format!("{}. {}", problem.message, problem.remedy));
+        alert(ui, tone, &crate::widgets::explanation(problem));
     }
     if cx.problems(path).count() > MOST_PROBLEMS
         && button(ui, icon::WARNING, "All problems").clicked()
     {
         cx.request(Request::Show(Tool::Problems));
+    }
+}
+
+/// Fills a row with a widget and, at its right end, an icon button. Returns whether that was clicked.
+pub(super) fn with_button<R>(
+    ui: &mut Ui,
+    button: Option<(&str, String)>,
+    widget: impl FnOnce(&mut Ui) -> R,
+) -> bool {
+    // The room is kept even when there is no button, so that the widget stays put when one appears.
+    let room =
+        egui::vec2(ui.available_width() - size::ROW - ui.spacing().item_spacing.x, size::ROW);
+    ui.allocate_ui_with_layout(room, *ui.layout(), |ui| {
+        ui.set_min_width(room.x);
+        widget(ui);
+    });
+    let shown =
+        ui.push_id("button", |ui| button.map(|(icon, label)| icon_button(ui, icon, &label)));
+    shown.inner.is_some_and(|button| button.clicked())
+}
+
+/// A value that may override an inherited one. Returns whether the user asked to reset it.
+pub(super) fn override_row<R>(
+    ui: &mut Ui,
+    label: &str,
+    help: &str,
+    overrides: bool,
+    widget: impl FnOnce(&mut Ui) -> R,
+) -> bool {
+    let reset = overrides.then(|| (icon::ARROW_COUNTER_CLOCKWISE, format!("Reset {label}")));
+    PropertyRow::new(label)
+        .help(help)
+        .marked(overrides)
+        .show(ui, |ui| with_button(ui, reset, widget))
+}
+
+/// A field that picks one of `choices`. It shows `otherwise` if the value is none of them.
+pub(super) fn choice<T: Clone + PartialEq>(
+    ui: &mut Ui,
+    label: &str,
+    value: &mut T,
+    choices: &[(T, &str)],
+    otherwise: &str,
+) {
+    let current = choices.iter().find(|(it, _)| it == value).map_or(otherwise, |it| it.1);
+    let list = || choices.iter().map(|(it, text)| Choice::new(it, *text)).collect();
+    if let Some(chosen) = picker_button(ui, label, current, list) {
+        value.clone_from(chosen);
     }
 }

@@ -8,7 +8,7 @@ use wiles_runtime::Diagnostic;
 
 use crate::shell::{Cx, FileKind, Panel, title_of};
 use crate::theme::{Theme, font, icon, severity_icon, size};
-use crate::widgets::{ListRow, counted, empty_hint, icon_toggle, search_field, toolbar};
+use crate::widgets::{ListRow, button, counted, empty_hint, icon_toggle, search_field, toolbar};
 
 /// One mistake can cause thousands; the filter reaches the rest.
 const MOST_SHOWN: usize = 200;
@@ -76,7 +76,7 @@ fn row(ui: &mut Ui, cx: &mut Cx, problem: &Diagnostic) {
     let mut job = LayoutJob::default();
     job.wrap.max_width = ui.available_width() - TEXT_LEFT - size::GAP;
     job.append(
-        &format!("{}. ", problem.message),
+        &format!("{} ", crate::widgets::complaint(problem)),
         0.0,
         TextFormat::simple(font::body(), theme.text),
     );
@@ -114,5 +114,10 @@ fn row(ui: &mut Ui, cx: &mut Cx, problem: &Diagnostic) {
 
 /// A button for each way to mend what a text merge or a copied file has left behind.
 pub fn repair_buttons(ui: &mut Ui, cx: &mut Cx, problem: &Diagnostic) {
-    let _ = (ui, cx, problem);
+    for repair in wiles_project::repairs(problem) {
+        if button(ui, icon::WRENCH, repair.label()).clicked() {
+            let problem = problem.clone();
+            cx.apply(move |project| project.repair(&problem, repair));
+        }
+    }
 }

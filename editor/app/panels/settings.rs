@@ -1,17 +1,16 @@
 //! `project.ron`.
 
-use egui::{TextEdit, Ui};
+use egui::Ui;
 use wiles_project::{HOST_FILE, Settings};
 use wiles_runtime::Manifest;
 use wiles_sim::Scenario;
 
 use super::page::{about, note, page};
 use crate::examples;
+use crate::forms::{multiline_row, text_row};
 use crate::shell::{Cx, Editor, title_of};
 use crate::theme::icon;
-use crate::widgets::{
-    Choice, PropertyRow, button, labelled, picker_button, property_row, section_header, text_field,
-};
+use crate::widgets::{Choice, PropertyRow, button, picker_button, property_row, section_header};
 
 const HOSTS: [(&str, &str); 2] =
     [(examples::HOST, "The built-in stealth game"), (HOST_FILE, "Your own game (host.ron)")];
@@ -45,13 +44,8 @@ impl Editor for SettingsEditor {
 
 fn general(ui: &mut Ui, cx: &Cx, settings: &mut Settings) {
     section_header(ui, "Project");
-    property_row(ui, "Name", |ui| {
-        labelled(ui.add(text_field(&mut settings.name).hint_text("The folder's name")), "Name")
-    });
-    property_row(ui, "Description", |ui| {
-        let field = TextEdit::multiline(&mut settings.description).desired_rows(3);
-        labelled(ui.add(field.desired_width(f32::INFINITY)), "Description")
-    });
+    text_row(ui, "Name", "The folder's name", &mut settings.name);
+    multiline_row(ui, "Description", "", &mut settings.description);
     const ANY: &str = "The first by name";
     let scenarios = || {
         let names = cx.project.all::<Scenario>().map(|(path, _)| title_of(path));

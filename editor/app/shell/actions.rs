@@ -8,7 +8,9 @@ use super::commands::{self, *};
 use super::dialogs::{Errand, FolderForm, Leaving, PathForm};
 use super::dock::Dock;
 use super::palette::Palette;
-use super::{App, Command, Control, Dialog, FileKind, Live, Pane, Request, Tool};
+use super::{
+    App, Command, Control, Dialog, FileKind, Live, Pane, Request, SearchRequest, Tool, symbol_of,
+};
 use crate::widgets::{Picker, Tone, counted};
 
 impl App {
@@ -41,6 +43,7 @@ impl App {
             RENAME_ASSET | DUPLICATE_ASSET | DELETE_ASSET => {
                 path.is_some_and(|path| FileKind::of(path).is_creatable())
             }
+            ASSET_USAGES => path.is_some_and(|path| symbol_of(project, path).is_some()),
             BACK => path.is_some_and(|path| !self.workspace.desk.navigation.trail(path).is_empty()),
             NEXT_PROBLEM => !project.diagnostics().is_empty() || !live.problems().is_empty(),
             PLAY_PAUSE | RESTART | NEXT_SEED | NEXT_AGENT => live.sim().is_some(),
@@ -69,6 +72,7 @@ impl App {
                 self.request(Request::Rewind(if *command == UNDO { 1 } else { -1 }));
             }
             SEARCH => {
+                self.workspace.desk.search = Some(SearchRequest::Focus);
                 self.request(Request::Show(Tool::Search));
             }
             PALETTE => Palette::Commands.open(ctx),
@@ -113,6 +117,9 @@ impl App {
             RENAME_ASSET => cx.request(Request::Ask(Dialog::move_asset(&path))),
             DUPLICATE_ASSET => cx.request(Request::Duplicate(path)),
             DELETE_ASSET => cx.request(Request::Delete(path)),
+            ASSET_USAGES => {
+                symbol_of(cx.project, &path).into_iter().for_each(|it| cx.find_usages(it))
+            }
             BACK => caller.into_iter().for_each(|crumb| cx.reveal(&crumb.path, crumb.item)),
             NEXT_TAB => {
                 if let Some(next) = after(&open_paths, |open| *open == path) {

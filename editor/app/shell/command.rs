@@ -33,7 +33,14 @@ impl Command {
     }
 
     pub fn shortcut_text(&self, ctx: &Context) -> String {
-        self.shortcut.map(|shortcut| ctx.format_shortcut(&shortcut)).unwrap_or_default()
+        let Some(shortcut) = self.shortcut else { return String::new() };
+        let (text, key) = (ctx.format_shortcut(&shortcut), shortcut.logical_key);
+        let is_arrow =
+            matches!(key, Key::ArrowLeft | Key::ArrowRight | Key::ArrowUp | Key::ArrowDown);
+        match text.strip_suffix(key.name()) {
+            Some(modifiers) if !is_arrow => format!("{modifiers}{}", key.symbol_or_name()),
+            _ => text,
+        }
     }
 
     pub(super) fn is_paste(&self) -> bool {
@@ -139,7 +146,7 @@ impl Switchboard {
     pub fn button(&mut self, ui: &mut Ui, call: &Call) {
         let Command { name, icon, shortcut } = call.command;
         let tooltip = match shortcut {
-            Some(shortcut) => format!("{name}  ({})", ui.format_shortcut(&shortcut)),
+            Some(_) => format!("{name}  ({})", call.command.shortcut_text(ui)),
             None => name.to_owned(),
         };
         let enabled = self.is_available(call);

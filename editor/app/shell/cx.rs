@@ -3,7 +3,7 @@
 use std::hash::Hash;
 
 use egui::{Context, Ui};
-use wiles_project::{Documents, Project, Refusal};
+use wiles_project::{Documents, Project, Refusal, Symbol};
 use wiles_runtime::tooling::Id;
 use wiles_runtime::{AgentId, Diagnostic};
 
@@ -39,12 +39,19 @@ pub(crate) enum Request {
     OpenBrain(AgentId),
 }
 
+/// What the Search panel is to do when it is next drawn.
+pub(crate) enum SearchRequest {
+    Focus,
+    Usages(Symbol),
+}
+
 /// The part of the workspace that panes may change while they are drawn.
 #[derive(Default)]
 pub(super) struct Desk {
     pub navigation: Navigation,
     pub switchboard: Switchboard,
     pub requests: Vec<Request>,
+    pub search: Option<SearchRequest>,
     /// The pane that was clicked or opened last.
     pub focus: Option<Pane>,
     /// No text field, popup or dialog has the keyboard.
@@ -116,6 +123,26 @@ impl<'a> Cx<'a> {
     /// Runs one of the project's own operations, and tells the user if it fails.
     pub fn apply(&mut self, operation: impl FnOnce(&mut Project) -> Result<(), Refusal> + 'static) {
         self.request(Request::Apply(Box::new(operation)));
+    }
+
+    /// Renames a declaration and every use of it.
+    pub fn rename(&mut self, symbol: Symbol, name: &str) {
+        let name = name.to_owned();
+        self.apply(move |project| project.rename_symbol(&symbol, &name));
+    }
+
+    /// Renames a key or a parameter that the file at `owner` declares.
+    pub fn rename_variable(&mut self, owner: &str, from: &str, to: &str) {
+        self.rename(Symbol::Variable { owner: owner.to_owned(), name: from.to_owned() }, to);
+    }
+
+    pub fn find_usages(&mut self, symbol: Symbol) {
+        self.desk.search = Some(SearchRequest::Usages(symbol));
+        self.request(Request::Show(Tool::Search));
+    }
+
+    pub(crate) fn take_search(&mut self) -> Option<SearchRequest> {
+        self.desk.search.take()
     }
 
     /// The asset whose editor was used last.

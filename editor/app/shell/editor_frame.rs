@@ -2,17 +2,16 @@
 
 use egui::{Button, Label, RichText, Ui};
 
-use super::notices::sentence;
 use super::{Cx, Editor, FileKind, commands, title_of};
 use crate::theme::{Theme, font, icon, size};
-use crate::widgets::{Tone, alert, button, empty_hint, padded, scrolled, toolbar};
+use crate::widgets::{Tone, alert, button, empty_hint, explanation, padded, scrolled, toolbar};
 
 pub(super) fn editor(ui: &mut Ui, cx: &mut Cx, editor: &mut dyn Editor, path: &str) {
     breadcrumbs(ui, cx, path);
     if let Some(problem) = cx.project.file_problems(path).first() {
         let line =
             if problem.line > 0 { format!(" at line {}", problem.line) } else { String::new() };
-        let text = format!("The file on disk cannot be read{line}. {}", sentence(problem));
+        let text = format!("The file on disk cannot be read{line}. {}", explanation(problem));
         padded(ui, |ui| {
             alert(ui, Tone::Error, &text);
             ui.horizontal_wrapped(|ui| crate::panels::repair_buttons(ui, cx, problem));

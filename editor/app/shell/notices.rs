@@ -7,7 +7,7 @@ use wiles_runtime::Diagnostic;
 use super::workspace::Workspace;
 use super::{Pane, Request, title_of};
 use crate::theme::{Theme, font, size};
-use crate::widgets::Tone;
+use crate::widgets::{Tone, explanation};
 
 #[derive(Default)]
 pub(super) struct Notices {
@@ -31,10 +31,10 @@ impl Notices {
     }
 }
 
-/// A problem as one line of prose.
+/// A problem with its file, for where that is not already plain.
 pub(super) fn sentence(problem: &Diagnostic) -> String {
-    let place = if problem.file.is_empty() { "" } else { ": " };
-    format!("{}{place}{}. {}", problem.file, problem.message, problem.remedy)
+    let colon = if problem.file.is_empty() { "" } else { ": " };
+    format!("{}{colon}{}", problem.file, explanation(problem))
 }
 
 pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {

@@ -8,6 +8,9 @@ use crate::panels;
 pub(super) fn editor(kind: FileKind) -> Box<dyn Editor> {
     match kind {
         FileKind::Asset(AssetKind::Tree) => Box::new(crate::tree::TreeEditor::default()),
+        FileKind::Asset(AssetKind::Board) => Box::new(panels::BoardEditor),
+        FileKind::Scenario => Box::new(panels::ScenarioEditor),
+        FileKind::Host => Box::new(panels::HostEditor),
         FileKind::Settings => Box::new(panels::SettingsEditor),
         _ => Box::new(panels::TextViewer::default()),
     }
@@ -18,7 +21,8 @@ pub(super) fn panel(tool: Tool) -> Option<Box<dyn Panel>> {
     Some(match tool {
         Tool::Assets => Box::new(panels::AssetList::default()),
         Tool::Problems => Box::new(panels::Problems::default()),
-        Tool::Search | Tool::Blackboard => return None,
+        Tool::Search => Box::new(panels::Search::default()),
+        Tool::Blackboard => return None,
         Tool::History => Box::new(panels::History),
         Tool::Guide => Box::new(panels::Guide),
         Tool::Scores => return None,

@@ -4,8 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use egui::{Context, Event, Ui};
-use wiles_project::{Edit, Project, Refusal};
+use wiles_project::{Edit, Project, Refusal, Symbol};
 use wiles_runtime::AgentId;
+use wiles_runtime::tooling::Id;
 
 use super::cx::Desk;
 use super::dock::Dock;
@@ -229,7 +230,9 @@ impl Workspace {
 
     /// Deleting can be undone, so it asks first only when other assets would break.
     fn delete(&mut self, path: String) {
-        let users = BTreeSet::new();
+        let uses = symbol_of(&self.project, &path).map(|symbol| self.project.usages(&symbol));
+        let users = uses.into_iter().flatten().map(|hit| hit.path).filter(|user| *user != path);
+        let users: BTreeSet<String> = users.collect();
         if users.is_empty() {
             let result = self.project.delete(&path);
             self.report(result);
@@ -306,4 +309,11 @@ impl Workspace {
             self.report(result);
         }
     }
+}
+
+/// What other files call the file at `path`.
+pub(crate) fn symbol_of(project: &Project, path: &str) -> Option<Symbol> {
+    let level = || project.get::<wiles_sim::Level>(path).map(|level| &level.id);
+    let id: Option<&Id> = project.asset(path).map(|asset| asset.id()).or_else(level);
+    id.cloned().map(Symbol::Asset)
 }

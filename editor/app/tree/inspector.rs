@@ -65,11 +65,7 @@ fn tree_form(ui: &mut Ui, doc: &mut Doc) {
             DeclChange::Edited => {
                 doc.edit(label, |tree| (tree.params, tree.keys) = (params.clone(), keys.clone()))
             }
-            DeclChange::Renamed { from, to } => doc.edit("Rename", |tree| {
-                let params = tree.params.iter_mut().map(|param| &mut param.name);
-                let mut names = params.chain(tree.keys.iter_mut().map(|key| &mut key.name));
-                names.find(|name| **name == from).into_iter().for_each(|name| name.clone_from(&to));
-            }),
+            DeclChange::Renamed { from, to } => doc.cx.rename_variable(doc.path, &from, &to),
         }
     }
 }

@@ -8,11 +8,13 @@ mod layout;
 mod list_row;
 mod picker;
 mod property_row;
+mod words;
 
 pub use alert::{Tone, alert, alert_with, empty_hint};
 pub use buttons::{button, icon_button, icon_toggle, primary_button};
 pub use fields::{labelled, name_field, search_field, text_field};
-pub use layout::{counted, elided, padded, scrolled, section_header, section_header_with, toolbar};
+pub use layout::{elided, padded, scrolled, section_header, section_header_with, toolbar};
 pub use list_row::ListRow;
 pub use picker::{Choice, Picker, picker_button};
 pub use property_row::{PropertyRow, property_row};
+pub use words::{complaint, counted, explanation};

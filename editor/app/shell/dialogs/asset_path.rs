@@ -7,7 +7,7 @@ use super::{Answer, answers, claim_keyboard, heading};
 use crate::panels::create_starter;
 use crate::shell::{Cx, FileKind};
 use crate::theme::{Theme, font, size};
-use crate::widgets::{Tone, alert, labelled, property_row, text_field};
+use crate::widgets::{Tone, alert, explanation, labelled, property_row, text_field};
 
 pub(crate) struct PathForm {
     kind: FileKind,
@@ -91,7 +91,7 @@ impl PathForm {
             return None;
         }
         if let Err(problem) = cx.project.check_new_path(&path) {
-            alert(ui, Tone::Error, &crate::shell::notices::sentence(&problem));
+            alert(ui, Tone::Error, &explanation(&problem));
             return None;
         }
         Some(path)
