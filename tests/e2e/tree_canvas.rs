@@ -222,10 +222,12 @@ fn a_box_selects_and_the_selection_can_be_grouped_and_noted() {
     app.drag(check.left_bottom() + vec2(-30.0, 30.0), wait.center());
     assert_eq!(selection(&mut app), ["check", "wait"]);
     key(&mut app, Key::G);
-    app.type_into("Title", "Resting");
+    choose(&mut app, "Resting");
     app.click("Purple");
     app.click_at(empty_spot(&app), PointerButton::Primary);
     key(&mut app, Key::N);
+    app.type_text("Tired guards rest");
+    assert!(app.shows("Note Tired guards rest"));
 
     let before = app.locate("Node Wait pause");
     let title = app.locate("Group Resting");

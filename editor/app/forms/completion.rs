@@ -59,7 +59,8 @@ impl Completion {
                 matches!(name.kind, NameKind::Key | NameKind::Property) && !name.text.contains('.')
             });
         } else {
-            names.retain(|name| name.kind != NameKind::Property);
+            names
+                .retain(|name| name.kind != NameKind::Property && (name.writable || !field.is_key));
         }
         let mut found = fuzzy::rank(typed, names.iter().map(|name| &name.text));
         if found.iter().any(|&index| names[index].text == typed) && !everything {

@@ -1,15 +1,15 @@
 //! The expression field, which takes the simplest shape that its value allows.
 
-use egui::text::{CCursor, CCursorRange};
 use egui::{
-    Checkbox, Context, EventFilter, Key, Label, Modifiers, Response, RichText, Stroke, StrokeKind,
-    TextBuffer, TextEdit, Ui,
+    Checkbox, EventFilter, Key, Label, Modifiers, Response, RichText, Stroke, StrokeKind,
+    TextBuffer, Ui,
 };
 use wiles_project::lex::quote_name;
 use wiles_runtime::tooling::Expr;
 use wiles_runtime::{Diagnostic, Type};
 
 use super::completion::Completion;
+use super::focus::{focus, focus_if_next};
 use super::highlight::highlight;
 use super::number::{number_ui, shown_number};
 use super::{Field, Form};
@@ -22,35 +22,6 @@ struct Typing {
     /// What Escape goes back to.
     original: Expr,
     completion: Completion,
-}
-
-/// The frame in which the first expression field is to take the keyboard.
-#[derive(Clone, Copy, Default)]
-struct FocusIn(u64);
-
-/// Sends the keyboard to the first expression field of the next frame, such as a new node's.
-pub fn focus_next_expression(ctx: &Context) {
-    let frame = FocusIn(ctx.cumulative_frame_nr() + 1);
-    ctx.data_mut(|data| data.insert_temp(egui::Id::NULL, frame));
-    ctx.request_repaint();
-}
-
-fn takes_focus(ctx: &Context) -> bool {
-    let frame = ctx.cumulative_frame_nr();
-    ctx.data_mut(|data| {
-        let due = data.get_temp::<FocusIn>(egui::Id::NULL).is_some_and(|at| at.0 == frame);
-        due && data.remove_temp::<FocusIn>(egui::Id::NULL).is_some()
-    })
-}
-
-/// Gives a field the keyboard, with the bytes `from..to` of its text selected.
-fn focus(ctx: &Context, id: egui::Id, text: &str, from: usize, to: usize) {
-    let cursor = |byte: usize| CCursor::new(text.char_indices().take_while(|c| c.0 < byte).count());
-    let mut state = TextEdit::load_state(ctx, id).unwrap_or_default();
-    state.cursor.set_char_range(Some(CCursorRange::two(cursor(from), cursor(to))));
-    state.store(ctx, id);
-    ctx.memory_mut(|memory| memory.request_focus(id));
-    ctx.request_repaint();
 }
 
 pub fn explanation(problem: &Diagnostic) -> String {
@@ -81,9 +52,7 @@ impl Form<'_> {
     pub fn expr(&self, ui: &mut Ui, field: &Field, expr: &mut Expr) -> bool {
         let id = ui.id().with((self.salt, field.name, field.label));
         let before = expr.clone();
-        if takes_focus(ui) {
-            focus(ui, id, expr.as_str(), 0, usize::MAX);
-        }
+        focus_if_next(ui, id, expr.as_str());
         let typing = ui.memory(|memory| memory.has_focus(id))
             || ui.data(|data| data.get_temp::<Typing>(id).is_some());
         let shown = ui.push_id(id, |ui| {

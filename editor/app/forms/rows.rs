@@ -2,25 +2,25 @@
 
 use egui::{Align, Checkbox, Layout, Margin, TextEdit, Ui, vec2};
 
+use super::focus::focus_if_next;
 use crate::theme::size;
 use crate::widgets::{PropertyRow, labelled, property_row, text_field};
 
 pub fn text_row(ui: &mut Ui, label: &str, hint: &str, text: &mut String) -> bool {
-    property_row(ui, label, |ui| {
-        labelled(ui.add(text_field(text).id_salt(label).hint_text(hint)), label).changed()
-    })
+    let id = ui.id().with(label);
+    focus_if_next(ui, id, text);
+    edit_row(ui, label, text_field(text).id(id).hint_text(hint))
 }
 
 pub fn multiline_row(ui: &mut Ui, label: &str, hint: &str, text: &mut String) -> bool {
-    property_row(ui, label, |ui| {
-        let field = TextEdit::multiline(text)
-            .id_salt(label)
-            .hint_text(hint)
-            .margin(Margin::symmetric(6, 4))
-            .desired_rows(1)
-            .desired_width(f32::INFINITY);
-        labelled(ui.add(field), label).changed()
-    })
+    let id = ui.id().with(label);
+    focus_if_next(ui, id, text);
+    let field = TextEdit::multiline(text).id(id).hint_text(hint).margin(Margin::symmetric(6, 4));
+    edit_row(ui, label, field.desired_rows(1).desired_width(f32::INFINITY))
+}
+
+fn edit_row(ui: &mut Ui, label: &str, field: TextEdit) -> bool {
+    property_row(ui, label, |ui| labelled(ui.add(field), label).changed())
 }
 
 pub fn flag_row(ui: &mut Ui, label: &str, help: &str, flag: &mut bool) -> bool {

@@ -10,8 +10,10 @@ const MOST_ZOOM: f32 = 1.5;
 const LEAST_ZOOM: f32 = 0.15;
 /// Captions can be read from here up.
 const READABLE_ZOOM: f32 = 0.7;
+/// With some effort, from here up.
+const STILL_LEGIBLE: f32 = 0.5;
 /// In screen points.
-const MARGIN: f32 = 36.0;
+const MARGIN: f32 = 24.0;
 
 pub(super) struct Camera {
     /// The canvas on the screen.
@@ -52,10 +54,13 @@ impl Camera {
         let screen = Rect::from_min_size(room.min, room.size().max(Vec2::splat(1.0)));
         let resized = std::mem::replace(&mut self.screen, screen).size() != screen.size();
         self.least_zoom = self.zoom_to_fit(diagram.bounds).min(LEAST_ZOOM);
-        match self.framing.filter(|_| resized) {
-            Some(Framing::Opening) => self.open_on(diagram),
-            Some(Framing::Fitted(rect)) => self.fit(rect),
-            None => {}
+        // A tree that is being built stays whole in view for as long as it can be read so.
+        let outgrown = !self.visible().contains_rect(diagram.bounds)
+            && self.zoom_to_fit(diagram.bounds) >= STILL_LEGIBLE;
+        match self.framing {
+            Some(Framing::Opening) if resized || outgrown => self.open_on(diagram),
+            Some(Framing::Fitted(rect)) if resized => self.fit(rect),
+            _ => {}
         }
         if let Some(goal) = self.gliding_to {
             let step =
@@ -70,11 +75,12 @@ impl Camera {
 
     /// The whole tree if it can be read like that, and otherwise its top.
     fn open_on(&mut self, diagram: &Diagram) {
-        const STILL_LEGIBLE: f32 = 0.5;
         let fitting = self.zoom_to_fit(diagram.bounds);
         let root = diagram.root.map(|root| diagram.card(root)).filter(|_| fitting < STILL_LEGIBLE);
         self.zoom = if root.is_some() { READABLE_ZOOM } else { fitting };
         let top = root.unwrap_or(diagram.bounds).center_top();
+        let top =
+            if root.is_some() { pos2(top.x, diagram.bounds.top().max(top.y - 60.0)) } else { top };
         self.center = top + vec2(0.0, (self.screen.height() / 2.0 - MARGIN) / self.zoom);
     }
 

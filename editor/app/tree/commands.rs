@@ -8,7 +8,7 @@ use super::TreeEditor;
 use super::doc::Doc;
 use super::palette::Purpose;
 use super::pointer::corner_below;
-use crate::forms::Form;
+use crate::forms::{Form, focus_next_field};
 use crate::shell::{Command, Dialog, Request};
 use crate::theme::icon;
 
@@ -126,11 +126,13 @@ impl TreeEditor {
             let group = doc
                 .try_edit("Group", |tree| Ok(tree_edit::add_group(tree, &selection.ids, "Group")));
             doc.go_to(group.flatten());
+            focus_next_field(ui);
         }
         if doc.cx.command(&NOTE, true) {
             let at = corner_below(self.camera.to_canvas(self.spot_on_screen(ui)));
             let note = doc.try_edit("Add note", |tree| Ok(tree_edit::add_note(tree, at, "Note")));
             doc.go_to(note);
+            focus_next_field(ui);
         }
     }
 

@@ -83,7 +83,7 @@ impl TreeEditor {
             Purpose::ChangeKind(id) => return change_kind(doc, &id, kind),
         };
         if unfinished && added.is_some() {
-            forms::focus_next_expression(ui);
+            forms::focus_next_field(ui);
         }
         doc.go_to(added);
     }

@@ -12,6 +12,7 @@ use super::menus::Menu;
 use super::palette::Purpose;
 use super::picture::{CARD_ZOOM, Picture};
 use super::{TreeEditor, wires};
+use crate::forms::focus_next_field;
 
 /// In screen points.
 const WIRE_REACH: f32 = 7.0;
@@ -199,16 +200,10 @@ impl TreeEditor {
         match std::mem::take(&mut self.gesture.hand) {
             Hand::Pan if pointer.secondary_clicked() => self.ask_about(ui, doc, on_screen),
             Hand::Empty | Hand::Pan => {}
-            Hand::Pressed { node: Some(node), .. }
+            Hand::Pressed { node, .. }
                 if pointer.button_double_clicked(PointerButton::Primary) && !adding =>
             {
-                if doc.tree.nodes[node].kind.call().is_some() {
-                    doc.enter(node);
-                } else if doc.diagram.outline.children(node).is_empty() {
-                    crate::forms::focus_next_expression(ui);
-                } else {
-                    doc.toggle_collapsed(&[node]);
-                }
+                open(ui, doc, node);
             }
             Hand::Pressed { id, .. } if !adding => doc.select(vec![id]),
             Hand::Pressed { .. } => {}
@@ -270,6 +265,17 @@ fn press(doc: &mut Doc, at: Pos2, adding: bool) -> Hand {
     }
     doc.select(ids);
     Hand::Pressed { id, node, at }
+}
+
+/// A double click goes into a call, folds a branch, or else starts typing in the inspector.
+fn open(ui: &Ui, doc: &mut Doc, node: Option<usize>) {
+    match node {
+        Some(node) if doc.tree.nodes[node].kind.call().is_some() => doc.enter(node),
+        Some(node) if !doc.diagram.outline.children(node).is_empty() => {
+            doc.toggle_collapsed(&[node])
+        }
+        _ => focus_next_field(ui),
+    }
 }
 
 fn select_box(doc: &mut Doc, area: Rect, adding: bool) {
