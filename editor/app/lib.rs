@@ -3,8 +3,11 @@
 pub mod cli;
 pub mod examples;
 pub mod forms;
+mod machine;
 mod panels;
+mod sheet;
 pub mod shell;
 pub mod theme;
 mod tree;
+pub mod utility;
 pub mod widgets;

@@ -137,6 +137,11 @@ impl Driver {
         self.settle();
     }
 
+    pub fn double_click_at(&mut self, at: Pos2) {
+        self.click_at(at, PointerButton::Primary);
+        self.drag(at, at);
+    }
+
     /// Moves the window's clock, which is not the game's.
     pub fn pass_secs(&mut self, secs: f64) {
         self.harness.input_mut().time = Some(self.harness.ctx.time() + secs);

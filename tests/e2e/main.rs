@@ -2,6 +2,8 @@
 
 mod forms;
 mod harness;
+mod machine;
 mod panels;
 mod shell;
 mod tree_canvas;
+mod utility;

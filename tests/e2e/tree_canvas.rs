@@ -71,9 +71,8 @@ fn drag_onto(app: &mut Driver, from: &str, to: &str) {
 }
 
 fn double_click(app: &mut Driver, label: &str) {
-    app.click(label);
-    let at = app.find(label).rect().center();
-    app.drag(at, at);
+    let at = app.locate(label);
+    app.double_click_at(at);
 }
 
 fn copied(app: &mut Driver, event: Event) -> String {

@@ -11,6 +11,9 @@ pub(super) fn editor(kind: FileKind) -> Box<dyn Editor> {
         FileKind::Asset(AssetKind::Board) => Box::new(panels::BoardEditor),
         FileKind::Scenario => Box::new(panels::ScenarioEditor),
         FileKind::Host => Box::new(panels::HostEditor),
+        FileKind::Asset(AssetKind::Utility) => Box::new(crate::utility::SetEditor::default()),
+        FileKind::Asset(AssetKind::Motive) => Box::new(crate::utility::MotiveEditor),
+        FileKind::Asset(AssetKind::Fsm) => Box::new(crate::machine::MachineEditor::default()),
         FileKind::Settings => Box::new(panels::SettingsEditor),
         _ => Box::new(panels::TextViewer::default()),
     }
@@ -25,7 +28,7 @@ pub(super) fn panel(tool: Tool) -> Option<Box<dyn Panel>> {
         Tool::Blackboard => return None,
         Tool::History => Box::new(panels::History),
         Tool::Guide => Box::new(panels::Guide),
-        Tool::Scores => return None,
+        Tool::Scores => Box::new(crate::utility::ScoresPanel::default()),
         Tool::Simulation => return None,
         Tool::Inspector => return None,
     })

@@ -3,8 +3,6 @@
 use egui::emath::{GuiRounding, TSTransform};
 use egui::{Event, MouseWheelUnit, Pos2, Rect, Ui, Vec2, pos2, vec2};
 
-use super::diagram::Diagram;
-
 const MOST_ZOOM: f32 = 1.5;
 /// A tree that is too large to fit at this zoom may be zoomed out until it does.
 const LEAST_ZOOM: f32 = 0.15;
@@ -15,7 +13,7 @@ const STILL_LEGIBLE: f32 = 0.5;
 /// In screen points.
 const MARGIN: f32 = 24.0;
 
-pub(super) struct Camera {
+pub struct Camera {
     /// The canvas on the screen.
     pub screen: Rect,
     pub zoom: f32,
@@ -49,16 +47,17 @@ impl Default for Camera {
 }
 
 impl Camera {
-    pub fn begin_frame(&mut self, ui: &Ui, diagram: &Diagram) {
+    /// `bounds` holds all there is to see, and `root` is where to start if that is too much.
+    pub fn begin_frame(&mut self, ui: &Ui, bounds: Rect, root: Option<Rect>) {
         let room = ui.available_rect_before_wrap();
         let screen = Rect::from_min_size(room.min, room.size().max(Vec2::splat(1.0)));
         let resized = std::mem::replace(&mut self.screen, screen).size() != screen.size();
-        self.least_zoom = self.zoom_to_fit(diagram.bounds).min(LEAST_ZOOM);
+        self.least_zoom = self.zoom_to_fit(bounds).min(LEAST_ZOOM);
         // A tree that is being built stays whole in view for as long as it can be read so.
-        let outgrown = !self.visible().contains_rect(diagram.bounds)
-            && self.zoom_to_fit(diagram.bounds) >= STILL_LEGIBLE;
+        let outgrown =
+            !self.visible().contains_rect(bounds) && self.zoom_to_fit(bounds) >= STILL_LEGIBLE;
         match self.framing {
-            Some(Framing::Opening) if resized || outgrown => self.open_on(diagram),
+            Some(Framing::Opening) if resized || outgrown => self.open_on(bounds, root),
             Some(Framing::Fitted(rect)) if resized => self.fit(rect),
             _ => {}
         }
@@ -74,13 +73,12 @@ impl Camera {
     }
 
     /// The whole tree if it can be read like that, and otherwise its top.
-    fn open_on(&mut self, diagram: &Diagram) {
-        let fitting = self.zoom_to_fit(diagram.bounds);
-        let root = diagram.root.map(|root| diagram.card(root)).filter(|_| fitting < STILL_LEGIBLE);
+    fn open_on(&mut self, bounds: Rect, root: Option<Rect>) {
+        let fitting = self.zoom_to_fit(bounds);
+        let root = root.filter(|_| fitting < STILL_LEGIBLE);
         self.zoom = if root.is_some() { READABLE_ZOOM } else { fitting };
-        let top = root.unwrap_or(diagram.bounds).center_top();
-        let top =
-            if root.is_some() { pos2(top.x, diagram.bounds.top().max(top.y - 60.0)) } else { top };
+        let top = root.unwrap_or(bounds).center_top();
+        let top = if root.is_some() { pos2(top.x, bounds.top().max(top.y - 60.0)) } else { top };
         self.center = top + vec2(0.0, (self.screen.height() / 2.0 - MARGIN) / self.zoom);
     }
 

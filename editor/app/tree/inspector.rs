@@ -70,7 +70,7 @@ fn tree_form(ui: &mut Ui, doc: &mut Doc) {
     }
 }
 
-fn group_form(ui: &mut Ui, group: &mut Group) -> bool {
+pub fn group_form(ui: &mut Ui, group: &mut Group) -> bool {
     use Tint::*;
     let mut changed = text_row(ui, "Title", "", &mut group.title);
     property_row(ui, "Colour", |ui| {

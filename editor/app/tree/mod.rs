@@ -29,9 +29,10 @@ use egui::Ui;
 use wiles_runtime::tooling::{Id, Tree};
 
 use crate::shell::{Command, Cx, Editor};
-use camera::Camera;
+pub(crate) use camera::Camera;
 use diagram::Diagram;
 use doc::{Doc, Selection};
+pub(crate) use inspector::group_form;
 use status::Statuses;
 
 #[derive(Default)]
@@ -85,7 +86,8 @@ impl Editor for TreeEditor {
         let statuses = Statuses::new(&doc);
         self.toolbar(ui, &mut doc);
 
-        self.camera.begin_frame(ui, &doc.diagram);
+        let root = doc.diagram.root.map(|root| doc.diagram.card(root));
+        self.camera.begin_frame(ui, doc.diagram.bounds, root);
         if let Some(id) = asked_for.as_ref().or(self.to_reveal.take().as_ref()) {
             doc.expand_above(id);
             if let Some(rect) = doc.diagram.rect_of(doc.tree, id) {

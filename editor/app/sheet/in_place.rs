@@ -1,0 +1,54 @@
+//! Typing over something that is normally only painted.
+
+use egui::text::{CCursor, CCursorRange};
+use egui::{Key, Rect, Ui};
+
+use super::cell;
+use crate::widgets::{labelled, text_field};
+
+/// At most one thing, known by a key, is being typed over.
+pub struct InPlace<K> {
+    key: Option<K>,
+    /// `None` until the field has been shown.
+    text: Option<String>,
+}
+
+impl<K> Default for InPlace<K> {
+    fn default() -> Self {
+        Self { key: None, text: None }
+    }
+}
+
+impl<K: PartialEq> InPlace<K> {
+    pub fn begin(&mut self, key: K) {
+        *self = Self { key: Some(key), text: None };
+    }
+
+    pub fn is_at(&self, key: &K) -> bool {
+        self.key.as_ref() == Some(key)
+    }
+
+    pub fn is_starting(&self, key: &K) -> bool {
+        self.is_at(key) && self.text.is_none()
+    }
+
+    /// Gives the new text once, on Enter or on leaving the field. Escape gives nothing.
+    pub fn show(&mut self, ui: &mut Ui, rect: Rect, label: &str, current: &str) -> Option<String> {
+        let is_new = self.text.is_none();
+        let text = self.text.get_or_insert_with(|| current.to_owned());
+        let id = ui.id().with("in place");
+        let mut output = cell(ui, label, rect, |ui| text_field(text).id(id).show(ui));
+        let response = labelled(output.response.response.clone(), label);
+        if is_new {
+            let all = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
+            output.state.cursor.set_char_range(Some(all));
+            output.state.store(ui, id);
+            response.request_focus();
+        }
+        if is_new || response.has_focus() {
+            return None;
+        }
+        let typed = std::mem::take(self).text?.trim().to_owned();
+        (typed != current && !ui.input(|input| input.key_pressed(Key::Escape))).then_some(typed)
+    }
+}

@@ -1,0 +1,91 @@
+//! What the running simulation knows about sets and motives.
+
+use wiles_project::Project;
+use wiles_runtime::tooling::{
+    Agent, Candidate, Curve, Id, Motive, MotiveScore, Scores, asset_name,
+};
+use wiles_runtime::{AgentId, Value};
+
+use super::history::{History, Timeline, by_option, leader};
+use crate::shell::Cx;
+
+/// Keeps the scores of every watched agent, tick by tick.
+#[derive(Default)]
+pub struct Recorder(History);
+
+impl Recorder {
+    pub fn record(&mut self, agent: AgentId, set: &Id, scores: &Scores) {
+        self.0.record(agent, set, scores);
+    }
+}
+
+pub fn timeline<'a>(cx: &Cx<'a>, set: &Id) -> Option<&'a Timeline> {
+    None::<&Recorder>?.0.timeline(cx.live.agent()?, set)
+}
+
+pub fn inputs_seen<'a>(_: &Cx<'a>, motive: &Id) -> &'a [f32] {
+    None::<&Recorder>.map_or(&[], |recorder| recorder.0.inputs(motive))
+}
+
+/// The selected agent's latest scoring of `set`.
+pub fn scores<'a>(cx: &Cx<'a>, set: &Id) -> Option<&'a Scores> {
+    cx.live.view()?.call_of(set)?.scores.as_ref()
+}
+
+/// How the selected agent scores `motive` wherever it is used: in running sets and for leading targets first.
+pub fn motive_scores<'a>(cx: &Cx<'a>, motive: &Id) -> Vec<&'a MotiveScore> {
+    let mut calls: Vec<_> = cx.live.view().into_iter().flat_map(|view| &view.calls).collect();
+    calls.sort_by_key(|call| !call.running);
+    let options = calls.into_iter().filter_map(|call| call.scores.as_ref()).flat_map(by_option);
+    let motives = options.flat_map(leader_first).flat_map(|candidate| &candidate.motives);
+    motives.filter(|score| score.motive == *motive).collect()
+}
+
+pub fn leader_first(candidates: &[Candidate]) -> impl Iterator<Item = &Candidate> {
+    let first = leader(candidates);
+    first.into_iter().chain(
+        candidates
+            .iter()
+            .filter(move |&other| first.is_none_or(|first| !std::ptr::eq(first, other))),
+    )
+}
+
+/// The agent file, and the curve in it, that the selected agent uses in place of the motive's own.
+pub fn curve_override<'a>(cx: &Cx<'a>, motive: &Id) -> Option<(&'a str, &'a Curve)> {
+    let project = cx.project;
+    let file = |id: &Id| project.all::<Agent>().find(|(_, agent)| agent.id == *id);
+    let own = file(motive);
+    let lineage = std::iter::successors(own, |(_, agent)| file(&agent.base));
+    // Bases may form a cycle while they are being edited.
+    lineage
+        .take(project.all::<Agent>().count())
+        .find_map(|(path, agent)| Some((path, agent.curves.get(motive)?)))
+}
+
+pub fn find_motive<'a>(project: &'a Project, id: &Id) -> Option<(&'a str, &'a Motive)> {
+    let (path, _) = project.find(id)?;
+    Some((path, project.get::<Motive>(path)?))
+}
+
+/// A motive, with the curve that the selected agent scores it by.
+pub fn motive_in_force<'a>(cx: &Cx<'a>, id: &Id) -> Option<(&'a Motive, &'a Curve)> {
+    let (_, motive) = find_motive(cx.project, id)?;
+    Some((motive, curve_override(cx, id).map_or(&motive.curve, |(_, curve)| curve)))
+}
+
+pub fn motive_name<'a>(project: &'a Project, id: &'a Id) -> &'a str {
+    project.find(id).map_or(id.as_str(), |(path, _)| asset_name(path))
+}
+
+/// Where the input lies along the curve.
+pub fn place_of(score: &MotiveScore) -> f32 {
+    let place = (score.input - score.range.0) / (score.range.1 - score.range.0);
+    if place.is_finite() { place } else { 0.0 }
+}
+
+pub fn target_name(_: &Cx, t: &Value) -> String {
+    t.to_string()
+}
+pub fn scoring_agent(_: &Cx) -> Option<AgentId> {
+    None
+}

@@ -1,0 +1,22 @@
+//! The editors of motives and utility sets, and the visualiser of their scores.
+
+pub mod curve;
+mod edits;
+mod explain;
+mod history;
+mod inspector;
+mod live;
+mod matrix;
+mod model;
+mod motive;
+mod plot;
+mod ranking;
+mod scores;
+mod set;
+mod timeline;
+mod what_if;
+
+pub use live::Recorder;
+pub use motive::MotiveEditor;
+pub use scores::ScoresPanel;
+pub use set::SetEditor;

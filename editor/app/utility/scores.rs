@@ -1,0 +1,160 @@
+//! The panel that shows how the selected agent scores its options, now and over time.
+
+use egui::{Align, CentralPanel, Frame, Label, Layout, RichText, ScrollArea, Ui};
+use wiles_runtime::tooling::{Id, Scores, Utility, asset_name};
+
+use super::history::Timeline;
+use super::ranking::Ranking;
+use super::{explain, live, timeline};
+use crate::sheet;
+use crate::shell::{Control, Cx, Panel};
+use crate::theme::{Theme, icon, size};
+use crate::widgets::{empty_hint, icon_button, padded, scrolled, toolbar};
+
+const STACKED_HEIGHT: f32 = 380.0;
+const WINDOWS_SECS: [(u32, &str, &str); 3] = [
+    (10, "10 s", "The last ten seconds"),
+    (30, "30 s", "The last half minute"),
+    (120, "2 min", "The last two minutes"),
+];
+
+pub struct ScoresPanel {
+    set: Option<Id>,
+    ranking: Ranking,
+    window_secs: u32,
+    /// Which half is shown when there is room for only one.
+    over_time: bool,
+}
+
+impl Default for ScoresPanel {
+    fn default() -> Self {
+        Self { set: None, ranking: Ranking::default(), window_secs: 30, over_time: false }
+    }
+}
+
+impl Panel for ScoresPanel {
+    fn ui(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        let project = cx.project;
+        let mut sets: Vec<(&str, &Utility)> = Vec::new();
+        for call in cx.live.view().into_iter().flat_map(|view| &view.calls) {
+            let is_new = sets.iter().all(|(_, set)| set.id != call.asset);
+            sets.extend(project.all::<Utility>().find(|(_, set)| is_new && set.id == call.asset));
+        }
+        let chosen = sets.iter().find(|(_, set)| Some(&set.id) == self.set.as_ref());
+        let Some(&(path, set)) = chosen.or(sets.first()) else { return nothing_to_show(ui, cx) };
+        let is_wide = sheet::is_wide(ui);
+        let shows_both = is_wide || ui.available_height() >= STACKED_HEIGHT;
+        toolbar(ui, |ui| self.controls(ui, cx, &sets, (path, set), shows_both));
+
+        let (Some(scores), Some(view)) = (live::scores(cx, &set.id), cx.live.view()) else {
+            return empty_hint(
+                ui,
+                icon::HOURGLASS,
+                "Not scored yet",
+                "Scores appear when the agent first runs this set.",
+            );
+        };
+        let history = live::timeline(cx, &set.id);
+        let over_time = |ui: &mut Ui, window_secs: u32| {
+            let Some(history) = history else { return };
+            padded(ui, |ui| timeline::show(ui, set, history, view.now_secs, window_secs.into()));
+        };
+        if shows_both {
+            let half = match is_wide {
+                true => egui::Panel::right(ui.id().with("beside"))
+                    .exact_size((0.5 * ui.available_width()).max(ui.available_width() - 520.0)),
+                false => egui::Panel::bottom(ui.id().with("below"))
+                    .exact_size(0.4 * ui.available_height()),
+            };
+            half.resizable(false).frame(Frame::NONE).show(ui, |ui| over_time(ui, self.window_secs));
+        } else if self.over_time {
+            return over_time(ui, self.window_secs);
+        }
+        CentralPanel::no_frame().show(ui, |ui| {
+            scrolled(ui, |ui| {
+                let is_running = view.call_of(&set.id).is_some_and(|call| call.running);
+                reasons(ui, set, scores, history, is_running);
+                self.ranking.ui(ui, cx, path, set, scores);
+            });
+        });
+    }
+}
+
+impl ScoresPanel {
+    fn controls(
+        &mut self,
+        ui: &mut Ui,
+        cx: &mut Cx,
+        sets: &[(&str, &Utility)],
+        shown: (&str, &Utility),
+        shows_both: bool,
+    ) {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if icon_button(ui, icon::ARROW_SQUARE_OUT, "Open this set").clicked() {
+                cx.open(shown.0);
+            }
+            if !shows_both
+                && crate::widgets::icon_toggle(
+                    ui,
+                    icon::CHART_LINE,
+                    "Show scores over time",
+                    self.over_time,
+                )
+                .clicked()
+            {
+                self.over_time ^= true;
+            }
+            if shows_both || self.over_time {
+                let (rect, _) =
+                    ui.allocate_exact_size(egui::vec2(76.0, size::ROW), egui::Sense::hover());
+                sheet::cell(ui, "window", rect, |ui| {
+                    sheet::choice(ui, "Time shown", &mut self.window_secs, &WINDOWS_SECS)
+                });
+            }
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ScrollArea::horizontal().show(ui, |ui| {
+                    for (path, set) in sets {
+                        if ui.selectable_label(set.id == shown.1.id, asset_name(path)).clicked() {
+                            self.set = Some(set.id.clone());
+                        }
+                    }
+                });
+            });
+        });
+    }
+}
+
+/// Why the set chose as it does, and why it last switched. One line each, so that the ranking stays still.
+fn reasons(
+    ui: &mut Ui,
+    set: &Utility,
+    scores: &Scores,
+    history: Option<&Timeline>,
+    is_running: bool,
+) {
+    let switch = history.and_then(|history| history.last_switch.as_ref());
+    let displaced = switch.and_then(|(_, displaced)| displaced.as_ref());
+    let mut now = explain::verdict(set, scores, displaced);
+    if !is_running {
+        now = format!("Last ran at {:.1} s: {now}", scores.at_secs);
+    }
+    ui.add(Label::new(RichText::new(now).color(Theme::of(ui).strong)).truncate());
+    if let Some((then, _)) = switch {
+        let text = format!("At {:.1} s {}", then.at_secs, explain::verdict(set, then, displaced));
+        ui.add(Label::new(RichText::new(text).small().weak()).truncate());
+    }
+}
+
+fn nothing_to_show(ui: &mut Ui, cx: &mut Cx) {
+    let hint = cx
+        .live
+        .idle_reason()
+        .unwrap_or("Select an agent that chooses by utility to see how it scores its options.");
+    empty_hint(ui, icon::SCALES, "No scores", hint);
+    if let Some(agent) = live::scoring_agent(cx) {
+        let label = format!("Select {}", cx.live.agent_name(agent));
+        if ui.vertical_centered(|ui| ui.button(label)).inner.clicked() {
+            cx.control(Control::Agent(Some(agent)));
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! The editors of motives and utility sets.
+
+use egui::{Key, Modifiers, PointerButton, vec2};
+use wiles_runtime::tooling::{Combine, Curve, Keyframe, Motive, Pick, Utility};
+
+use crate::harness::Driver;
+
+const SET: &str = "motives/day.utility.ron";
+const HUNGRY: &str = "motives/hungry.motive.ron";
+const FILES: [(&str, &str); 4] = [
+    (
+        "graphs/body.board.ron",
+        r#"(version: 1, id: "body", keys: [(name: "hunger", type: Float), (name: "fatigue", type: Float)])"#,
+    ),
+    (
+        HUNGRY,
+        r#"(version: 1, id: "hungry", input: "hunger", range: (0, 20),
+            curve: Keyframes(points: [(x: 0, y: 0), (x: 0.5, y: 0.5), (x: 1, y: 1)]))"#,
+    ),
+    (
+        "motives/fed.motive.ron",
+        r#"(version: 1, id: "fed", input: "hunger", range: (20, 0), curve: Linear(from: 0, to: 1))"#,
+    ),
+    (
+        SET,
+        r#"(version: 1, id: "day", options: [
+            (id: "eat", name: "Eat", motives: [(motive: "hungry")], run: Subtree(asset: "meal")),
+            (id: "work", name: "Work", motives: [(motive: "fed", weight: 3)]),
+        ])"#,
+    ),
+];
+const MEAL: (&str, &str) = (
+    "graphs/meal.tree.ron",
+    r#"(version: 1, id: "meal", root: "w", nodes: [(id: "w", kind: Wait(secs: 1))])"#,
+);
+
+fn opened(path: &str) -> Driver {
+    let mut app = Driver::empty_with(&[&FILES[..], &[MEAL]].concat());
+    app.open(path);
+    app
+}
+
+fn set(app: &Driver) -> &Utility {
+    app.project().get(SET).expect("the fixture")
+}
+
+fn curve(app: &Driver) -> Curve {
+    app.project().get::<Motive>(HUNGRY).expect("the fixture").curve.clone()
+}
+
+fn points(app: &Driver) -> Vec<Keyframe> {
+    let Curve::Keyframes { points } = curve(app) else { panic!("{:?}", curve(app)) };
+    points
+}
+
+fn names(app: &Driver) -> Vec<&str> {
+    set(app).options.iter().map(|option| option.name.as_str()).collect()
+}
+
+#[test]
+fn a_point_follows_the_pointer_during_a_drag_that_is_one_undo_step() {
+    let mut app = opened(HUNGRY);
+    let (before, from) = (curve(&app), app.locate("Curve point 2"));
+    let to = from + vec2(-60.0, -50.0);
+    app.begin_drag(from, to);
+    assert!(points(&app)[1].x < 0.5 && points(&app)[1].y > 0.5, "{:?}", points(&app));
+    app.end_drag(to);
+    assert!(app.locate("Curve point 2").distance(to) < 2.0);
+    assert_eq!(app.project().undo_labels().collect::<Vec<_>>(), ["Shape curve"]);
+    app.press(Modifiers::COMMAND, Key::Z);
+    assert_eq!(curve(&app), before);
+}
+
+#[test]
+fn escape_takes_a_curve_drag_back() {
+    let mut app = opened(HUNGRY);
+    let (before, from) = (curve(&app), app.locate("Curve point 2"));
+    app.begin_drag(from, from + vec2(0.0, -50.0));
+    app.press(Modifiers::NONE, Key::Escape);
+    app.end_drag(from + vec2(0.0, -50.0));
+    assert_eq!(curve(&app), before);
+}
+
+#[test]
+fn points_are_added_given_exact_numbers_in_the_inputs_units_and_removed() {
+    let mut app = opened(HUNGRY);
+    let between = app.locate("Curve point 1").lerp(app.locate("Curve point 2"), 0.5);
+    app.double_click_at(between - vec2(0.0, 60.0));
+    app.type_into("Input value", "4");
+    app.type_into("Score value", "-0.25");
+    assert_eq!((points(&app).len(), points(&app)[1].x, points(&app)[1].y), (4, 0.2, -0.25));
+    app.click("Curve point 3");
+    app.press(Modifiers::NONE, Key::ArrowUp);
+    assert_eq!(points(&app)[2].y, 0.51);
+    app.press(Modifiers::NONE, Key::Delete);
+    assert_eq!(points(&app).iter().map(|point| point.x).collect::<Vec<_>>(), [0.0, 0.2, 1.0]);
+}
+
+#[test]
+fn a_tangent_is_dragged_and_made_automatic_again() {
+    let mut app = opened(HUNGRY);
+    app.click("Curve point 2");
+    let (point, tangent) = (app.locate("Curve point 2"), app.locate("Tangent out of point 2"));
+    app.drag(tangent, point + vec2(60.0, 30.0));
+    assert!(points(&app)[1].tangent_in.is_some_and(|slope| slope < 0.0));
+    app.click_at(point, PointerButton::Secondary);
+    app.click("Automatic tangents");
+    assert_eq!(points(&app)[1].tangent_out, None);
+}
+
+#[test]
+fn kinds_keep_the_shape_and_presets_replace_it() {
+    let mut app = opened(HUNGRY);
+    app.click("Curve kind");
+    app.click("Linear");
+    assert_eq!(curve(&app), Curve::Linear { from: 0.0, to: 1.0 });
+    app.click("Curve presets");
+    app.click("Threshold");
+    app.type_into("At value", "15");
+    assert_eq!(curve(&app), Curve::Step { at: 0.75, from: 0.0, to: 1.0 });
+}
+
+#[test]
+fn an_option_is_built_in_the_table_with_a_new_motive_of_its_own() {
+    let mut app = opened(SET);
+    app.click("Option");
+    app.type_text("Sleep");
+    app.press(Modifiers::NONE, Key::Enter);
+    app.pick("Add a motive", "fatigue");
+    let motive: &Motive = app.project().get("motives/fatigue.motive.ron").unwrap();
+    assert_eq!(
+        (motive.input.as_str(), &motive.id),
+        ("fatigue", &set(&app).options[2].motives[0].motive)
+    );
+
+    app.click("Add fed to Sleep");
+    let cell = app.locate("Weight of fed in Sleep");
+    app.double_click_at(cell);
+    app.type_text("0.25");
+    app.press(Modifiers::NONE, Key::Enter);
+    app.drag(cell, cell + vec2(20.0, 0.0));
+    assert_eq!(set(&app).options[2].motives[1].weight.as_str(), "0.35");
+    assert_eq!(app.project().diagnostics(), []);
+}
+
+#[test]
+fn a_new_motive_and_its_use_are_undone_together() {
+    let mut app = opened(SET);
+    app.click("Option Work");
+    app.pick("Add a motive", "New motive");
+    assert!(app.project().contains("motives/work.motive.ron"));
+    app.press(Modifiers::COMMAND, Key::Z);
+    assert!(!app.project().has_unsaved());
+}
+
+#[test]
+fn options_are_reordered_disabled_deleted_and_entered() {
+    let mut app = opened(SET);
+    let (from, to) = (app.locate("Reorder Work"), app.locate("Reorder Eat"));
+    app.drag(from, to - vec2(0.0, 8.0));
+    assert_eq!(names(&app), ["Work", "Eat"]);
+    app.click("Option Work");
+    app.press(Modifiers::NONE, Key::D);
+    assert!(set(&app).options[0].disabled);
+    app.press(Modifiers::NONE, Key::Delete);
+    assert_eq!(names(&app), ["Eat"]);
+    let eat = app.locate("Option Eat");
+    app.double_click_at(eat);
+    assert_eq!(app.active_path(), Some(MEAL.0));
+}
+
+#[test]
+fn the_inspector_reaches_the_settings_of_a_set_and_of_an_option() {
+    let mut app = opened(SET);
+    app.click("Pick");
+    app.click("Weighted chance");
+    app.type_into("Margin", "0.1");
+    app.click("Option Work");
+    app.click("Combine by");
+    app.click("Product");
+    app.type_into("Cooldown", "4");
+    app.click("Has targets");
+    app.type_into("Each is called", "desk");
+    let (set, work) = (set(&app), &set(&app).options[1]);
+    assert!(matches!(set.pick, Pick::Weighted { .. }));
+    assert_eq!(
+        (set.commit.margin.as_number(), work.commit.cooldown_secs.as_number()),
+        (Some(0.1), Some(4.0))
+    );
+    assert_eq!(
+        (work.combine, work.targets.as_ref().unwrap().item.as_str()),
+        (Combine::Product, "desk")
+    );
+}
+
+#[test]
+fn what_if_marks_the_crossover_and_changes_no_asset() {
+    let mut app = opened(SET);
+    app.click("What if");
+    // x/20 = 3(1 - x/20)
+    assert!(app.shows("Eat takes over from Work at 15.00") && app.shows("Work wins with 3.00"));
+    app.type_into("Value of hunger", "18");
+    assert!(app.shows("Eat wins with 0.90"));
+    app.click("Release hunger");
+    assert!(app.shows("Work wins") && !app.project().has_unsaved());
+}
