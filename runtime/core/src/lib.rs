@@ -1,25 +1,52 @@
 //! Runs behaviour trees, utility sets and state machines authored in Wiles.
+//!
+//! A game declares its vocabulary in a [`Manifest`], compiles its [`Assets`] into a [`Program`], keeps
+//! its agents in [`Brains`], and does their work as a [`Host`].
+//!
+//! ```
+#![doc = include_str!("../examples/hungry.rs")]
+//! ```
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
 mod asset;
+mod assets;
+mod carry;
+mod compile;
 mod diagnostic;
+mod host;
 mod inspect;
+mod limits;
 mod manifest;
+mod program;
+mod raw;
+mod run;
+mod stable;
+mod syntax;
 mod text;
+mod time;
 mod value;
+mod world;
 
 pub use asset::{Direction, EnumDecl, EventDecl, KeyDecl, ParamDecl, Scope, Type};
+pub use assets::Assets;
+pub use carry::{ReloadEntry, ReloadReport, Snapshot};
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
+pub use host::{AbortReason, Action, Host, LogLine, ParamRef, Query, Status};
 pub use manifest::{ActionDecl, FunctionDecl, Manifest, PropertyDecl};
+pub use program::Program;
+pub use raw::Data;
 pub use value::{AgentId, Entity, Value};
+pub use world::{AgentMut, Brains, Key, ListKey};
 
 /// What only the editor needs. It may change in any release; games must not use it.
 #[doc(hidden)]
 pub mod tooling {
     pub use crate::asset::*;
+    pub use crate::compile::BUILTINS;
     pub use crate::diagnostic::{Fault, suggest};
-    pub use crate::inspect::*;
+    pub use crate::inspect::view::*;
+    pub use crate::syntax::{Token, TokenKind, lex, quote_name, unquote_name};
     pub use crate::text::*;
 }

@@ -1,5 +1,8 @@
-//! What visualisers read.
+//! What visualisers read. Watching an agent changes none of its decisions.
 
-mod view;
+mod describe;
+pub mod view;
+mod watch;
 
 pub use view::*;
+pub use watch::{Happening, Scored, Watch};

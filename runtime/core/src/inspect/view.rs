@@ -5,6 +5,7 @@
 use std::collections::HashMap;
 
 use crate::asset::{Id, Scope, Type};
+use crate::host::{AbortReason, Status};
 use crate::value::{Entity, Value};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -155,4 +156,34 @@ pub struct EventView {
     pub sender: Entity,
     pub payload: Option<Value>,
     pub age_secs: f32,
+}
+
+/// One entry of a watched agent's trace.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Record {
+    pub at_secs: f64,
+    pub what: Recorded,
+}
+
+/// A node, option, state or row, by the index of its call in [`AgentView::calls`] and its id.
+pub type ItemRef = (usize, Id);
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Recorded {
+    Entered(ItemRef),
+    Finished(ItemRef, Status),
+    Aborted(ItemRef, AbortReason),
+    /// A utility set started this option.
+    Switched(ItemRef, Verdict),
+    Fired(ItemRef),
+    /// An event was not consumed.
+    Dropped(String, DropReason),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DropReason {
+    Expired,
+    InboxFull,
+    /// No node or row of the agent's brain takes it.
+    NothingListens,
 }

@@ -1,0 +1,84 @@
+//! The files that a program is compiled from.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use crate::asset::{Asset, AssetKind, Expr, asset_name};
+use crate::diagnostic::Diagnostics;
+use crate::text::{decode, read_asset};
+
+/// A project's asset files, by path.
+#[derive(Clone, Debug, Default)]
+pub struct Assets {
+    pub(crate) files: BTreeMap<String, Result<Source, Diagnostics>>,
+    pub(crate) exposed: BTreeSet<String>,
+    pub(crate) overrides: BTreeMap<String, Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Source {
+    pub asset: Arc<Asset>,
+    pub text: Option<Arc<str>>,
+}
+
+impl Assets {
+    /// No assets.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a file, or replaces the one at this path. Its suffix, such as `.tree.ron`, tells its kind;
+    /// other files are ignored. Its errors are reported, with all the rest, by
+    /// [`Program::compile`](crate::Program::compile).
+    pub fn add(&mut self, path: &str, content: impl AsRef<[u8]>) -> &mut Self {
+        if AssetKind::of_path(path).is_some() {
+            let source = decode(path, content.as_ref()).and_then(|text| {
+                read_asset(path, &text)
+                    .map(|asset| Source { asset: Arc::new(asset), text: Some(text.into()) })
+            });
+            self.files.insert(path.to_owned(), source);
+        }
+        self
+    }
+
+    /// Forgets the file at this path.
+    pub fn remove(&mut self, path: &str) -> &mut Self {
+        self.files.remove(path);
+        self
+    }
+
+    /// Adds a parsed asset. Its text, if given, lets diagnostics have lines and columns.
+    #[doc(hidden)]
+    pub fn insert(&mut self, path: &str, asset: Arc<Asset>, text: Option<Arc<str>>) {
+        self.files.insert(path.to_owned(), Ok(Source { asset, text }));
+    }
+
+    /// Makes the brain at this path spawnable although another calls it.
+    #[doc(hidden)]
+    pub fn expose(&mut self, path: &str) {
+        self.exposed.insert(path.to_owned());
+    }
+
+    /// Overrides `name` or `asset.name` for every agent. False if no asset has such a parameter.
+    #[doc(hidden)]
+    pub fn override_param(&mut self, name: &str, value: &str) -> bool {
+        let declared = self.param_names().any(|known| known == name);
+        if declared {
+            self.overrides.insert(name.to_owned(), value.into());
+        }
+        declared
+    }
+
+    /// Every parameter's name, bare and after its asset's.
+    #[doc(hidden)]
+    pub fn param_names(&self) -> impl Iterator<Item = String> {
+        self.sources().flat_map(|(path, source)| {
+            let names = source.asset.params().iter().map(|param| &param.name);
+            names.flat_map(move |name| [name.clone(), format!("{}.{name}", asset_name(path))])
+        })
+    }
+
+    pub(crate) fn sources(&self) -> impl Iterator<Item = (&str, &Source)> {
+        self.files.iter().filter_map(|(path, source)| Some((path.as_str(), source.as_ref().ok()?)))
+    }
+}

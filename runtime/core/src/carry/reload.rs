@@ -1,0 +1,75 @@
+//! Swapping the program under running agents.
+
+use super::ReloadReport;
+use super::frames::{Fate, fates};
+use super::restore::Arrival;
+use super::stored::{Lexicon, StoredShared};
+use super::translate::Translation;
+use crate::diagnostic::Diagnostics;
+use crate::host::{AbortReason, Host};
+use crate::program::Program;
+use crate::run::Run;
+use crate::value::Entity;
+use crate::world::Brains;
+
+impl Brains {
+    /// Moves every agent to a new program, between ticks. Whatever still exists keeps its place, its
+    /// timers and its counts; what does not is aborted, under the old program.
+    ///
+    /// # Errors
+    /// If the new program lacks what a living agent was spawned from. Nothing has changed then.
+    pub fn reload(
+        &mut self,
+        program: Program,
+        host: &mut impl Host,
+    ) -> Result<ReloadReport, Diagnostics> {
+        self.reload_dyn(&program, host)
+    }
+
+    fn reload_dyn(
+        &mut self,
+        program: &Program,
+        host: &mut dyn Host,
+    ) -> Result<ReloadReport, Diagnostics> {
+        let lexicon = Lexicon::of(&self.shared.program.0);
+        let translation =
+            Translation::new(&lexicon, &program.0, self.shared.teams.len(), &Entity::Object);
+        let in_use = self.agents.iter().filter(|agent| agent.alive).map(|agent| agent.brain);
+        let mut arrival =
+            Arrival::new(program, &translation, &StoredShared::of(&self.shared), in_use)?;
+
+        for index in 0..self.agents.len() {
+            let mut stored = self.stored_agent(&self.agents[index], false);
+            let agent = &mut self.agents[index];
+            let mut settled = Vec::new();
+            if let Some(life) = &mut stored.life {
+                settled = fates(&life.frames, arrival.brain_for(life.brain));
+                let mut run = Run::new(agent, &self.shared, host, 0);
+                let ended = life
+                    .frames
+                    .iter()
+                    .zip(&settled)
+                    .filter(|(_, fate)| matches!(fate, Fate::Lost | Fate::Restarted(_)));
+                if ended.map(|(frame, _)| run.halt(frame.node, AbortReason::Reloaded)).count() > 0 {
+                    // Exit effects may have written keys or sent mail.
+                    let lasting = life.words.len();
+                    life.words.copy_from_slice(&agent.words[..lasting]);
+                    (stored.outbox, stored.starts, life.random) =
+                        (agent.outbox().to_vec(), agent.starts, agent.random);
+                }
+            }
+            let arrived = arrival.add(&stored, &settled, 0);
+            arrived.churn = agent.churn;
+            if let Some(watch) = agent.watch().filter(|_| agent.alive) {
+                let carried = watch.carried(
+                    self.shared.brain(agent.brain),
+                    &program.0.brains[arrived.brain as usize],
+                );
+                (arrived.extra().watch, arrived.busy) = (Some(carried), true);
+            }
+        }
+        arrival.brains.shared.texts.extend(self.texts_in_use().into_values());
+        *self = arrival.brains;
+        Ok(arrival.report)
+    }
+}

@@ -1,0 +1,359 @@
+//! Compiles what touches boards, events and the host.
+
+use super::call::given;
+use super::node::code;
+use super::report::Spot;
+use super::typed::signature_of;
+use super::{Compiler, Env};
+use crate::asset::{Args, Direction, Expr, NodeKind, Recipient, SetOp};
+use crate::diagnostic::suggest;
+use crate::host::Status;
+use crate::program::{
+    ActionCall, Arithmetic, Audience, Code, Effect, Effects, Input, Op, Owner, Param, Place,
+    WaitFor, register, word,
+};
+use crate::raw::{Scalar, Ty};
+use crate::{limits, stable};
+
+impl<'a> Compiler<'a> {
+    pub fn effects(
+        &mut self,
+        env: &Env<'a>,
+        spot: Spot<'_>,
+        field: &str,
+        kinds: &[NodeKind],
+    ) -> Vec<Effect> {
+        kinds.iter().filter_map(|kind| self.effect(env, spot, field, kind)).collect()
+    }
+
+    pub fn effects_round(
+        &mut self,
+        env: &Env<'a>,
+        spot: Spot<'_>,
+        on_enter: &[NodeKind],
+        on_exit: &[NodeKind],
+    ) -> Effects {
+        let (on_enter, on_exit) = (
+            self.effects(env, spot, "on_enter", on_enter),
+            self.effects(env, spot, "on_exit", on_exit),
+        );
+        Effects { displaces: !on_enter.is_empty(), on_enter, on_exit }
+    }
+
+    pub fn effect(
+        &mut self,
+        env: &Env<'a>,
+        spot: Spot<'_>,
+        field: &str,
+        kind: &NodeKind,
+    ) -> Option<Effect> {
+        self.spend(1);
+        match kind {
+            NodeKind::Set { key, op, value } => self.set(env, spot, key, *op, value),
+            NodeKind::Lock { key, secs } => {
+                let secs = self.secs(env, spot, "secs", secs).code;
+                Some(Effect::Lock { place: self.destination(env, spot, "key", key, None)?, secs })
+            }
+            NodeKind::Send { event, to, payload, delay_secs } => {
+                self.send(env, spot, event, to, payload, delay_secs)
+            }
+            NodeKind::Log { text, values } => {
+                if values.len() > limits::LOG_VALUES {
+                    self.report.error(
+                        spot,
+                        "values",
+                        format!("a Log has at most {} values", limits::LOG_VALUES),
+                        "Use a second one.",
+                    );
+                }
+                let values = values.iter().filter_map(|value| {
+                    self.lowered(env, spot, "values", value, |lowering, ast| {
+                        lowering.lower(ast, None)
+                    })
+                });
+                Some(Effect::Log {
+                    text: text.as_str().into(),
+                    values: values.map(|value| (value.code, value.ty)).collect(),
+                })
+            }
+            NodeKind::Action { name, args } => {
+                let (call, _, words) = self.action(env, spot, name, args)?;
+                if !call.instant {
+                    self.report.error(
+                        spot,
+                        field,
+                        format!("`{name}` takes time, so it cannot be an effect"),
+                        "Run it as a node or a behaviour.",
+                    );
+                }
+                self.draft.scratch_words = self.draft.scratch_words.max(words);
+                Some(Effect::Act(call))
+            }
+            _ => {
+                self.report.error(
+                    spot,
+                    field,
+                    format!("a {} cannot be an effect", kind.name()),
+                    "Use Set, Lock, Send, Log or an instant Action.",
+                );
+                None
+            }
+        }
+    }
+
+    /// A key to write, with room made for the mail if it is not the agent's own.
+    fn destination(
+        &mut self,
+        env: &Env<'a>,
+        spot: Spot<'_>,
+        field: &str,
+        key: &Expr,
+        ty: Option<Ty>,
+    ) -> Option<Place> {
+        let (place, _) = self.writable(env, spot, field, key, ty)?;
+        if place.owner != Owner::Me {
+            self.draft.brain.mail_per_tick += 1 + place.slot.ty.capacity.unwrap_or(0) as usize;
+        }
+        Some(place)
+    }
+
+    fn set(
+        &mut self,
+        env: &Env<'a>,
+        spot: Spot<'_>,
+        key: &Expr,
+        op: SetOp,
+        value: &Expr,
+    ) -> Option<Effect> {
+        let place = self.destination(env, spot, "key", key, None)?;
+        let ty = place.slot.ty;
+        let value = match op {
+            SetOp::Assign => self.required(env, spot, "value", value, ty),
+            SetOp::Add | SetOp::Min | SetOp::Max
+                if ty.scalar().and_then(|scalar| Arithmetic::Add.on(scalar)).is_some() =>
+            {
+                self.required(env, spot, "value", value, ty)
+            }
+            SetOp::Push | SetOp::Remove if ty.is_list() => {
+                self.required(env, spot, "value", value, ty.item)
+            }
+            SetOp::Clear if ty.is_list() => self.zero(Scalar::Int.into()),
+            _ => {
+                let message =
+                    format!("{op:?} cannot be done to a key of type {}", self.type_name(ty));
+                self.report.error(spot, "op", message, "Add, Min and Max are for numbers and vectors; Push, Remove and Clear for lists.");
+                return None;
+            }
+        };
+        Some(Effect::Set { place, op, value: value.code })
+    }
+
+    fn event(&mut self, spot: Spot<'_>, name: &str) -> Option<(u32, Option<Scalar>)> {
+        let found = self
+            .schema
+            .event_by_name
+            .get(name)
+            .map(|&index| (index, self.schema.events[index as usize].payload));
+        if name.is_empty() {
+            self.report.error(spot, "event", "no event is chosen", "Choose one.");
+        } else if found.is_none() {
+            let remedy = suggest(
+                name,
+                self.schema.events.iter().map(|event| event.name.as_str()),
+                "Declare it on a board.",
+            );
+            self.report.error(spot, "event", format!("there is no event `{name}`"), remedy);
+        }
+        found
+    }
+
+    /// The event that a row or a WaitFor takes. It names `sender` and `payload` until the caller
+    /// truncates `env.items`.
+    pub fn listen(&mut self, env: &mut Env<'a>, spot: Spot<'_>, name: &str) -> Option<u32> {
+        let (event, payload) = self.event(spot, name)?;
+        self.draft.brain.listens_to.push(event);
+        env.items.push(("sender", self.register(register::SENDER, Scalar::Entity)));
+        env.items
+            .extend(payload.map(|scalar| ("payload", self.register(register::PAYLOAD, scalar))));
+        Some(event)
+    }
+
+    fn send(
+        &mut self,
+        env: &Env<'a>,
+        spot: Spot<'_>,
+        name: &str,
+        to: &Recipient,
+        payload: &Expr,
+        delay_secs: &Expr,
+    ) -> Option<Effect> {
+        let to = match to {
+            Recipient::Me => Audience::Agent(self.emit(Code::Me, Scalar::Entity, "me", &[]).code),
+            Recipient::Agent(agent) => {
+                Audience::Agent(self.required(env, spot, "to", agent, Scalar::Entity).code)
+            }
+            Recipient::Team => Audience::Team,
+            Recipient::Radius(radius) => {
+                Audience::Radius(self.required(env, spot, "to", radius, Scalar::Float).code)
+            }
+        };
+        let delay_secs = code(self.optional_secs(env, spot, "delay_secs", delay_secs));
+        let (event, carries) = self.event(spot, name)?;
+        if carries.is_none() && !payload.is_empty() {
+            self.report.error(
+                spot,
+                "payload",
+                format!("the event `{name}` carries nothing"),
+                "Remove the payload, or declare one.",
+            );
+        }
+        self.draft.brain.mail_per_tick += 1;
+        let payload =
+            carries.map(|scalar| self.required(env, spot, "payload", payload, scalar).code);
+        Some(Effect::Send { event, to, payload, delay_secs })
+    }
+
+    pub fn wait_for(
+        &mut self,
+        env: &mut Env<'a>,
+        spot: Spot<'_>,
+        kind: &NodeKind,
+    ) -> Option<WaitFor> {
+        let &NodeKind::WaitFor { ref event, ref test, ref payload_to, ref sender_to, or_fail } =
+            kind
+        else {
+            return None;
+        };
+        if event.is_empty() && test.is_empty() {
+            self.report.error(
+                spot,
+                "event",
+                "it has nothing to wait for",
+                "Give it an event, a test or both.",
+            );
+        }
+        let outer = env.items.len();
+        let event = if event.is_empty() { None } else { Some(self.listen(env, spot, event)?) };
+        let test = code(self.optional(env, spot, "test", test, Scalar::Bool));
+        let received = env.items.split_off(outer);
+        let mut effects = Vec::new();
+        for (name, field, key) in
+            [("payload", "payload_to", payload_to), ("sender", "sender_to", sender_to)]
+                .into_iter()
+                .filter(|(.., key)| !key.is_empty())
+        {
+            let Some((_, value)) = received.iter().find(|(known, _)| *known == name) else {
+                self.report.error(
+                    spot,
+                    field,
+                    format!("there is no {name} to store"),
+                    "Wait for an event that has one, or clear this.",
+                );
+                continue;
+            };
+            let place = self.destination(env, spot, field, key, Some(value.ty));
+            effects.extend(place.map(|place| Effect::Set {
+                place,
+                op: SetOp::Assign,
+                value: value.code,
+            }));
+        }
+        Some(WaitFor { event, test, effects, or_fail })
+    }
+
+    /// With its signature.
+    pub fn claim(&mut self, env: &Env<'a>, spot: Spot<'_>, key: &Expr, slots: &Expr) -> (Op, u64) {
+        let slots = code(self.optional(env, spot, "slots", slots, Scalar::Int));
+        match self.writable(env, spot, "key", key, None) {
+            Some((Place { owner: Owner::Team | Owner::World, slot }, key))
+                if slot.ty.item == Scalar::Entity =>
+            {
+                // It may be released, and asked for again, within one tick.
+                self.draft.brain.mail_per_tick += 3;
+                return (
+                    Op::Claim { key: slot.index, slots },
+                    stable::mix(key.signature, slot.ty.is_list().into()),
+                );
+            }
+            Some(_) => self.report.error(
+                spot,
+                "key",
+                "a Claim needs a team or world key that holds its claimants",
+                "Declare an entity, or a list of entities with a capacity for each slot.",
+            ),
+            None => {}
+        }
+        (Op::Fixed(Status::Failure), 0)
+    }
+
+    /// With its signature, and the words of memory that it needs.
+    pub fn action(
+        &mut self,
+        env: &Env<'a>,
+        spot: Spot<'_>,
+        name: &str,
+        args: &Args,
+    ) -> Option<(ActionCall, u64, u32)> {
+        let Some(&action) = self.schema.action_by_name.get(name) else {
+            let remedy = match self.names.functions.contains_key(name) {
+                true => "It is a condition or function; use it in a Condition node.".to_owned(),
+                false => suggest(
+                    name,
+                    self.manifest.actions.iter().map(|action| action.name.as_str()),
+                    "Declare it in the game's manifest; the node keeps its arguments meanwhile.",
+                ),
+            };
+            self.report.error(spot, "name", format!("the game has no action `{name}`"), remedy);
+            return None;
+        };
+        let decl = &self.manifest.actions[action as usize];
+        self.report_unknown_args(spot, name, args, &decl.params);
+        let mut call = ActionCall {
+            action,
+            instant: decl.instant,
+            inputs: Vec::new(),
+            live_inputs: 0,
+            outputs: Vec::new(),
+            site: spot.site,
+        };
+        let mut signature = stable::hash((name, decl.memory, decl.instant));
+        for (nth, param) in decl.params.iter().enumerate().take(limits::ACTION_PARAMS) {
+            let Param { at, ty, .. } = self.schema.actions[action as usize].params[nth];
+            let text = given(args, &param.name);
+            let mut value = self.names.action_defaults[action as usize][nth];
+            let mut is_live = param.live;
+            match (param.direction, text) {
+                (Direction::In, Some(text)) => {
+                    value = Some(self.required(env, spot, &param.name, text, ty))
+                }
+                (Direction::In, None) if value.is_none() => {
+                    self.report_missing_arg(spot, name, param)
+                }
+                (_, None) => {}
+                (direction, Some(text)) => {
+                    let Some(place) = self.destination(env, spot, &param.name, text, Some(ty))
+                    else {
+                        continue;
+                    };
+                    call.outputs.push((nth, place));
+                    is_live = direction == Direction::InOut;
+                    value = is_live.then(|| self.required(env, spot, &param.name, text, ty));
+                }
+            }
+            let captured = value.filter(|_| !is_live);
+            signature = stable::mix(
+                signature,
+                stable::mix(self.type_signature(ty), signature_of([captured])),
+            );
+            if let Some(value) = value {
+                call.inputs.insert(
+                    if is_live { call.live_inputs } else { call.inputs.len() },
+                    Input { at, ty, value: value.code },
+                );
+                call.live_inputs += usize::from(is_live);
+            }
+        }
+        let layout = &self.schema.actions[action as usize];
+        Some((call, signature, word::ARGUMENTS + layout.argument_words + layout.memory_words))
+    }
+}

@@ -1,0 +1,137 @@
+//! Checks assets and turns them into a program. It reports everything it can and never panics.
+
+mod brain;
+mod builtin;
+mod call;
+mod declare;
+mod effect;
+mod expr;
+mod library;
+mod machine;
+mod node;
+mod overrides;
+mod report;
+mod shape;
+mod table;
+mod typed;
+mod utility;
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+
+pub use builtin::BUILTINS;
+
+use self::library::Library;
+use self::overrides::Overrides;
+use self::report::{Report, Spot};
+use self::typed::Typed;
+use crate::asset::Guid;
+use crate::diagnostic::Diagnostics;
+use crate::program::{Brain, Code, Compiled, Schema, Site};
+use crate::{Assets, Manifest};
+
+pub fn compile(assets: &Assets, manifest: &Manifest) -> Result<Compiled, Diagnostics> {
+    let mut report = Report::new(assets);
+    let library = Library::new(assets, &mut report);
+    let mut compiler = Compiler {
+        assets,
+        manifest,
+        library: &library,
+        report,
+        schema: Schema::default(),
+        names: declare::Names::default(),
+        code: Vec::new(),
+        pool: vec![0],
+        texts: HashMap::new(),
+        sites: Vec::new(),
+        reads_others: false,
+        parts: 0,
+        draft: Draft::default(),
+    };
+    compiler.declare_everything();
+    let brains = compiler.compile_brains();
+    let Compiler { report, schema, code, pool, texts, sites, reads_others, .. } = compiler;
+    let (files, warnings) = report.finish()?;
+    let (manifest, located) = (manifest.clone(), Mutex::default());
+    Ok(Compiled {
+        manifest,
+        schema,
+        brains,
+        code,
+        pool,
+        texts,
+        reads_others,
+        sites,
+        files,
+        warnings,
+        located,
+    })
+}
+
+struct Compiler<'a> {
+    assets: &'a Assets,
+    manifest: &'a Manifest,
+    library: &'a Library<'a>,
+    report: Report,
+    schema: Schema,
+    names: declare::Names<'a>,
+    code: Vec<Code>,
+    pool: Vec<u32>,
+    texts: HashMap<u64, Arc<str>>,
+    sites: Vec<Site>,
+    reads_others: bool,
+    /// Counted against [`crate::limits::PROGRAM_PARTS`].
+    parts: usize,
+    draft: Draft<'a>,
+}
+
+/// The brain being compiled.
+#[derive(Default)]
+struct Draft<'a> {
+    brain: Brain,
+    overrides: Overrides<'a>,
+    /// The boards' parameters, as this brain has them.
+    constants: HashMap<&'a str, Typed>,
+    /// The rests of named cooldowns, by name.
+    shared_rests: HashMap<&'a str, usize>,
+    /// For each node, whether it can succeed and whether it can fail without starting anything that lasts.
+    ends_idle: Vec<(bool, bool)>,
+    scratch_words: u32,
+}
+
+/// The names that one call of an asset can see, besides the project's.
+#[derive(Default)]
+struct Env<'a> {
+    file: usize,
+    call: u32,
+    /// The key of the calling node.
+    path: Guid,
+    /// Parameters and local keys.
+    names: HashMap<&'a str, Typed>,
+    /// Loop items, targets and payloads; the innermost is last.
+    items: Vec<(&'a str, Typed)>,
+}
+
+impl<'a> Compiler<'a> {
+    /// A place that both diagnostics and run-time warnings can point to.
+    fn spot(&mut self, file: usize, item: &'a str) -> Spot<'a> {
+        self.spend(1);
+        self.sites.push(Site { file: file as u32, item: item.into() });
+        Spot { file, item, site: self.sites.len() as u32 - 1 }
+    }
+
+    fn spend(&mut self, parts: usize) {
+        self.parts += parts;
+        if self.parts > crate::limits::PROGRAM_PARTS && !self.report.has_given_up() {
+            let message = format!(
+                "the program has more than {} parts once its subtrees are expanded",
+                crate::limits::PROGRAM_PARTS
+            );
+            self.report.give_up(
+                &self.draft.brain.path,
+                message,
+                "Call large assets from fewer places.",
+            );
+        }
+    }
+}

@@ -1,0 +1,204 @@
+//! Compiled expressions as the compiler handles them, and the emitting of their code.
+
+use std::hash::Hash;
+
+use super::Compiler;
+use crate::asset::Scope;
+use crate::program::{Binary, Code, CodeIndex, KeyInfo, Owner, Place, Test, Unary};
+use crate::raw::{Raw, Scalar, Ty};
+use crate::stable;
+
+#[derive(Clone, Copy)]
+pub struct Typed {
+    pub code: CodeIndex,
+    pub ty: Ty,
+    /// Changes when an edit changes what it computes, and not when other things merely move.
+    pub signature: u64,
+    pub reads: u32,
+    pub polled: bool,
+    pub depth: u32,
+    pub cost: u64,
+    /// The key that it is, if it is one.
+    pub place: Option<Place>,
+    pub writable: bool,
+}
+
+impl Typed {
+    pub fn as_test(self) -> Test {
+        Test { code: self.code, reads: self.reads, polled: self.polled }
+    }
+
+    pub fn polled(self) -> Self {
+        Self { polled: true, ..self }
+    }
+
+    pub fn read_only(self) -> Self {
+        Self { writable: false, ..self }
+    }
+
+    pub fn is(&self, scalar: Scalar) -> bool {
+        self.ty == scalar.into()
+    }
+}
+
+pub fn signature_of(parts: impl IntoIterator<Item = Option<Typed>>) -> u64 {
+    parts.into_iter().fold(0, |all, part| stable::mix(all, part.map_or(0, |part| part.signature)))
+}
+
+impl Compiler<'_> {
+    /// `what` tells this operation from others on the same operands.
+    pub fn emit(
+        &mut self,
+        code: Code,
+        ty: impl Into<Ty>,
+        what: impl Hash,
+        operands: &[Typed],
+    ) -> Typed {
+        self.spend(1);
+        self.code.push(code);
+        let alone = Typed {
+            code: self.code.len() as CodeIndex - 1,
+            ty: ty.into(),
+            signature: stable::hash(what),
+            reads: 0,
+            polled: false,
+            depth: 1,
+            cost: 1,
+            place: None,
+            writable: false,
+        };
+        operands.iter().fold(alone, |all, operand| Typed {
+            signature: stable::mix(all.signature, operand.signature),
+            reads: all.reads | operand.reads,
+            polled: all.polled || operand.polled,
+            depth: all.depth.max(operand.depth + 1),
+            cost: all.cost.saturating_add(operand.cost),
+            ..all
+        })
+    }
+
+    pub fn constant(&mut self, scalar: Scalar, raw: Raw) -> Typed {
+        match scalar {
+            Scalar::Enum(index) => {
+                // By name, since values may be reordered.
+                let name =
+                    self.schema.enums[usize::from(index)].values.get(raw.0[0] as usize).cloned();
+                self.emit(Code::Const(raw), scalar, name, &[])
+            }
+            _ => self.emit(Code::Const(raw), scalar, raw, &[]),
+        }
+    }
+
+    pub fn float_constant(&mut self, float: f32) -> Typed {
+        self.constant(Scalar::Float, Raw::of(float))
+    }
+
+    /// The default of a type. It also stands in for what failed to compile.
+    pub fn zero(&mut self, ty: Ty) -> Typed {
+        if ty.is_list() {
+            self.emit(Code::ConstList(0), ty, "[]", &[])
+        } else {
+            self.constant(ty.item, Raw::default())
+        }
+    }
+
+    pub fn value_of(&self, typed: Typed) -> Option<Raw> {
+        if let Code::Const(raw) = self.code[typed.code as usize] { Some(raw) } else { None }
+    }
+
+    /// A constant's value, or its items.
+    pub fn items_of(&self, typed: Typed) -> Option<Vec<Raw>> {
+        match self.code[typed.code as usize] {
+            Code::Const(raw) => Some(vec![raw]),
+            Code::ConstList(at) => Some(typed.ty.items(&self.pool[at as usize..]).collect()),
+            _ => None,
+        }
+    }
+
+    pub fn unary(&mut self, op: Unary, result: Scalar, a: Typed) -> Typed {
+        match self.value_of(a) {
+            Some(a) => self.constant(result, op.apply(a)),
+            None => self.emit(Code::Unary(op, a.code), result, op, &[a]),
+        }
+    }
+
+    pub fn binary(&mut self, op: Binary, result: Scalar, a: Typed, b: Typed) -> Typed {
+        match (self.value_of(a), self.value_of(b), op) {
+            (Some(a), Some(b), _) => self.constant(result, op.apply(a, b)),
+            (.., Binary::Equal(_)) => {
+                self.emit(Code::Binary(op, a.code, b.code), result, "==", &[a, b])
+            }
+            _ => self.emit(Code::Binary(op, a.code, b.code), result, op, &[a, b]),
+        }
+    }
+
+    pub fn choice(&mut self, test: Typed, then: Typed, otherwise: Typed) -> Typed {
+        let ty = Ty { capacity: then.ty.capacity.max(otherwise.ty.capacity), ..then.ty };
+        match self.value_of(test) {
+            Some(test) => if test.get() { then } else { otherwise }.read_only(),
+            None => self.emit(
+                Code::Choice(test.code, then.code, otherwise.code),
+                ty,
+                "?",
+                &[test, then, otherwise],
+            ),
+        }
+    }
+
+    /// Reads a key; of `other`, if that is given.
+    pub fn key(&mut self, key: &KeyInfo, other: Option<Typed>) -> Typed {
+        let owner = match (other, key.scope) {
+            (Some(agent), _) => Owner::Agent(agent.code),
+            (None, Scope::Agent) => Owner::Me,
+            (None, Scope::Team) => Owner::Team,
+            (None, Scope::World) => Owner::World,
+        };
+        self.reads_others |= other.is_some();
+        let place = Place { owner, slot: key.slot };
+        // Its first name, so that a rename restarts nothing.
+        let typed = self.emit(
+            Code::Key(place),
+            key.slot.ty,
+            key.formerly.first().unwrap_or(&key.name),
+            other.as_slice(),
+        );
+        Typed {
+            reads: typed.reads | if owner == Owner::Me { key.slot.bit() } else { 0 },
+            polled: owner != Owner::Me,
+            cost: typed.cost.saturating_add(key.slot.ty.capacity.map_or(0, u64::from)),
+            place: Some(place),
+            writable: !key.derived,
+            ..typed
+        }
+    }
+
+    pub fn register(&mut self, register: u8, scalar: Scalar) -> Typed {
+        self.emit(Code::Register(register), scalar, ("register", register), &[])
+    }
+
+    /// The value as this type, if it is one or widens to one. Lists of any capacity match.
+    pub fn widen(&mut self, typed: Typed, ty: Ty) -> Option<Typed> {
+        if typed.ty.item == ty.item && typed.ty.is_list() == ty.is_list() {
+            Some(typed)
+        } else if typed.is(Scalar::Int) && ty == Scalar::Float.into() {
+            Some(self.unary(Unary::ToFloat, Scalar::Float, typed))
+        } else {
+            None
+        }
+    }
+
+    pub fn type_name(&self, ty: impl Into<Ty>) -> String {
+        self.schema.declared_type(ty.into()).to_string()
+    }
+
+    /// Like a signature, it survives renaming and reordering.
+    pub fn type_signature(&self, ty: Ty) -> u64 {
+        match ty.item {
+            Scalar::Enum(index) => {
+                let decl = &self.schema.enums[usize::from(index)];
+                stable::hash((decl.formerly.first().unwrap_or(&decl.name), ty.capacity))
+            }
+            _ => stable::hash(ty),
+        }
+    }
+}

@@ -1,0 +1,268 @@
+//! Turns an agent's state into views.
+
+use super::watch::Sheet;
+use super::{
+    AgentView, CallView, Candidate, Counter, EventView, Happening, ItemStatus, ItemView, KeyView,
+};
+use super::{Record, Recorded, Scores, Timer, Watch};
+use crate::asset::Id;
+use crate::host::Status;
+use crate::program::{Brain, Code, KeyInfo, NodeIndex, Op, Owner, word};
+use crate::raw::load_long;
+use crate::run::timer_view;
+use crate::time::to_secs;
+use crate::value::AgentId;
+use crate::world::{Agent, Brains, board};
+
+#[doc(hidden)]
+impl Brains {
+    /// Starts or stops keeping an agent's results, scores and trace.
+    pub fn watch(&mut self, id: AgentId, on: bool) {
+        let Some(agent) = self.agents.get_mut(id.index()).filter(|agent| agent.is(id)) else {
+            return;
+        };
+        if on != agent.watch().is_some() {
+            let brain = self.shared.brain(agent.brain);
+            agent.extra().watch = on.then(|| Watch::new(brain));
+            agent.busy = on || !brain.derived.is_empty();
+        }
+    }
+
+    pub fn inspect(&self, id: AgentId) -> Option<AgentView> {
+        let agent = self.agent(id)?;
+        let (brain, schema, now) =
+            (self.shared.brain(agent.brain), self.shared.schema(), self.shared.now);
+        let key_view = |key: &KeyInfo, call: Option<usize>| {
+            let words = self.seen_by(id, key.scope);
+            KeyView {
+                name: key.name.clone(),
+                scope: key.scope,
+                call,
+                ty: schema.declared_type(key.slot.ty),
+                unit: key.unit.clone(),
+                value: self.shared.decode(key.slot.ty, board::value(words, key.slot)),
+                age_secs: board::age_secs(words, key.slot, now),
+                locked: board::is_locked(words, key.slot, now),
+                derived: key.derived,
+            }
+        };
+        let locals =
+            brain.locals.iter().map(|local| key_view(&local.key, Some(local.call as usize)));
+        let inbox = agent.inbox().iter().map(|letter| {
+            let event = &schema.events[letter.event as usize];
+            EventView {
+                name: event.name.clone(),
+                sender: letter.sender,
+                payload: event.payload.map(|scalar| self.shared.decode_one(scalar, letter.payload)),
+                age_secs: to_secs(now.saturating_sub(letter.at)) as f32,
+            }
+        });
+        Some(AgentView {
+            now_secs: to_secs(now),
+            calls: self.call_views(agent, brain),
+            keys: schema.keys.iter().map(|key| key_view(key, None)).chain(locals).collect(),
+            inbox: inbox.collect(),
+        })
+    }
+
+    /// The names of what runs, outermost first: options, states, captions, called assets, the action.
+    pub fn activity(&self, id: AgentId) -> Vec<String> {
+        let mut labels = Vec::new();
+        if let Some(agent) = self.agent(id) {
+            let brain = self.shared.brain(agent.brain);
+            agent.each_running(brain, &mut |node, _| {
+                labels.extend(brain.origin(node).label.as_deref().map(str::to_owned))
+            });
+        }
+        labels
+    }
+
+    /// The latest scoring by any call of this utility set.
+    pub fn scores(&self, id: AgentId, asset: &Id) -> Option<Scores> {
+        let agent = self.agent(id)?;
+        let brain = self.shared.brain(agent.brain);
+        let of_asset = agent
+            .watch()?
+            .sheets
+            .iter()
+            .filter(|(set, _)| brain.calls[brain.origin(**set).call as usize].asset == *asset);
+        let (_, sheet) =
+            of_asset.max_by_key(|(set, sheet)| (sheet.verdict.map(|(at, _)| at), **set))?;
+        self.scores_view(brain, sheet)
+    }
+
+    /// What a watched agent has done since this was last called, or since the last reload.
+    pub fn take_trace(&mut self, id: AgentId) -> Vec<Record> {
+        let Some(agent) = self.agents.get_mut(id.index()).filter(|agent| agent.is(id)) else {
+            return Vec::new();
+        };
+        let brain = self.shared.brain(agent.brain);
+        let item = |node: NodeIndex| {
+            let origin = brain.origin(node);
+            (!origin.item.is_empty()).then(|| (origin.call as usize, origin.item.clone()))
+        };
+        let record = |(at, happening): (u64, Happening)| {
+            let what = match happening {
+                Happening::Entered(node) => Recorded::Entered(item(node)?),
+                Happening::Finished(node, status) => Recorded::Finished(item(node)?, status),
+                Happening::Aborted(node, reason) => Recorded::Aborted(item(node)?, reason),
+                Happening::Chose { chosen, verdict, .. } => {
+                    Recorded::Switched(item(chosen?.0)?, verdict)
+                }
+                Happening::Fired { machine, row, .. } => {
+                    Recorded::Fired(row_ref(brain, machine, row)?)
+                }
+                Happening::Dropped(event, why) => {
+                    Recorded::Dropped(self.shared.schema().events[event as usize].name.clone(), why)
+                }
+            };
+            Some(Record { at_secs: to_secs(at), what })
+        };
+        agent
+            .watch_mut()
+            .map(|watch| watch.trace.drain(..).filter_map(record).collect())
+            .unwrap_or_default()
+    }
+
+    fn call_views(&self, agent: &Agent, brain: &Brain) -> Vec<CallView> {
+        let mut running = vec![false; brain.nodes.len()];
+        agent.each_running(brain, &mut |node, _| running[node as usize] = true);
+        let mut calls: Vec<CallView> = (brain.calls.iter())
+            .map(|call| CallView {
+                asset: call.asset.clone(),
+                caller: call.caller.clone(),
+                running: running[call.node as usize],
+                ..Default::default()
+            })
+            .collect();
+        for (index, origin) in
+            (0..).zip(&brain.origins).filter(|(_, origin)| !origin.item.is_empty())
+        {
+            let view = self.item_view(agent, brain, index, running[index as usize]);
+            if view != ItemView::default() {
+                calls[origin.call as usize].items.insert(origin.item.clone(), view);
+            }
+        }
+        let Some(watch) = agent.watch() else { return calls };
+        for (&(machine, row), &at) in &watch.fired {
+            let fired = ItemView {
+                status: ItemStatus::Success,
+                ended_secs: Some(to_secs(at)),
+                ..Default::default()
+            };
+            row_ref(brain, machine, row).map(|(call, id)| calls[call].items.insert(id, fired));
+        }
+        for (&set, sheet) in &watch.sheets {
+            calls[brain.origin(set).call as usize].scores = self.scores_view(brain, sheet);
+        }
+        calls
+    }
+
+    fn item_view(
+        &self,
+        agent: &Agent,
+        brain: &Brain,
+        index: NodeIndex,
+        is_running: bool,
+    ) -> ItemView {
+        let mark = agent.watch().map(|watch| watch.marks[index as usize]).unwrap_or_default();
+        let (node, words, now) = (brain.node(index), &agent.words, self.shared.now);
+        let word_of = |offset: u32| words[(node.memory + offset) as usize];
+        let since = || load_long(words, node.memory + word::SINCE);
+        let constant = |code| self.shared.program.0.constant(code);
+        let mut view = ItemView {
+            status: mark.status,
+            started_secs: mark.started.map(to_secs),
+            ended_secs: mark.ended.map(to_secs),
+            ..Default::default()
+        };
+        if !is_running {
+            let rest_at = match &node.op {
+                Op::Cooldown { rest_at, .. } => *rest_at,
+                Op::Choice(choice) => choice.rest_at,
+                _ => return view,
+            };
+            view.timer = timer_view(words, rest_at, now)
+                .filter(|timer| timer.elapsed_secs < timer.total_secs);
+            return view;
+        }
+        (view.status, view.ended_secs) = (ItemStatus::Running, None);
+        match node.op {
+            Op::Wait { .. } => view.timer = timer_view(words, node.memory, now),
+            Op::Timeout { .. } => view.timer = timer_view(words, node.memory + word::SINCE, now),
+            Op::Uninterruptible { max_secs } if word_of(word::FLAG) != 0 => {
+                let elapsed_secs = to_secs(now.saturating_sub(since())) as f32;
+                view.timer =
+                    constant(max_secs).map(|total| Timer { elapsed_secs, total_secs: total.get() });
+            }
+            Op::Choice(_) | Op::State(_) => view.started_secs = Some(to_secs(since())),
+            Op::Loop { .. } => {
+                view.counter = Some(Counter {
+                    done: word_of(word::COUNT),
+                    of: Some(word_of(word::LIMIT)).filter(|&limit| limit != word::STALE),
+                });
+            }
+            Op::ForEach { list, .. } => {
+                view.counter =
+                    Some(Counter { done: word_of(word::COUNT), of: self.known_length(agent, list) })
+            }
+            Op::Parallel { children, .. } => {
+                let finished = |nth: &u32| {
+                    Status::from_word(word_of(word::CHILDREN + nth))
+                        .is_some_and(|status| status != Status::Running)
+                };
+                view.counter = Some(Counter {
+                    done: (0..children).filter(finished).count() as u32,
+                    of: Some(children),
+                });
+            }
+            _ => {}
+        }
+        view.started_secs = view
+            .started_secs
+            .or(view.timer.map(|timer| to_secs(now) - f64::from(timer.elapsed_secs)));
+        view
+    }
+
+    /// The length of a list, where it can be had without evaluating anything.
+    fn known_length(&self, agent: &Agent, list: u32) -> Option<u32> {
+        let program = &self.shared.program.0;
+        match program.code[list as usize] {
+            Code::ConstList(at) => Some(program.pool[at as usize]),
+            Code::Key(place) if !matches!(place.owner, Owner::Agent(_)) => {
+                let scope = program
+                    .schema
+                    .keys
+                    .get(place.slot.index as usize)
+                    .map(|key| key.scope)
+                    .unwrap_or_default();
+                Some(board::value(self.seen_by(agent.id, scope), place.slot)[0])
+            }
+            _ => None,
+        }
+    }
+
+    fn scores_view(&self, brain: &Brain, sheet: &Sheet) -> Option<Scores> {
+        let (at, verdict) = sheet.verdict?;
+        let mut motives = sheet.motives.iter().cloned();
+        let candidates = sheet.candidates.iter().filter_map(|scored| {
+            let Op::Choice(choice) = &brain.node(scored.option).op else { return None };
+            Some(Candidate {
+                option: brain.origin(scored.option).item.clone(),
+                target: choice
+                    .target_type()
+                    .map(|scalar| self.shared.decode_one(scalar, scored.target)),
+                total: scored.total,
+                motives: motives.by_ref().take(choice.motives.len()).collect(),
+                barred: scored.barred,
+                chosen: sheet.chosen == Some((scored.option, scored.target)),
+            })
+        });
+        Some(Scores { at_secs: to_secs(at), candidates: candidates.collect(), verdict })
+    }
+}
+
+fn row_ref(brain: &Brain, machine: NodeIndex, row: u32) -> Option<(usize, Id)> {
+    let Op::Machine(table) = &brain.node(machine).op else { return None };
+    Some((brain.origin(machine).call as usize, table.rows[row as usize].id.clone()))
+}

@@ -1,0 +1,32 @@
+//! Bounds that keep any project from exhausting time, memory or the stack.
+
+/// Nodes in all of a program's brains, subtrees expanded.
+pub const NODES: usize = 200_000;
+/// Levels of nodes, across subtrees.
+pub const TREE_DEPTH: usize = 256;
+/// Brackets and prefix operators round any part of an expression.
+pub const EXPRESSION_NESTING: usize = 64;
+/// Operators stacked in an expression, counting chains such as `a + b + c` and the arguments it reads.
+pub const EXPRESSION_DEPTH: u32 = 256;
+/// Steps in one evaluation, counting a step for each item of each list.
+pub const EXPRESSION_COST: u64 = 100_000;
+/// Compiled operations, keys, effects, motives and rows in a program, subtrees expanded.
+pub const PROGRAM_PARTS: usize = 4_000_000;
+pub const LIST_CAPACITY: u32 = 1024;
+/// Children of a shuffled node, and options of a set; each choice looks at all of them.
+pub const CHOICES: usize = 1024;
+/// A weighted pick is among at most this many.
+pub const PICKS: usize = 16;
+pub const QUERY_PARAMS: usize = 8;
+pub const ACTION_PARAMS: usize = 32;
+pub const LOG_VALUES: usize = 8;
+/// Nested `item => …` in one expression.
+pub const LAMBDAS: usize = 4;
+/// Words in one agent or one board: 4 MiB.
+pub const WORDS: u32 = 1 << 20;
+/// Events waiting for one agent.
+pub const INBOX: usize = 16;
+/// Nodes that ForEach may enter in a tick before it leaves the rest of its list to the next.
+pub const FOR_EACH_FUEL: u32 = 100_000;
+/// Errors after which the compiler stops looking.
+pub const ERRORS: usize = 3000;

@@ -1,0 +1,85 @@
+//! Compiled expressions. Operands come before their users, and arguments are shared, not copied.
+
+use super::{Binary, Slot, Unary};
+use crate::limits;
+use crate::raw::{Raw, Scalar};
+
+pub type CodeIndex = u32;
+
+/// Values that are not on any board while an expression reads them.
+pub mod register {
+    pub const TARGET: u8 = 0;
+    pub const PAYLOAD: u8 = 1;
+    pub const SENDER: u8 = 2;
+    pub const FIRST_ITEM: u8 = 3;
+    pub const COUNT: usize = FIRST_ITEM as usize + super::limits::LAMBDAS;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Owner {
+    Me,
+    Team,
+    World,
+    /// The agent that this expression gives.
+    Agent(CodeIndex),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Place {
+    pub owner: Owner,
+    pub slot: Slot,
+}
+
+pub enum Code {
+    Const(Raw),
+    /// Its place in the pool.
+    ConstList(u32),
+    Me,
+    Register(u8),
+    Key(Place),
+    Age(Place),
+    Unary(Unary, CodeIndex),
+    Binary(Binary, CodeIndex, CodeIndex),
+    /// A division or remainder of ints, with the site to warn about if it is by zero.
+    Divide(Binary, CodeIndex, CodeIndex, u32),
+    /// Evaluates only the branch that it takes; `&&` and `||` become this too.
+    Choice(CodeIndex, CodeIndex, CodeIndex),
+    Random,
+    Exists(CodeIndex),
+    Len(CodeIndex),
+    Index {
+        list: CodeIndex,
+        index: CodeIndex,
+        item: Scalar,
+        site: u32,
+    },
+    Contains {
+        list: CodeIndex,
+        value: CodeIndex,
+        item: Scalar,
+    },
+    /// Combines `body`, evaluated with each item in `register`; `empty` if there are none.
+    Fold {
+        list: CodeIndex,
+        item: Scalar,
+        register: u8,
+        body: CodeIndex,
+        with: Binary,
+        empty: Raw,
+    },
+    Query {
+        query: u32,
+        args: Box<[CodeIndex]>,
+        site: u32,
+    },
+}
+
+/// A condition, with what can change its result.
+#[derive(Clone, Copy)]
+pub struct Test {
+    pub code: CodeIndex,
+    /// The bits of the agent's own keys that it reads.
+    pub reads: u32,
+    /// It reads something else too, so only asking again can tell.
+    pub polled: bool,
+}

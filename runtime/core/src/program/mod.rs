@@ -1,0 +1,193 @@
+//! The compiled form of a project: flat, immutable and shared.
+
+mod code;
+mod node;
+mod operator;
+mod schema;
+
+use std::collections::HashMap;
+use std::fmt;
+use std::sync::{Arc, Mutex};
+
+pub use code::*;
+pub use node::*;
+pub use operator::*;
+pub use schema::*;
+
+use crate::asset::{Guid, Id, asset_name};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::raw::Raw;
+use crate::{Assets, Manifest};
+
+/// Assets compiled against a game's manifest. Clones share one copy.
+#[derive(Clone)]
+pub struct Program(pub(crate) Arc<Compiled>);
+
+impl Program {
+    /// Checks and compiles every asset.
+    ///
+    /// # Errors
+    /// Every problem found, warnings included, if any of them is an error.
+    pub fn compile(assets: &Assets, manifest: &Manifest) -> Result<Self, Diagnostics> {
+        crate::compile::compile(assets, manifest).map(|compiled| Self(Arc::new(compiled)))
+    }
+
+    /// What looks like a mistake in the assets, but runs.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.0.warnings
+    }
+
+    /// The manifest that it was compiled against.
+    pub fn manifest(&self) -> &Manifest {
+        &self.0.manifest
+    }
+
+    /// The names that [`Brains::spawn`](crate::Brains::spawn) takes: agent files, and brains that no other calls.
+    pub fn spawnable(&self) -> impl Iterator<Item = &str> {
+        self.0.brains.iter().map(Brain::name)
+    }
+}
+
+impl fmt::Debug for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.spawnable()).finish()
+    }
+}
+
+pub struct Compiled {
+    pub manifest: Manifest,
+    pub schema: Schema,
+    pub brains: Vec<Brain>,
+    pub code: Vec<Code>,
+    /// The words of constant lists.
+    pub pool: Vec<u32>,
+    /// String literals by hash.
+    pub texts: HashMap<u64, Arc<str>>,
+    /// Whether any brain reads another agent's keys, so that commits must publish them.
+    pub reads_others: bool,
+    pub sites: Vec<Site>,
+    /// Path and text, for locating run-time warnings.
+    pub files: Vec<(String, Option<Arc<str>>)>,
+    pub warnings: Vec<Diagnostic>,
+    /// Run-time warnings already located, by site and kind, since locating parses the file.
+    pub located: Mutex<HashMap<(usize, u8), Diagnostic>>,
+}
+
+impl Compiled {
+    #[inline]
+    pub fn constant(&self, code: CodeIndex) -> Option<Raw> {
+        if let Code::Const(raw) = self.code[code as usize] { Some(raw) } else { None }
+    }
+}
+
+/// A place in an asset that a run-time warning can point to.
+#[derive(Clone)]
+pub struct Site {
+    pub file: u32,
+    pub item: Arc<str>,
+}
+
+/// One spawnable thing, with its subtrees expanded and its overrides applied.
+///
+/// An agent's words are the project's agent keys, then its locals and timers, then node memory.
+#[derive(Default)]
+pub struct Brain {
+    pub id: Id,
+    pub path: String,
+    /// In pre-order, from the root.
+    pub nodes: Vec<Node>,
+    pub origins: Vec<Origin>,
+    pub node_by_key: HashMap<Guid, NodeIndex>,
+    pub calls: Vec<Call>,
+    pub locals: Vec<Local>,
+    /// Timers that outlast their nodes' runs.
+    pub rests: Vec<Rest>,
+    /// In the order that they must be brought up to date.
+    pub derived: Vec<Derived>,
+    /// A new agent's words.
+    pub fresh_words: Vec<u32>,
+    /// Where node memory begins.
+    pub lasting_words: u32,
+    /// Room for an instant action that is an effect.
+    pub scratch_at: u32,
+    /// The events that it can consume, sorted.
+    pub listens_to: Vec<u32>,
+    /// How much mail a tick is likely to make at most.
+    pub mail_per_tick: usize,
+}
+
+impl Brain {
+    pub fn name(&self) -> &str {
+        asset_name(&self.path)
+    }
+
+    #[inline]
+    pub fn node(&self, index: NodeIndex) -> &Node {
+        &self.nodes[index as usize]
+    }
+
+    pub fn origin(&self, index: NodeIndex) -> &Origin {
+        &self.origins[index as usize]
+    }
+
+    /// The child that a node with one running child runs.
+    pub fn body(&self, parent: NodeIndex) -> NodeIndex {
+        if matches!(self.node(parent).op, Op::MonitorTree) {
+            self.node(parent + 1).end
+        } else {
+            parent + 1
+        }
+    }
+
+    pub fn children(&self, parent: NodeIndex) -> impl Iterator<Item = NodeIndex> {
+        let end = self.node(parent).end;
+        let within = move |child: NodeIndex| (child < end).then_some(child);
+        std::iter::successors(within(parent + 1), move |&child| within(self.node(child).end))
+    }
+}
+
+/// Where a node came from; not needed to tick it.
+pub struct Origin {
+    /// The path of calling GUIDs and the node's own, mixed into one.
+    pub key: Guid,
+    /// The kind as files spell it.
+    pub kind: &'static str,
+    /// Of the settings that a running node has captured, to tell when an edit changes them.
+    pub signature: u64,
+    pub call: u32,
+    /// Empty for a node that the compiler added.
+    pub item: Id,
+    /// What it contributes to a description of the agent's activity.
+    pub label: Option<Arc<str>>,
+    pub site: u32,
+}
+
+/// One use of a tree, set or machine.
+pub struct Call {
+    pub asset: Id,
+    pub caller: Option<(usize, Id)>,
+    /// The node that makes the call.
+    pub node: NodeIndex,
+}
+
+pub struct Local {
+    /// The key of the node that it belongs to.
+    pub owner: Guid,
+    pub call: u32,
+    pub key: KeyInfo,
+}
+
+/// The timer of a Cooldown, or of an option that sits out.
+pub struct Rest {
+    pub key: Guid,
+    pub at: u32,
+    pub signature: u64,
+    pub starts_running: bool,
+}
+
+pub struct Derived {
+    pub slot: Slot,
+    pub value: CodeIndex,
+    pub rise: Option<CodeIndex>,
+    pub fall: Option<CodeIndex>,
+}

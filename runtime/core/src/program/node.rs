@@ -1,0 +1,327 @@
+//! Compiled nodes. Sets, options, machines and states are nodes too, so one stack, one abort and one
+//! reload serve all three kinds of brain.
+
+use std::sync::Arc;
+
+use super::{CodeIndex, Place, Slot, Test};
+use crate::asset::{Combine, Curve, Id, Outcome, SetOp};
+use crate::host::Status;
+use crate::raw::{Scalar, Ty};
+
+pub type NodeIndex = u32;
+
+pub struct Node {
+    pub op: Op,
+    /// Where its memory begins. Nodes that cannot run together share words.
+    pub memory: u32,
+    pub parent: NodeIndex,
+    /// One past its last descendant, which is its next sibling if it has one.
+    pub end: NodeIndex,
+    /// Its place among its siblings.
+    pub ordinal: u32,
+    /// While it runs, a tick must visit it and cannot skip to the node below.
+    pub polls: bool,
+    /// Entering it has no effect, and depends only on the agent's own keys.
+    pub calm: bool,
+}
+
+pub enum Op {
+    /// A Sequence stops on failure, a Selector on success.
+    Chain {
+        stop_on: Status,
+    },
+    Shuffled {
+        stop_on: Status,
+        weights: Box<[CodeIndex]>,
+    },
+    Reactive {
+        stop_on: Status,
+        late_abort: bool,
+    },
+    Parallel {
+        succeed_at: Option<CodeIndex>,
+        fail_at: Option<CodeIndex>,
+        children: u32,
+    },
+    Monitor(Test),
+    /// Its first child is the condition and its second the body.
+    MonitorTree,
+    /// Invert, ForceSuccess, ForceFailure, and a call of another asset.
+    Map {
+        success: Status,
+        failure: Status,
+    },
+    /// Repeat goes again on success, Retry on failure.
+    Loop {
+        again_on: Status,
+        times: Option<CodeIndex>,
+    },
+    Cooldown {
+        secs: CodeIndex,
+        rest_at: u32,
+        on_failure: bool,
+        on_abort: bool,
+    },
+    Timeout {
+        secs: CodeIndex,
+    },
+    Chance {
+        probability: CodeIndex,
+    },
+    ForEach {
+        list: CodeIndex,
+        item: Slot,
+    },
+    Scope(Box<Effects>),
+    Claim {
+        key: u32,
+        slots: Option<CodeIndex>,
+    },
+    Uninterruptible {
+        max_secs: CodeIndex,
+    },
+    Wait {
+        secs: CodeIndex,
+        up_to: Option<CodeIndex>,
+    },
+    Condition(Test),
+    Effect(Box<Effect>),
+    WaitFor(Box<WaitFor>),
+    Action(Box<ActionCall>),
+    Set(Box<UtilitySet>),
+    Choice(Box<Choice>),
+    Machine(Box<Machine>),
+    State(Box<State>),
+    Fixed(Status),
+}
+
+impl Op {
+    pub const CALL: Self = Self::Map { success: Status::Success, failure: Status::Failure };
+
+    pub fn polls(&self) -> bool {
+        match self {
+            Self::Chain { .. }
+            | Self::Shuffled { .. }
+            | Self::Reactive { .. }
+            | Self::Map { .. }
+            | Self::Loop { .. }
+            | Self::Cooldown { .. }
+            | Self::Chance { .. }
+            | Self::ForEach { .. }
+            | Self::Scope(_)
+            | Self::Wait { .. } => false,
+            Self::Monitor(test) => test.polled,
+            _ => true,
+        }
+    }
+
+    pub fn is_calm(&self) -> bool {
+        match self {
+            Self::Chain { .. }
+            | Self::Reactive { .. }
+            | Self::Map { .. }
+            | Self::MonitorTree
+            | Self::Fixed(_) => true,
+            Self::Monitor(test) | Self::Condition(test) => !test.polled,
+            _ => false,
+        }
+    }
+
+    pub fn is_leaf(&self) -> bool {
+        matches!(
+            self,
+            Self::Wait { .. }
+                | Self::Condition(_)
+                | Self::Effect(_)
+                | Self::WaitFor(_)
+                | Self::Action(_)
+                | Self::Fixed(_)
+        )
+    }
+
+    /// What it must do when it is left, however that happens.
+    pub fn exit_effects(&self) -> &[Effect] {
+        match self {
+            Self::Scope(effects) => &effects.on_exit,
+            Self::State(state) => &state.effects.on_exit,
+            _ => &[],
+        }
+    }
+}
+
+pub struct Effects {
+    pub on_enter: Vec<Effect>,
+    pub on_exit: Vec<Effect>,
+    /// What follows is sure to displace a reactive node's running child, so that child must be
+    /// aborted, and its exit effects run, before these entry effects.
+    pub displaces: bool,
+}
+
+pub enum Effect {
+    Set { place: Place, op: SetOp, value: CodeIndex },
+    Lock { place: Place, secs: CodeIndex },
+    Send { event: u32, to: Audience, payload: Option<CodeIndex>, delay_secs: Option<CodeIndex> },
+    Log { text: Arc<str>, values: Vec<(CodeIndex, Ty)> },
+    Act(ActionCall),
+}
+
+#[derive(Clone, Copy)]
+pub enum Audience {
+    Agent(CodeIndex),
+    Team,
+    Radius(CodeIndex),
+}
+
+pub struct WaitFor {
+    pub event: Option<u32>,
+    pub test: Option<CodeIndex>,
+    /// Stores the payload and the sender.
+    pub effects: Vec<Effect>,
+    pub or_fail: bool,
+}
+
+pub struct ActionCall {
+    pub action: u32,
+    pub instant: bool,
+    /// The live ones come first.
+    pub inputs: Vec<Input>,
+    pub live_inputs: usize,
+    /// By the parameter's index.
+    pub outputs: Vec<(usize, Place)>,
+    pub site: u32,
+}
+
+pub struct Input {
+    pub at: u32,
+    pub ty: Ty,
+    pub value: CodeIndex,
+}
+
+pub struct UtilitySet {
+    pub every_secs: Option<CodeIndex>,
+    pub weighted: Option<WeightedPick>,
+}
+
+pub struct WeightedPick {
+    pub top: Option<CodeIndex>,
+    pub within: Option<CodeIndex>,
+}
+
+/// An option of a utility set.
+pub struct Choice {
+    /// The list, and the local that holds the chosen target.
+    pub targets: Option<(CodeIndex, Slot)>,
+    pub when: Option<CodeIndex>,
+    pub combine: Combine,
+    pub motives: Vec<Consideration>,
+    pub margin: Option<CodeIndex>,
+    pub min_secs: Option<CodeIndex>,
+    pub to_end: bool,
+    pub unless_above: Option<CodeIndex>,
+    pub cooldown_secs: Option<CodeIndex>,
+    pub retry_secs: CodeIndex,
+    pub rest_at: u32,
+}
+
+impl Choice {
+    pub fn target_type(&self) -> Option<Scalar> {
+        self.targets.map(|(_, slot)| slot.ty.item)
+    }
+}
+
+/// One option's use of a motive.
+pub struct Consideration {
+    pub motive: Id,
+    pub input: CodeIndex,
+    pub range: (CodeIndex, CodeIndex),
+    pub curve: Arc<Curve>,
+    pub weight: CodeIndex,
+    pub site: u32,
+}
+
+pub struct Machine {
+    pub initial: NodeIndex,
+    pub rows: Vec<Transition>,
+}
+
+pub struct State {
+    pub effects: Effects,
+    pub loops: bool,
+    /// What the machine gives when this state's behaviour has finished.
+    pub result: Option<Status>,
+    /// The machine's rows that leave it, in order.
+    pub rows: Vec<u32>,
+}
+
+pub struct Transition {
+    pub id: Id,
+    pub to: NodeIndex,
+    pub event: Option<u32>,
+    pub when: Option<CodeIndex>,
+    pub after_secs: Option<CodeIndex>,
+    pub result: Option<Outcome>,
+    pub effects: Vec<Effect>,
+}
+
+/// The words of node memory, from the node's own start. Every node with children begins with `CURSOR`.
+pub mod word {
+    /// The running child, or with `PENDING` the one to enter next.
+    pub const CURSOR: u32 = 0;
+    pub const PENDING: u32 = 1 << 31;
+    /// A cursor on nothing. The root is nobody's child, so its index is free.
+    pub const NO_CHILD: u32 = PENDING;
+    /// The cursor of a Scope or state whose entry effects have not run.
+    pub const UNENTERED: u32 = u32::MAX;
+
+    /// A word for each child of a Parallel, or a bit for each finished child of a shuffled node.
+    pub const CHILDREN: u32 = 1;
+    /// Attempts finished, the index in a list, or a Claim's ticket.
+    pub const COUNT: u32 = 1;
+    /// How many attempts a loop makes.
+    pub const LIMIT: u32 = 2;
+    /// When a Timeout, option or state began, a set last scored, or an Uninterruptible was first asked.
+    pub const SINCE: u32 = 1;
+    /// A state's held result, or whether an Uninterruptible was asked since its last tick.
+    pub const FLAG: u32 = 3;
+    pub const ASKED_BEFORE: u32 = 1;
+    pub const ASKED_NOW: u32 = 2;
+
+    /// In an action: its handle, zero until it starts. Arguments and then its own memory follow.
+    pub const HANDLE: u32 = 0;
+    /// Set in a handle after a load.
+    pub const TO_RESUME: u32 = 1 << 31;
+    pub const ARGUMENTS: u32 = 1;
+
+    /// A timer is its start, then its length in seconds. A Wait's memory is just one.
+    pub const TIMER_SECS: u32 = 2;
+    pub const TIMER_WORDS: u32 = 3;
+    /// A length or limit that must be evaluated before it is used. As a float it is a NaN.
+    pub const STALE: u32 = u32::MAX;
+    /// After the timer of a rest: why it runs.
+    pub const REST_CAUSE: u32 = 3;
+    pub const REST_WORDS: u32 = 4;
+    pub const RESTED: u32 = 0;
+    pub const COOLING: u32 = 1;
+    pub const FAILED: u32 = 2;
+}
+
+impl Status {
+    /// Zero is kept for "not started".
+    pub(crate) fn to_word(self) -> u32 {
+        self as u32 + 1
+    }
+
+    pub(crate) fn from_word(word: u32) -> Option<Self> {
+        [Self::Running, Self::Success, Self::Failure]
+            .into_iter()
+            .find(|status| status.to_word() == word)
+    }
+
+    pub(crate) fn opposite(self) -> Self {
+        match self {
+            Self::Running => Self::Running,
+            Self::Success => Self::Failure,
+            Self::Failure => Self::Success,
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! The pure operators, shared by constant folding, evaluation and blackboard writes.
+
+use crate::raw::{Raw, Scalar};
+
+/// A vec2 is a vec3 whose `z` is zero, so most vector operators serve both.
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+pub enum Unary {
+    Not,
+    NegateInt,
+    NegateFloat,
+    AbsInt,
+    AbsFloat,
+    Sqrt,
+    Floor,
+    Ceil,
+    Round,
+    ToFloat,
+    ToInt,
+    Length,
+    Normalize,
+    Component(u8),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+pub enum Arithmetic {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Min,
+    Max,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+pub enum Order {
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+pub enum Binary {
+    Int(Arithmetic),
+    Float(Arithmetic),
+    /// Part by part, over this many parts.
+    Vector(Arithmetic, u8),
+    /// Each of this many parts with one float.
+    Scale(Arithmetic, u8),
+    OrderInts(Order),
+    OrderFloats(Order),
+    Equal(Scalar),
+    Dot,
+    /// The right operand's share of the way from the left's `x` to its `y`.
+    Between,
+    /// Puts the right operand into this part of the left.
+    WithComponent(u8),
+}
+
+impl Unary {
+    #[inline]
+    pub fn apply(self, a: Raw) -> Raw {
+        let (int, float) = (a.get::<i32>(), a.get::<f32>());
+        match self {
+            Self::Not => Raw::of(!a.get::<bool>()),
+            Self::NegateInt => Raw::of(int.saturating_neg()),
+            Self::NegateFloat => Raw::of(-float),
+            Self::AbsInt => Raw::of(int.saturating_abs()),
+            Self::AbsFloat => Raw::of(float.abs()),
+            Self::Sqrt => Raw::of(float.sqrt()),
+            Self::Floor => Raw::of(float.floor() as i32),
+            Self::Ceil => Raw::of(float.ceil() as i32),
+            Self::Round => Raw::of(float.round() as i32),
+            Self::ToFloat => Raw::of(int as f32),
+            Self::ToInt => Raw::of(float as i32),
+            Self::Length => Raw::of(dot(a, a).sqrt()),
+            Self::Normalize => match dot(a, a).sqrt() {
+                length if length > 0.0 => Raw::of(a.get::<[f32; 3]>().map(|part| part / length)),
+                _ => Raw::default(),
+            },
+            Self::Component(part) => Raw::word(a.0[usize::from(part)]),
+        }
+    }
+}
+
+impl Arithmetic {
+    #[inline]
+    fn ints(self, a: i32, b: i32) -> i32 {
+        match self {
+            Self::Add => a.saturating_add(b),
+            Self::Subtract => a.saturating_sub(b),
+            Self::Multiply => a.saturating_mul(b),
+            Self::Divide | Self::Remainder if b == 0 => 0,
+            Self::Divide => a.saturating_div(b),
+            Self::Remainder => a.wrapping_rem(b),
+            Self::Min => a.min(b),
+            Self::Max => a.max(b),
+        }
+    }
+
+    #[inline]
+    fn floats(self, a: f32, b: f32) -> f32 {
+        match self {
+            Self::Add => a + b,
+            Self::Subtract => a - b,
+            Self::Multiply => a * b,
+            Self::Divide => a / b,
+            Self::Remainder => a % b,
+            Self::Min => a.min(b),
+            Self::Max => a.max(b),
+        }
+    }
+
+    fn parts(self, count: u8, a: [f32; 3], b: [f32; 3]) -> Raw {
+        Raw::of([0, 1, 2].map(|part| {
+            if part < usize::from(count) { self.floats(a[part], b[part]) } else { 0.0 }
+        }))
+    }
+
+    /// The operator for two operands of this type, if there is one.
+    pub fn on(self, scalar: Scalar) -> Option<Binary> {
+        match scalar {
+            Scalar::Int => Some(Binary::Int(self)),
+            Scalar::Float => Some(Binary::Float(self)),
+            Scalar::Vec2 | Scalar::Vec3 => Some(Binary::Vector(self, scalar.width() as u8)),
+            _ => None,
+        }
+    }
+}
+
+impl Order {
+    #[inline]
+    fn holds<T: PartialOrd>(self, a: T, b: T) -> bool {
+        match self {
+            Self::Less => a < b,
+            Self::AtMost => a <= b,
+            Self::Greater => a > b,
+            Self::AtLeast => a >= b,
+        }
+    }
+}
+
+impl Binary {
+    #[inline]
+    pub fn apply(self, mut a: Raw, b: Raw) -> Raw {
+        match self {
+            Self::Int(op) => Raw::of(op.ints(a.get(), b.get())),
+            Self::Float(op) => Raw::of(op.floats(a.get(), b.get())),
+            Self::Vector(op, count) => op.parts(count, a.get(), b.get()),
+            Self::Scale(op, count) => op.parts(count, a.get(), [b.get::<f32>(); 3]),
+            Self::OrderInts(order) => Raw::of(order.holds(a.get::<i32>(), b.get())),
+            Self::OrderFloats(order) => Raw::of(order.holds(a.get::<f32>(), b.get())),
+            Self::Equal(scalar) => Raw::of(scalar.equal(a, b)),
+            Self::Dot => Raw::of(dot(a, b)),
+            Self::Between => {
+                let [low, high] = a.get::<[f32; 2]>();
+                Raw::of(low + (high - low) * b.get::<f32>())
+            }
+            Self::WithComponent(part) => {
+                a.0[usize::from(part)] = b.0[0];
+                a
+            }
+        }
+    }
+}
+
+fn dot(a: Raw, b: Raw) -> f32 {
+    let (a, b) = (a.get::<[f32; 3]>(), b.get::<[f32; 3]>());
+    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+}

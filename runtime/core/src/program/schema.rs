@@ -1,0 +1,124 @@
+//! The project's declarations with their types resolved and their places fixed.
+
+use std::collections::HashMap;
+
+use crate::asset::{Direction, EnumDecl, Scope, Type};
+use crate::raw::{Scalar, Ty};
+
+/// Where a key lives on its board: the time of its last write, the end of its lock, then its value.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Slot {
+    pub at: u32,
+    pub ty: Ty,
+    /// In the schema's keys, or past them in the brain's locals.
+    pub index: u32,
+}
+
+impl Slot {
+    pub const HEADER_WORDS: u32 = 4;
+
+    #[inline]
+    pub fn lock_at(self) -> u32 {
+        self.at + 2
+    }
+
+    #[inline]
+    pub fn value_at(self) -> u32 {
+        self.at + Self::HEADER_WORDS
+    }
+
+    /// Keys share bits, which costs only a needless check.
+    #[inline]
+    pub fn bit(self) -> u32 {
+        1 << (self.index % 32)
+    }
+}
+
+#[derive(Clone)]
+pub struct KeyInfo {
+    /// With its scope's prefix, as are the former names.
+    pub name: String,
+    pub formerly: Vec<String>,
+    pub scope: Scope,
+    pub slot: Slot,
+    pub unit: String,
+    pub derived: bool,
+}
+
+pub struct EventInfo {
+    pub name: String,
+    pub formerly: Vec<String>,
+    pub payload: Option<Scalar>,
+    pub keep_nanos: u64,
+    /// Where it is declared.
+    pub site: u32,
+}
+
+/// An action, condition, function or property of the host.
+pub struct Signature {
+    pub name: String,
+    /// In its own list of the manifest.
+    pub index: usize,
+    pub params: Vec<Param>,
+    pub argument_words: u32,
+    pub memory_words: u32,
+    pub returns: Scalar,
+}
+
+pub struct Param {
+    pub name: String,
+    pub ty: Ty,
+    pub direction: Direction,
+    /// From the start of the arguments.
+    pub at: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum QueryKind {
+    Condition,
+    Function,
+    Property,
+}
+
+#[derive(Default)]
+pub struct Schema {
+    pub enums: Vec<EnumDecl>,
+    /// The manifest's come first, so their places outlast any edit to the assets.
+    pub keys: Vec<KeyInfo>,
+    pub key_by_name: HashMap<String, u32>,
+    pub events: Vec<EventInfo>,
+    pub event_by_name: HashMap<String, u32>,
+    pub actions: Vec<Signature>,
+    pub action_by_name: HashMap<String, u32>,
+    /// Conditions, functions and properties.
+    pub queries: Vec<(QueryKind, Signature)>,
+    /// The words of a new agent, team and world board.
+    pub fresh_boards: [Vec<u32>; 3],
+}
+
+impl Schema {
+    pub fn key(&self, name: &str) -> Option<&KeyInfo> {
+        self.key_by_name.get(name).map(|&index| &self.keys[index as usize])
+    }
+
+    pub fn fresh_board(&self, scope: Scope) -> &[u32] {
+        &self.fresh_boards[scope as usize]
+    }
+
+    pub fn declared_type(&self, ty: Ty) -> Type {
+        let item = match ty.item {
+            Scalar::Bool => Type::Bool,
+            Scalar::Int => Type::Int,
+            Scalar::Float => Type::Float,
+            Scalar::Vec2 => Type::Vec2,
+            Scalar::Vec3 => Type::Vec3,
+            Scalar::Text => Type::Text,
+            Scalar::Enum(index) => Type::Enum(self.enums[usize::from(index)].name.clone()),
+            Scalar::Entity => Type::Entity,
+        };
+        match ty.capacity {
+            Some(capacity) => Type::list(item, capacity),
+            None => item,
+        }
+    }
+}

@@ -1,0 +1,226 @@
+//! Nodes with many children.
+
+use super::Run;
+use crate::host::{AbortReason, Status};
+use crate::program::{Node, NodeIndex, Op, word};
+use crate::stable::next_fraction;
+
+/// A reactive node's running child, while an earlier child is tried.
+#[derive(Clone, Copy)]
+pub struct Challenge {
+    incumbent: NodeIndex,
+    late_abort: bool,
+    displaced: bool,
+}
+
+impl Run<'_> {
+    pub(super) fn run_chain(
+        &mut self,
+        node: &Node,
+        mut child: NodeIndex,
+        stop_on: Status,
+    ) -> Status {
+        while child < node.end {
+            let status = self.enter_child(node, child);
+            if status == Status::Running || status == stop_on {
+                return status;
+            }
+            child = self.brain.node(child).end;
+        }
+        stop_on.opposite()
+    }
+
+    pub(super) fn enter_shuffled(&mut self, index: NodeIndex, children: usize) -> Status {
+        let node = self.brain.node(index);
+        (0..children.div_ceil(32) as u32)
+            .for_each(|nth| self.set_word(node, word::CHILDREN + nth, 0));
+        self.run_shuffled(index)
+    }
+
+    /// Drawing each child when it is needed gives the same odds as shuffling on entry, and an edit to
+    /// the siblings leaves no stored order to mend.
+    pub(super) fn run_shuffled(&mut self, index: NodeIndex) -> Status {
+        let node = self.brain.node(index);
+        let Op::Shuffled { stop_on, ref weights } = node.op else { return Status::Failure };
+        loop {
+            let (mut drawn, mut total) = (None, 0.0);
+            for (ordinal, (child, &weight)) in (0..).zip(self.brain.children(index).zip(weights)) {
+                if self.word(node, word::CHILDREN + ordinal / 32) & 1 << (ordinal % 32) == 0 {
+                    let weight = self.float(weight).max(0.0);
+                    total += weight;
+                    if drawn.is_none()
+                        || weight == total && weight > 0.0
+                        || next_fraction(&mut self.agent.random) * total < weight
+                    {
+                        drawn = Some(child);
+                    }
+                }
+            }
+            let Some(child) = drawn else { return stop_on.opposite() };
+            let status = self.enter_child(node, child);
+            if status == Status::Running || status == stop_on {
+                return status;
+            }
+            self.mark_finished(node, child);
+        }
+    }
+
+    pub(super) fn mark_finished(&mut self, node: &Node, child: NodeIndex) {
+        let ordinal = self.brain.node(child).ordinal;
+        let at = word::CHILDREN + ordinal / 32;
+        self.set_word(node, at, self.word(node, at) | 1 << (ordinal % 32));
+    }
+
+    /// Ticks the children from `first`. `running` is the one left running by the last tick.
+    pub(super) fn tick_reactive(
+        &mut self,
+        index: NodeIndex,
+        first: NodeIndex,
+        running: Option<NodeIndex>,
+    ) -> Status {
+        let restless_before = std::mem::take(&mut self.restless);
+        let status = self.try_children(index, first, running);
+        self.restless |= restless_before;
+        status
+    }
+
+    /// The child that ran until now will be tried again next tick, so this node cannot be skipped.
+    pub(super) fn tick_reactive_after(&mut self, index: NodeIndex, child: NodeIndex) -> Status {
+        self.restless = true;
+        self.try_children(index, self.brain.node(child).end, None)
+    }
+
+    fn try_children(
+        &mut self,
+        index: NodeIndex,
+        mut child: NodeIndex,
+        mut running: Option<NodeIndex>,
+    ) -> Status {
+        let node = self.brain.node(index);
+        let Op::Reactive { stop_on, late_abort } = node.op else { return Status::Failure };
+        while child < node.end {
+            let earlier_were_calm = !self.restless;
+            let status = match running {
+                None => self.enter_child(node, child),
+                Some(incumbent) if incumbent == child => {
+                    running = None;
+                    let status = self.resume(child);
+                    self.restless |= status != Status::Running;
+                    status
+                }
+                Some(incumbent) => match self.challenge(
+                    child,
+                    Challenge { incumbent, late_abort, displaced: false },
+                    stop_on,
+                ) {
+                    Some((status, displaced)) => {
+                        running = running.filter(|_| !displaced);
+                        status
+                    }
+                    None => {
+                        self.restless = true;
+                        child = incumbent;
+                        continue;
+                    }
+                },
+            };
+            if status == Status::Running {
+                self.set_word(node, word::CURSOR, child);
+                if !earlier_were_calm {
+                    self.visit_next_tick(index);
+                }
+            }
+            if status == Status::Running || status == stop_on {
+                return status;
+            }
+            child = self.brain.node(child).end;
+        }
+        stop_on.opposite()
+    }
+
+    /// Tries an earlier child. Gives its status and whether the running one was aborted, or `None` if
+    /// an Uninterruptible made it give way.
+    fn challenge(
+        &mut self,
+        child: NodeIndex,
+        challenge: Challenge,
+        stop_on: Status,
+    ) -> Option<(Status, bool)> {
+        // The child starts afresh, so nothing below it has a challenge of its own.
+        self.challenge = Some(challenge);
+        let status = self.enter(child);
+        let displaced = self.challenge.take().is_some_and(|challenge| challenge.displaced);
+        let takes_over = !displaced && (status == Status::Running || status == stop_on);
+        if self.blocked || takes_over && self.defers(challenge.incumbent) {
+            self.blocked = true;
+            if status == Status::Running {
+                self.halt(child, AbortReason::Preempted);
+            }
+            self.blocked = false;
+            return None;
+        }
+        if takes_over {
+            self.interrupt(challenge.incumbent, AbortReason::Preempted);
+        }
+        Some((status, displaced || takes_over))
+    }
+
+    /// Called before anything lasting starts: aborts the child that it displaces, if any.
+    /// False if it must not start after all.
+    #[inline]
+    pub(super) fn make_way(&mut self) -> bool {
+        let Some(challenge) = self.challenge.filter(|challenge| !challenge.displaced) else {
+            return true;
+        };
+        self.blocked = self.blocked || self.defers(challenge.incumbent);
+        if !self.blocked && !challenge.late_abort {
+            self.challenge = Some(Challenge { displaced: true, ..challenge });
+            self.interrupt(challenge.incumbent, AbortReason::Preempted);
+        }
+        !self.blocked
+    }
+
+    pub(super) fn enter_parallel(&mut self, index: NodeIndex, children: u32) -> Status {
+        let node = self.brain.node(index);
+        (0..children).for_each(|ordinal| self.set_word(node, word::CHILDREN + ordinal, 0));
+        self.tick_parallel(index)
+    }
+
+    pub(super) fn tick_parallel(&mut self, index: NodeIndex) -> Status {
+        let node = self.brain.node(index);
+        let Op::Parallel { succeed_at, fail_at, children } = node.op else {
+            return Status::Failure;
+        };
+        let (succeed_at, fail_at) =
+            (self.int_or(succeed_at, children as i32), self.int_or(fail_at, 1).max(1));
+        let count = |wanted: Status| {
+            (0..children)
+                .filter(|nth| self.word(node, word::CHILDREN + nth) == wanted.to_word())
+                .count() as i32
+        };
+        let (mut successes, mut failures) = (count(Status::Success), count(Status::Failure));
+        let verdict = |successes: i32, failures: i32| match () {
+            () if successes >= succeed_at => Status::Success,
+            () if failures >= fail_at || children as i32 - failures < succeed_at => Status::Failure,
+            () => Status::Running,
+        };
+        for (ordinal, child) in (0..).zip(self.brain.children(index)) {
+            let status = match Status::from_word(self.word(node, word::CHILDREN + ordinal)) {
+                None => self.enter(child),
+                Some(Status::Running) => self.resume(child),
+                Some(_) => continue,
+            };
+            self.set_word(node, word::CHILDREN + ordinal, status.to_word());
+            successes += i32::from(status == Status::Success);
+            failures += i32::from(status == Status::Failure);
+            if verdict(successes, failures) != Status::Running {
+                break;
+            }
+        }
+        let status = verdict(successes, failures);
+        if status != Status::Running {
+            self.halt_children(index, AbortReason::ParentFinished);
+        }
+        status
+    }
+}

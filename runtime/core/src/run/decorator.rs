@@ -1,0 +1,243 @@
+//! Nodes with one child.
+
+use super::Run;
+use crate::asset::{Scope, SetOp};
+use crate::host::{AbortReason, Status};
+use crate::program::{CodeIndex, Effects, Node, NodeIndex, Op, Slot, word};
+use crate::stable::next_fraction;
+use crate::world::{BoardId, Held, Mail};
+
+impl Run<'_> {
+    /// What a node with one running child gives when that child finishes.
+    pub(super) fn conclude(&mut self, index: NodeIndex, status: Status) -> Status {
+        let node = self.brain.node(index);
+        match &node.op {
+            &Op::Map { success, failure } => {
+                return if status == Status::Success { success } else { failure };
+            }
+            &Op::Cooldown { secs, rest_at, on_failure, .. }
+                if status == Status::Success || on_failure =>
+            {
+                self.start_rest(index, rest_at, secs, word::COOLING);
+            }
+            Op::Scope(effects) => self.apply_all(&effects.on_exit),
+            Op::Claim { .. } => self.release(node),
+            Op::Choice(choice) => self.rest_choice(index, choice, status),
+            Op::State(state) => return self.behaviour_finished(node, state, status),
+            _ => {}
+        }
+        status
+    }
+
+    fn monitor_holds(&mut self, index: NodeIndex) -> bool {
+        match self.brain.node(index).op {
+            Op::Monitor(test) => self.test(test),
+            _ => self.enter(index + 1) == Status::Success,
+        }
+    }
+
+    pub(super) fn enter_monitor(&mut self, index: NodeIndex) -> Status {
+        match self.monitor_holds(index) {
+            true => self.go_on(index, self.brain.body(index)),
+            false => Status::Failure,
+        }
+    }
+
+    pub(super) fn resume_monitor(&mut self, index: NodeIndex) -> Status {
+        if self.monitor_holds(index) {
+            return self.resume_child(index);
+        }
+        self.fail_unless_deferred(index, AbortReason::MonitorFailed)
+    }
+
+    fn fail_unless_deferred(&mut self, index: NodeIndex, reason: AbortReason) -> Status {
+        let Some(child) = self.running_child(self.brain.node(index)) else {
+            return Status::Failure;
+        };
+        if !self.defers(child) {
+            self.interrupt(child, reason);
+            return Status::Failure;
+        }
+        let status = self.resume_child(index);
+        if status == Status::Running {
+            self.visit_next_tick(index);
+        }
+        status
+    }
+
+    pub(super) fn enter_loop(&mut self, index: NodeIndex) -> Status {
+        let node = self.brain.node(index);
+        self.set_word(node, word::COUNT, 0);
+        self.set_word(node, word::LIMIT, word::STALE);
+        self.go_on(index, index + 1)
+    }
+
+    pub(super) fn count_one(&mut self, node: &Node) {
+        self.set_word(node, word::COUNT, self.word(node, word::COUNT).saturating_add(1));
+    }
+
+    fn continue_next_tick(&mut self, index: NodeIndex) -> Status {
+        self.set_word(self.brain.node(index), word::CURSOR, word::PENDING | (index + 1));
+        self.visit_next_tick(index);
+        Status::Running
+    }
+
+    /// Starts one attempt of a Repeat or Retry, and leaves any further one to the next tick.
+    pub(super) fn attempt(&mut self, index: NodeIndex) -> Status {
+        let node = self.brain.node(index);
+        let Op::Loop { again_on, times } = node.op else { return Status::Failure };
+        if let Some(times) = times.filter(|_| self.word(node, word::LIMIT) == word::STALE) {
+            let limit = self.int(times).max(0) as u32;
+            self.set_word(node, word::LIMIT, limit);
+        }
+        let is_done = |run: &Self| {
+            times.is_some() && run.word(node, word::COUNT) >= run.word(node, word::LIMIT)
+        };
+        if is_done(self) {
+            return again_on;
+        }
+        let status = self.enter_child(node, index + 1);
+        if status != again_on {
+            return status;
+        }
+        self.count_one(node);
+        if is_done(self) { again_on } else { self.continue_next_tick(index) }
+    }
+
+    pub(super) fn iterate(&mut self, index: NodeIndex, list: CodeIndex, item: Slot) -> Status {
+        let node = self.brain.node(index);
+        loop {
+            let list = self.list(list);
+            let Some(value) = self.item(list, item.ty.item, self.word(node, word::COUNT)) else {
+                return Status::Success;
+            };
+            self.agent.write(item, SetOp::Assign, value, self.now);
+            let status = self.enter_child(node, index + 1);
+            if status != Status::Success {
+                return status;
+            }
+            self.count_one(node);
+            self.fuel = self.fuel.saturating_sub(node.end - index);
+            if self.fuel == 0 {
+                return self.continue_next_tick(index);
+            }
+        }
+    }
+
+    pub(super) fn enter_cooldown(
+        &mut self,
+        index: NodeIndex,
+        secs: CodeIndex,
+        rest_at: u32,
+    ) -> Status {
+        if self.is_resting(index, rest_at, Some(secs)) {
+            Status::Failure
+        } else {
+            self.go_on(index, index + 1)
+        }
+    }
+
+    pub(super) fn enter_timeout(&mut self, index: NodeIndex, secs: CodeIndex) -> Status {
+        let timer_at = self.brain.node(index).memory + word::SINCE;
+        self.start_timer(timer_at);
+        self.deadline(index, timer_at, secs, None);
+        self.go_on(index, index + 1)
+    }
+
+    pub(super) fn resume_timeout(&mut self, index: NodeIndex, secs: CodeIndex) -> Status {
+        if self.now < self.deadline(index, self.brain.node(index).memory + word::SINCE, secs, None)
+        {
+            return self.resume_child(index);
+        }
+        self.fail_unless_deferred(index, AbortReason::TimedOut)
+    }
+
+    pub(super) fn enter_chance(&mut self, index: NodeIndex, probability: CodeIndex) -> Status {
+        let passes = self.float(probability) > next_fraction(&mut self.agent.random);
+        if passes { self.go_on(index, index + 1) } else { Status::Failure }
+    }
+
+    /// Runs the entry effects of a Scope or state; false if it was blocked before them.
+    pub(super) fn begin(&mut self, node: &Node, effects: &Effects) -> bool {
+        if effects.displaces && !self.make_way() {
+            self.set_word(node, word::CURSOR, word::UNENTERED);
+            return false;
+        }
+        self.apply_all(&effects.on_enter);
+        true
+    }
+
+    pub(super) fn enter_scope(&mut self, index: NodeIndex, effects: &Effects) -> Status {
+        if self.begin(self.brain.node(index), effects) {
+            self.go_on(index, index + 1)
+        } else {
+            Status::Running
+        }
+    }
+
+    pub(super) fn enter_claim(
+        &mut self,
+        index: NodeIndex,
+        key: u32,
+        slots: Option<CodeIndex>,
+    ) -> Status {
+        let on_team = self.program.schema.keys[key as usize].scope == Scope::Team;
+        let board = if on_team { BoardId::Team(self.agent.team) } else { BoardId::World };
+        let (slots, ticket) =
+            (self.int_or(slots, i32::MAX).max(0) as u32, self.agent.next_handle());
+        self.mail(Mail::Claim { slot: Held { board, key }, slots, ticket });
+        self.set_word(self.brain.node(index), word::COUNT, ticket);
+        self.continue_next_tick(index)
+    }
+
+    pub(super) fn resume_claim(&mut self, index: NodeIndex) -> Status {
+        let mine = self.word(self.brain.node(index), word::COUNT);
+        if self.shared.claims.contains_key(&(self.agent.id, mine)) {
+            self.resume_child(index)
+        } else if self
+            .agent
+            .outbox()
+            .iter()
+            .any(|mail| matches!(*mail, Mail::Claim { ticket, .. } if ticket == mine))
+        {
+            Status::Running
+        } else {
+            self.halt_children(index, AbortReason::ClaimLost);
+            Status::Failure
+        }
+    }
+
+    pub(super) fn release(&mut self, claim: &Node) {
+        self.mail(Mail::Release { ticket: self.word(claim, word::COUNT) });
+    }
+
+    pub(super) fn enter_uninterruptible(&mut self, index: NodeIndex) -> Status {
+        let node = self.brain.node(index);
+        (word::SINCE..=word::FLAG).for_each(|offset| self.set_word(node, offset, 0));
+        self.go_on(index, index + 1)
+    }
+
+    /// A request that is not repeated lapses, so the next one gets the full time.
+    pub(super) fn resume_uninterruptible(&mut self, index: NodeIndex) -> Status {
+        let node = self.brain.node(index);
+        let flag =
+            if self.word(node, word::FLAG) == word::ASKED_NOW { word::ASKED_BEFORE } else { 0 };
+        self.set_word(node, word::FLAG, flag);
+        self.resume_child(index)
+    }
+
+    /// Asks to abort a running node. True if an Uninterruptible at or below it says "not yet".
+    pub(super) fn defers(&mut self, index: NodeIndex) -> bool {
+        let node = self.brain.node(index);
+        let mut defers = false;
+        if let Op::Uninterruptible { max_secs } = node.op {
+            if self.word(node, word::FLAG) == 0 {
+                self.set_since_now(node);
+            }
+            self.set_word(node, word::FLAG, word::ASKED_NOW);
+            defers = !self.has_lasted(index, self.since(node), max_secs);
+        }
+        self.each_running_child(index, |run, child| defers |= run.defers(child));
+        defers
+    }
+}

@@ -1,0 +1,68 @@
+//! Leaves that wait.
+
+use super::Run;
+use crate::host::Status;
+use crate::program::{CodeIndex, NodeIndex, WaitFor, register};
+use crate::raw::Raw;
+
+impl Run<'_> {
+    pub(super) fn enter_wait(
+        &mut self,
+        index: NodeIndex,
+        secs: CodeIndex,
+        up_to: Option<CodeIndex>,
+    ) -> Status {
+        self.start_timer(self.brain.node(index).memory);
+        self.tick_wait(index, secs, up_to)
+    }
+
+    pub(super) fn tick_wait(
+        &mut self,
+        index: NodeIndex,
+        secs: CodeIndex,
+        up_to: Option<CodeIndex>,
+    ) -> Status {
+        let deadline = self.deadline(index, self.brain.node(index).memory, secs, up_to);
+        if self.now >= deadline {
+            return Status::Success;
+        }
+        self.agent.resume_at = index;
+        self.agent.wake_at = deadline;
+        Status::Running
+    }
+
+    pub(super) fn wait_for(&mut self, wait: &WaitFor) -> Status {
+        let Some(letter) = self.find_match(wait.event, wait.test) else {
+            return if wait.or_fail { Status::Failure } else { Status::Running };
+        };
+        self.consume(letter);
+        self.apply_all(&wait.effects);
+        Status::Success
+    }
+
+    /// Whether an event clause and a condition both hold, and for which letter of the inbox. That
+    /// letter's payload and sender are left in the registers.
+    pub(super) fn find_match(
+        &mut self,
+        event: Option<u32>,
+        test: Option<CodeIndex>,
+    ) -> Option<Option<usize>> {
+        let Some(event) = event else { return self.holds(test).then_some(None) };
+        let waiting = self.agent.inbox().len();
+        let matches = |&nth: &usize| {
+            let letter = self.agent.inbox()[nth];
+            letter.event == event && {
+                self.registers[usize::from(register::PAYLOAD)] = letter.payload;
+                self.registers[usize::from(register::SENDER)] = Raw::of(letter.sender);
+                self.holds(test)
+            }
+        };
+        (0..waiting).find(matches).map(Some)
+    }
+
+    pub(super) fn consume(&mut self, letter: Option<usize>) {
+        if let Some(nth) = letter {
+            self.agent.extra().inbox.remove(nth);
+        }
+    }
+}

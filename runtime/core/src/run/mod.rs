@@ -1,0 +1,337 @@
+//! One tick of one agent.
+//!
+//! [`Run::enter`], [`Run::resume`] and [`Run::halt`] own every node's life. Coming down from the root
+//! through them is always right. As they return, they note the outermost node that the next tick must
+//! visit and the keys whose change would matter above it, so most ticks go straight there.
+
+mod action;
+mod composite;
+mod decorator;
+mod effect;
+mod eval;
+mod halt;
+mod leaf;
+mod machine;
+mod timer;
+mod utility;
+
+use crate::asset::SetOp;
+use crate::host::{AbortReason, Host, Status};
+use crate::inspect::Happening;
+use crate::limits;
+use crate::program::{Brain, Compiled, Derived, Node, NodeIndex, Op, register, word};
+use crate::raw::{Raw, load_long, store_long};
+use crate::time::to_secs;
+use crate::world::{Agent, IDLE, Shared, board};
+
+pub use timer::timer_view;
+
+/// Generic, so that the two commonest ticks, sleeping and stepping an action, inline into the game.
+#[inline]
+pub fn tick<H: Host>(agent: &mut Agent, shared: &Shared, host: &mut H) -> Status {
+    let dt_nanos = shared.now.wrapping_sub(std::mem::replace(&mut agent.last_tick, shared.now));
+    if !(agent.stirred | agent.busy) {
+        if shared.now < agent.wake_at {
+            return Status::Running;
+        }
+        let node = shared.brain(agent.brain).node(agent.resume_at);
+        if let Op::Action(call) = &node.op
+            && call.live_inputs == 0
+            && call.outputs.is_empty()
+        {
+            return match host.step(&mut action::handle(agent, shared, call, node.memory, dt_nanos))
+            {
+                Status::Running => Status::Running,
+                status => after_action(agent, shared, host, dt_nanos, status),
+            };
+        }
+    }
+    whole_tick(agent, shared, host, dt_nanos)
+}
+
+fn after_action(
+    agent: &mut Agent,
+    shared: &Shared,
+    host: &mut dyn Host,
+    dt_nanos: u64,
+    status: Status,
+) -> Status {
+    let node = agent.resume_at;
+    Run::new(agent, shared, host, dt_nanos).climb(node, status)
+}
+
+fn whole_tick(agent: &mut Agent, shared: &Shared, host: &mut dyn Host, dt_nanos: u64) -> Status {
+    let mut run = Run::new(agent, shared, host, dt_nanos);
+    for derived in &run.brain.derived {
+        run.derive(derived);
+    }
+    let from = run.agent.resume_at;
+    if run.agent.stirred || run.watched {
+        run.agent.stirred = false;
+        run.agent.listening = 0;
+        let status = if from == IDLE { run.enter(0) } else { run.resume(0) };
+        run.climb(0, status)
+    } else if shared.now < run.agent.wake_at {
+        Status::Running
+    } else {
+        let status = run.resume(from);
+        run.climb(from, status)
+    }
+}
+
+pub struct Run<'a> {
+    agent: &'a mut Agent,
+    shared: &'a Shared,
+    program: &'a Compiled,
+    brain: &'a Brain,
+    host: &'a mut dyn Host,
+    now: u64,
+    dt_nanos: u64,
+    registers: [Raw; register::COUNT],
+    /// Set while a reactive node tries a child that comes before its running one.
+    challenge: Option<composite::Challenge>,
+    /// The tried child was stopped short by an Uninterruptible, and will be taken back.
+    blocked: bool,
+    /// Something was entered that might go differently with the same keys.
+    restless: bool,
+    /// Evaluating only for a watcher's sake, which must raise no warning.
+    muted: bool,
+    watched: bool,
+    fuel: u32,
+}
+
+impl<'a> Run<'a> {
+    #[inline]
+    pub fn new(
+        agent: &'a mut Agent,
+        shared: &'a Shared,
+        host: &'a mut dyn Host,
+        dt_nanos: u64,
+    ) -> Self {
+        Self {
+            program: &shared.program.0,
+            brain: shared.brain(agent.brain),
+            watched: agent.watch().is_some(),
+            now: shared.now,
+            agent,
+            shared,
+            host,
+            dt_nanos,
+            registers: Default::default(),
+            challenge: None,
+            blocked: false,
+            restless: false,
+            muted: false,
+            fuel: limits::FOR_EACH_FUEL,
+        }
+    }
+
+    /// Aborts everything that runs.
+    pub fn stop(&mut self, reason: AbortReason) {
+        if self.agent.resume_at != IDLE {
+            self.halt(0, reason);
+        }
+        self.rewind();
+    }
+
+    fn rewind(&mut self) {
+        self.agent.resume_at = IDLE;
+        self.agent.stirred = true;
+    }
+
+    /// Hands a node's result to its ancestors, until one of them keeps running.
+    fn climb(&mut self, mut index: NodeIndex, mut status: Status) -> Status {
+        while status != Status::Running {
+            if index == 0 {
+                self.rewind();
+                break;
+            }
+            let parent = self.brain.node(index).parent;
+            status = self.after_child(parent, index, status);
+            index = parent;
+        }
+        status
+    }
+
+    /// Starts a node that is not running, and gives it its first tick.
+    fn enter(&mut self, index: NodeIndex) -> Status {
+        let node = self.brain.node(index);
+        self.restless |= !node.calm;
+        if self.watched {
+            self.agent.note(self.now, Happening::Entered(index));
+        }
+        let status = match &node.op {
+            Op::Chain { .. } | Op::Reactive { .. } | Op::Map { .. } => self.go_on(index, index + 1),
+            Op::Shuffled { weights, .. } => self.enter_shuffled(index, weights.len()),
+            Op::Parallel { children, .. } => self.enter_parallel(index, *children),
+            Op::Monitor(_) | Op::MonitorTree => self.enter_monitor(index),
+            Op::Loop { .. } | Op::ForEach { .. } => self.enter_loop(index),
+            Op::Cooldown { secs, rest_at, .. } => self.enter_cooldown(index, *secs, *rest_at),
+            Op::Timeout { secs } => self.enter_timeout(index, *secs),
+            Op::Chance { probability } => self.enter_chance(index, *probability),
+            Op::Scope(effects) => self.enter_scope(index, effects),
+            Op::Claim { key, slots } => self.enter_claim(index, *key, *slots),
+            Op::Uninterruptible { .. } => self.enter_uninterruptible(index),
+            Op::Wait { secs, up_to } => self.enter_wait(index, *secs, *up_to),
+            Op::Condition(test) => self.test(*test).into(),
+            Op::Effect(effect) => self.apply(effect).into(),
+            Op::WaitFor(wait) => self.wait_for(wait),
+            Op::Action(call) => self.enter_action(node, call),
+            Op::Set(set) => self.tick_set(index, set, None),
+            Op::Choice(_) => self.enter_choice(index),
+            Op::Machine(machine) => self.go_on(index, machine.initial),
+            Op::State(state) => self.enter_state(index, state),
+            Op::Fixed(status) => *status,
+        };
+        self.ticked(index, node, status)
+    }
+
+    /// Gives a running node another tick.
+    fn resume(&mut self, index: NodeIndex) -> Status {
+        let node = self.brain.node(index);
+        let status = match &node.op {
+            Op::Reactive { .. } => self.tick_reactive(index, index + 1, self.running_child(node)),
+            Op::Parallel { .. } => self.tick_parallel(index),
+            Op::Monitor(_) | Op::MonitorTree => self.resume_monitor(index),
+            Op::Timeout { secs } => self.resume_timeout(index, *secs),
+            Op::Claim { .. } => self.resume_claim(index),
+            Op::Uninterruptible { .. } => self.resume_uninterruptible(index),
+            Op::Wait { secs, up_to } => self.tick_wait(index, *secs, *up_to),
+            Op::WaitFor(wait) => self.wait_for(wait),
+            Op::Action(call) => self.resume_action(node, call),
+            Op::Set(set) => self.tick_set(index, set, self.running_child(node)),
+            Op::Machine(machine) => self.resume_machine(index, machine),
+            Op::State(state) => self.resume_state(index, state),
+            Op::Condition(_) | Op::Effect(_) | Op::Fixed(_) => return self.enter(index),
+            _ => self.resume_child(index),
+        };
+        self.ticked(index, node, status)
+    }
+
+    #[inline]
+    fn ticked(&mut self, index: NodeIndex, node: &Node, status: Status) -> Status {
+        if status == Status::Running {
+            if node.polls {
+                self.visit_next_tick(index);
+            }
+        } else if self.watched {
+            self.agent.note(self.now, Happening::Finished(index, status));
+        }
+        status
+    }
+
+    /// Ancestors call this after their descendants, so the outermost wins.
+    #[inline]
+    fn visit_next_tick(&mut self, index: NodeIndex) {
+        self.agent.resume_at = index;
+        self.agent.wake_at = 0;
+    }
+
+    /// Ticks the child under the cursor, whether it runs already or is still to be entered.
+    fn resume_child(&mut self, index: NodeIndex) -> Status {
+        let cursor = self.word(self.brain.node(index), word::CURSOR);
+        if cursor & word::PENDING != 0 {
+            return self.go_on(index, cursor & !word::PENDING);
+        }
+        match self.resume(cursor) {
+            Status::Running => Status::Running,
+            status => self.after_child(index, cursor, status),
+        }
+    }
+
+    /// Goes on with `child`, which is not running. It may be one past the last.
+    fn go_on(&mut self, index: NodeIndex, child: NodeIndex) -> Status {
+        let node = self.brain.node(index);
+        match node.op {
+            Op::Chain { stop_on } => self.run_chain(node, child, stop_on),
+            Op::Shuffled { .. } => self.run_shuffled(index),
+            Op::Reactive { .. } => self.tick_reactive(index, child, None),
+            Op::Loop { .. } => self.attempt(index),
+            Op::ForEach { list, item } => self.iterate(index, list, item),
+            _ if child == node.end => {
+                // An option or state with no behaviour idles.
+                self.set_word(node, word::CURSOR, word::PENDING | child);
+                Status::Running
+            }
+            _ => match self.enter_child(node, child) {
+                Status::Running => Status::Running,
+                status => self.conclude(index, status),
+            },
+        }
+    }
+
+    /// A child that had been running has finished.
+    fn after_child(&mut self, index: NodeIndex, child: NodeIndex, status: Status) -> Status {
+        let node = self.brain.node(index);
+        match node.op {
+            Op::Chain { stop_on } | Op::Shuffled { stop_on, .. } | Op::Reactive { stop_on, .. }
+                if status == stop_on =>
+            {
+                status
+            }
+            Op::Chain { stop_on } => self.run_chain(node, self.brain.node(child).end, stop_on),
+            Op::Shuffled { .. } => {
+                self.mark_finished(node, child);
+                self.run_shuffled(index)
+            }
+            Op::Reactive { .. } => self.tick_reactive_after(index, child),
+            Op::Loop { again_on, .. } if status != again_on => status,
+            Op::ForEach { .. } if status == Status::Failure => status,
+            Op::Loop { .. } | Op::ForEach { .. } => {
+                self.count_one(node);
+                self.go_on(index, index + 1)
+            }
+            _ => self.conclude(index, status),
+        }
+    }
+
+    #[inline]
+    fn enter_child(&mut self, parent: &Node, child: NodeIndex) -> Status {
+        self.set_word(parent, word::CURSOR, child);
+        self.enter(child)
+    }
+
+    #[inline]
+    fn running_child(&self, node: &Node) -> Option<NodeIndex> {
+        Some(self.word(node, word::CURSOR)).filter(|cursor| cursor & word::PENDING == 0)
+    }
+
+    #[inline]
+    fn word(&self, node: &Node, offset: u32) -> u32 {
+        self.agent.words[(node.memory + offset) as usize]
+    }
+
+    #[inline]
+    fn set_word(&mut self, node: &Node, offset: u32, value: u32) {
+        self.agent.words[(node.memory + offset) as usize] = value;
+    }
+
+    fn since(&self, node: &Node) -> u64 {
+        load_long(&self.agent.words, node.memory + word::SINCE)
+    }
+
+    fn set_since_now(&mut self, node: &Node) {
+        store_long(&mut self.agent.words, node.memory + word::SINCE, self.now);
+    }
+
+    fn derive(&mut self, derived: &Derived) {
+        let mut value = self.eval(derived.value);
+        if derived.rise.is_some() || derived.fall.is_some() {
+            let (target, last) =
+                (value.get::<f32>(), board::read(&self.agent.words, derived.slot).get::<f32>());
+            let dt_secs = to_secs(self.dt_nanos) as f32;
+            let mut most_change = |rate| self.float_or(rate, f32::NAN).abs() * dt_secs;
+            // `min` and `max` pass over a NaN, which stands for no limit here.
+            let limited =
+                target.min(last + most_change(derived.rise)).max(last - most_change(derived.fall));
+            value = Raw::of(if target.is_nan() {
+                last
+            } else if last.is_finite() {
+                limited
+            } else {
+                target
+            });
+        }
+        self.agent.write(derived.slot, SetOp::Assign, value, self.now);
+    }
+}

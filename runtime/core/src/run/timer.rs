@@ -1,0 +1,87 @@
+//! Timers. Each holds its start and its length apart, so that an edit can change one and keep the other.
+
+use super::Run;
+use crate::inspect::Timer;
+use crate::program::{CodeIndex, NodeIndex, word};
+use crate::raw::{load_long, store_long};
+use crate::stable::{mix, next_fraction};
+use crate::time::{to_nanos, to_secs};
+
+pub fn timer_view(words: &[u32], at: u32, now: u64) -> Option<Timer> {
+    let total_secs = f32::from_bits(words[(at + word::TIMER_SECS) as usize]);
+    let elapsed_secs = to_secs(now.saturating_sub(load_long(words, at))) as f32;
+    (!total_secs.is_nan()).then_some(Timer { elapsed_secs, total_secs })
+}
+
+impl Run<'_> {
+    #[inline]
+    pub(super) fn start_timer(&mut self, at: u32) {
+        store_long(&mut self.agent.words, at, self.now);
+        self.agent.words[(at + word::TIMER_SECS) as usize] = word::STALE;
+    }
+
+    /// When the timer runs out. Its length is evaluated once, and again after an edit to it.
+    #[inline]
+    pub(super) fn deadline(
+        &mut self,
+        index: NodeIndex,
+        at: u32,
+        secs: CodeIndex,
+        up_to: Option<CodeIndex>,
+    ) -> u64 {
+        let started = load_long(&self.agent.words, at);
+        let length_at = (at + word::TIMER_SECS) as usize;
+        if self.agent.words[length_at] == word::STALE {
+            let length = match self.program.constant(secs) {
+                Some(secs) if up_to.is_none() => secs.get(),
+                _ => self.steady_secs(index, started, secs, up_to),
+            };
+            self.agent.words[length_at] = length.max(0.0).to_bits();
+        }
+        started.saturating_add(to_nanos(f32::from_bits(self.agent.words[length_at])))
+    }
+
+    /// Draws its random numbers from a stream that belongs to this agent, node and start, so that
+    /// evaluating it again rolls the same.
+    fn steady_secs(
+        &mut self,
+        index: NodeIndex,
+        started: u64,
+        secs: CodeIndex,
+        up_to: Option<CodeIndex>,
+    ) -> f32 {
+        let agent_seed = mix(self.shared.seed, self.agent.id.to_bits());
+        let steady = mix(mix(agent_seed, self.brain.origin(index).key.0 as u64), started);
+        let usual = std::mem::replace(&mut self.agent.random, steady);
+        let fraction = next_fraction(&mut self.agent.random);
+        let least = self.float(secs);
+        let length = up_to.map_or(least, |most| least + (self.float(most) - least) * fraction);
+        self.agent.random = usual;
+        length
+    }
+
+    /// For durations that are read afresh on each tick.
+    pub(super) fn has_lasted(&mut self, index: NodeIndex, started: u64, secs: CodeIndex) -> bool {
+        let secs = self
+            .program
+            .constant(secs)
+            .map_or_else(|| self.steady_secs(index, started, secs, None), |secs| secs.get());
+        self.now.saturating_sub(started) >= to_nanos(secs)
+    }
+
+    pub(super) fn start_rest(&mut self, index: NodeIndex, at: u32, secs: CodeIndex, cause: u32) {
+        self.start_timer(at);
+        self.deadline(index, at, secs, None);
+        self.agent.words[(at + word::REST_CAUSE) as usize] = cause;
+    }
+
+    pub(super) fn is_resting(
+        &mut self,
+        index: NodeIndex,
+        at: u32,
+        secs: Option<CodeIndex>,
+    ) -> bool {
+        self.agent.words[(at + word::REST_CAUSE) as usize] != word::RESTED
+            && secs.is_some_and(|secs| self.now < self.deadline(index, at, secs, None))
+    }
+}

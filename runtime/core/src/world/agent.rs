@@ -1,0 +1,185 @@
+//! One agent's state.
+
+use super::{Letter, Mail, Shared, board};
+use crate::asset::SetOp;
+use crate::host::Status;
+use crate::inspect::Watch;
+use crate::limits;
+use crate::program::{Brain, NodeIndex, Op, Slot, word};
+use crate::raw::{Raw, store_long};
+use crate::stable::mix;
+use crate::value::AgentId;
+
+/// In `resume_at`: nothing runs, so the next tick enters the root.
+pub const IDLE: NodeIndex = NodeIndex::MAX;
+
+#[derive(Clone)]
+pub struct Agent {
+    /// Laid out by its [`Brain`].
+    pub words: Box<[u32]>,
+    pub extra: Option<Box<Extra>>,
+    pub id: AgentId,
+    pub random: u64,
+    pub last_tick: u64,
+    /// Before this time a tick has nothing to do, unless the agent is stirred.
+    pub wake_at: u64,
+    /// The outermost running node that a tick must visit, unless the agent is stirred.
+    pub resume_at: NodeIndex,
+    /// The bits of the keys read by the conditions that a tick would skip.
+    pub listening: u32,
+    /// The last handle or ticket given out. It carries on from the slot's previous agent.
+    pub starts: u32,
+    /// Recent interruptions, for the warning about dithering.
+    pub churn: u32,
+    pub brain: u32,
+    pub team: u32,
+    /// The next tick must come down from the root, checking everything.
+    pub stirred: bool,
+    /// Every tick has work besides the running node: derived keys, or a watcher.
+    pub busy: bool,
+    pub alive: bool,
+}
+
+/// What many agents never need.
+#[derive(Clone, Default)]
+pub struct Extra {
+    pub outbox: Vec<Mail>,
+    pub inbox: Vec<Letter>,
+    pub watch: Option<Watch>,
+}
+
+impl Agent {
+    pub fn new(id: AgentId, brain_index: u32, shared: &Shared) -> Self {
+        let brain = shared.brain(brain_index);
+        let mut agent = Self {
+            words: brain.fresh_words.as_slice().into(),
+            brain: brain_index,
+            random: mix(shared.seed, id.to_bits()),
+            last_tick: shared.now,
+            busy: !brain.derived.is_empty(),
+            alive: true,
+            ..Self::vacant(id, 0)
+        };
+        for rest in brain.rests.iter().filter(|rest| rest.starts_running) {
+            store_long(&mut agent.words, rest.at, shared.now);
+            agent.words[(rest.at + word::TIMER_SECS) as usize] = word::STALE;
+            agent.words[(rest.at + word::REST_CAUSE) as usize] = word::COOLING;
+        }
+        agent.reserve(brain);
+        agent
+    }
+
+    /// What is left in a slot once its agent is gone.
+    pub fn vacant(id: AgentId, starts: u32) -> Self {
+        Self {
+            words: Box::default(),
+            extra: None,
+            id,
+            random: 0,
+            last_tick: 0,
+            wake_at: 0,
+            resume_at: IDLE,
+            listening: 0,
+            starts,
+            churn: 0,
+            brain: 0,
+            team: 0,
+            stirred: true,
+            busy: false,
+            alive: false,
+        }
+    }
+
+    /// Makes room now, so that ticks need not.
+    fn reserve(&mut self, brain: &Brain) {
+        if brain.mail_per_tick > 0 {
+            self.extra().outbox.reserve_exact(brain.mail_per_tick);
+        }
+        if !brain.listens_to.is_empty() {
+            self.extra().inbox.reserve_exact(limits::INBOX);
+        }
+    }
+
+    pub fn extra(&mut self) -> &mut Extra {
+        self.extra.get_or_insert_default()
+    }
+
+    pub fn outbox(&self) -> &[Mail] {
+        self.extra.as_ref().map_or(&[], |extra| &extra.outbox)
+    }
+
+    pub fn inbox(&self) -> &[Letter] {
+        self.extra.as_ref().map_or(&[], |extra| &extra.inbox)
+    }
+
+    pub fn watch(&self) -> Option<&Watch> {
+        self.extra.as_ref()?.watch.as_ref()
+    }
+
+    #[inline]
+    pub fn watch_mut(&mut self) -> Option<&mut Watch> {
+        self.extra.as_mut()?.watch.as_mut()
+    }
+
+    #[inline]
+    pub fn write(&mut self, slot: Slot, op: SetOp, value: Raw, now: u64) {
+        if board::write(&mut self.words, slot, op, value, now) {
+            self.changed(slot);
+        }
+    }
+
+    #[inline]
+    pub fn changed(&mut self, slot: Slot) {
+        self.stirred |= self.listening & slot.bit() != 0;
+    }
+
+    /// Never zero, and clear of the bit that marks a resumed action.
+    #[inline]
+    pub fn next_handle(&mut self) -> u32 {
+        self.starts = self.starts % (word::TO_RESUME - 1) + 1;
+        self.starts
+    }
+
+    /// The first child of a running node that runs too, or the next after `previous`.
+    pub fn running_child(
+        &self,
+        brain: &Brain,
+        parent: NodeIndex,
+        previous: Option<NodeIndex>,
+    ) -> Option<NodeIndex> {
+        let node = brain.node(parent);
+        let word_of = |offset: u32| self.words[(node.memory + offset) as usize];
+        if !matches!(node.op, Op::Parallel { .. }) {
+            let cursor = (previous.is_none() && !node.op.is_leaf()).then(|| word_of(word::CURSOR));
+            return cursor.filter(|cursor| cursor & word::PENDING == 0);
+        }
+        let mut child = previous.map_or(parent + 1, |previous| brain.node(previous).end);
+        while child < node.end
+            && word_of(word::CHILDREN + brain.node(child).ordinal) != Status::Running.to_word()
+        {
+            child = brain.node(child).end;
+        }
+        (child < node.end).then_some(child)
+    }
+
+    /// Calls `visit` with each running node and its depth, parents first.
+    pub fn each_running(&self, brain: &Brain, visit: &mut impl FnMut(NodeIndex, u16)) {
+        fn descend(
+            agent: &Agent,
+            brain: &Brain,
+            node: NodeIndex,
+            depth: u16,
+            visit: &mut impl FnMut(NodeIndex, u16),
+        ) {
+            visit(node, depth);
+            let mut previous = None;
+            while let Some(child) = agent.running_child(brain, node, previous) {
+                descend(agent, brain, child, depth + 1, visit);
+                previous = Some(child);
+            }
+        }
+        if self.resume_at != IDLE {
+            descend(self, brain, 0, 0, visit);
+        }
+    }
+}

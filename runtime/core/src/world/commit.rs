@@ -1,0 +1,250 @@
+//! The end of a frame: shared writes land, claims are settled, the clock moves and events arrive.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{Address, Agent, Alarm, Brains, Held, Letter, Mail, Parcel, board};
+use crate::asset::SetOp;
+use crate::diagnostic::{Diagnostic, Diagnostics, suggest};
+use crate::host::Host;
+use crate::inspect::{DropReason, Happening};
+use crate::limits;
+use crate::program::Slot;
+use crate::raw::Raw;
+use crate::value::{AgentId, Entity, Value};
+
+impl Brains {
+    /// Ends the frame. What agents wrote beyond their own boards lands, in order of agent id; then
+    /// the clock advances by `dt`, and the events that are due arrive.
+    pub fn commit(&mut self, host: &mut impl Host, dt: Duration) {
+        self.commit_dyn(host, u64::try_from(dt.as_nanos()).unwrap_or(u64::MAX));
+    }
+
+    /// Puts an event in an agent's inbox at once.
+    ///
+    /// # Errors
+    /// If no such event is declared, or the payload is not of its type.
+    pub fn send(
+        &mut self,
+        to: AgentId,
+        event: &str,
+        sender: Entity,
+        payload: Option<Value>,
+    ) -> Result<(), Diagnostics> {
+        let schema = self.shared.schema();
+        let Some(&index) = schema.event_by_name.get(event) else {
+            let remedy = suggest(
+                event,
+                schema.events.iter().map(|event| event.name.as_str()),
+                "Declare it first.",
+            );
+            return Err(Diagnostic::error(
+                "",
+                format!("there is no event named `{event}`"),
+                remedy,
+            )
+            .into());
+        };
+        let carries = schema.events[index as usize].payload;
+        let encoded = match (carries, &payload) {
+            (_, None) => Some(Raw::default()),
+            (Some(scalar), Some(value)) => self.shared.encode_one(scalar, value),
+            (None, Some(_)) => None,
+        };
+        let Some(payload) = encoded else {
+            let carries = carries.map_or("nothing".to_owned(), |scalar| {
+                schema.declared_type(scalar.into()).to_string()
+            });
+            return Err(Diagnostic::error(
+                "",
+                format!("the event `{event}` carries {carries}"),
+                "Send it that.",
+            )
+            .into());
+        };
+        self.deliver(Parcel {
+            to,
+            letter: Letter { event: index, sender, payload, at: self.shared.now },
+        });
+        Ok(())
+    }
+
+    fn commit_dyn(&mut self, host: &mut dyn Host, dt_nanos: u64) {
+        let mail_waiting = std::mem::take(&mut self.shared.mail_waiting).get() != 0;
+        if mail_waiting {
+            (0..self.agents.len()).for_each(|index| self.empty_outbox(index, host));
+        }
+        if self.shared.program.0.reads_others {
+            for agent in self.agents.iter().filter(|agent| agent.alive) {
+                self.shared.publish(agent.id.index(), &agent.words);
+            }
+        }
+        self.shared.now = self.shared.now.saturating_add(dt_nanos);
+        if mail_waiting {
+            self.expire_letters();
+        }
+        let now = self.shared.now;
+        let mut parcels = std::mem::take(&mut self.shared.parcels);
+        for parcel in parcels.extract_if(.., |parcel| parcel.letter.at <= now) {
+            self.deliver(Parcel { letter: Letter { at: now, ..parcel.letter }, ..parcel });
+        }
+        self.shared.parcels = parcels;
+        if self.shared.texts.needs_sweep() {
+            let mut kept = self.texts_in_use();
+            kept.extend(self.shared.program.0.texts.clone());
+            self.shared.texts.keep_only(kept);
+        }
+    }
+
+    fn empty_outbox(&mut self, index: usize, host: &mut dyn Host) {
+        let sender = self.agents[index].id;
+        for nth in 0..self.agents[index].outbox().len() {
+            self.carry_out(sender, self.agents[index].outbox()[nth], host);
+        }
+        let agent = &mut self.agents[index];
+        if !agent.alive {
+            *agent = Agent::vacant(agent.id, agent.starts);
+            self.vacant.insert(sender.index);
+        } else if let Some(extra) = &mut agent.extra {
+            extra.outbox.clear();
+        }
+    }
+
+    fn slot(&self, key: u32) -> Slot {
+        self.shared.schema().keys[key as usize].slot
+    }
+
+    fn carry_out(&mut self, sender: AgentId, mail: Mail, host: &mut dyn Host) {
+        match mail {
+            Mail::Write { board, key, op, value } => self.write(board, self.slot(key), op, value),
+            Mail::Lock { board, key, until } => {
+                let slot = self.slot(key);
+                self.change(board, slot, |words| {
+                    board::lock(words, slot, until);
+                    false
+                });
+            }
+            Mail::Send { to, event, payload, delay_nanos } => {
+                let at = self.shared.now.saturating_add(delay_nanos);
+                self.post(sender, to, Letter { event, sender: sender.into(), payload, at }, host);
+            }
+            Mail::Claim { slot, slots, ticket } => {
+                if self.take_slot(sender, slot, slots) {
+                    self.shared.claims.insert((sender, ticket), slot);
+                }
+            }
+            Mail::Release { ticket } => {
+                if let Some(held) = self.shared.claims.remove(&(sender, ticket)) {
+                    self.free_slot(sender, held);
+                }
+            }
+        }
+    }
+
+    /// Recipients are fixed now, so that a delayed event needs nothing more from its sender.
+    fn post(&mut self, sender: AgentId, to: Address, letter: Letter, host: &mut dyn Host) {
+        let found = &mut self.recipients;
+        match to {
+            Address::Agent(to) => return self.shared.parcels.push(Parcel { to, letter }),
+            Address::Team(team) => {
+                found.extend(
+                    self.agents
+                        .iter()
+                        .filter(|agent| agent.alive && agent.team == team)
+                        .map(|agent| agent.id),
+                );
+            }
+            Address::Radius(radius) => host.agents_near(sender, radius.get(), found),
+        }
+        self.shared
+            .parcels
+            .extend(found.drain(..).filter(|&to| to != sender).map(|to| Parcel { to, letter }));
+    }
+
+    fn take_slot(&mut self, agent: AgentId, held: Held, slots: u32) -> bool {
+        let (slot, now) = (self.slot(held.key), self.shared.now);
+        self.change(held.board, slot, |words| {
+            let taken = slot
+                .ty
+                .items(board::value(words, slot))
+                .filter(|&holder| holder != Raw::default())
+                .count();
+            let op = if slot.ty.is_list() { SetOp::Push } else { SetOp::Assign };
+            (taken as u32) < slots.min(slot.ty.capacity.unwrap_or(1))
+                && board::write(words, slot, op, Raw::of(Entity::Agent(agent)), now)
+        })
+    }
+
+    /// Works on a locked key too, or the slot would be lost for good.
+    fn free_slot(&mut self, agent: AgentId, held: Held) {
+        let (slot, now, holder) =
+            (self.slot(held.key), self.shared.now, Raw::of(Entity::Agent(agent)));
+        self.change(held.board, slot, |words| {
+            if slot.ty.is_list() {
+                board::remove_first(words, slot, holder);
+            } else if board::read(words, slot) == holder {
+                slot.ty.fill(&mut words[slot.value_at() as usize..], []);
+            }
+            board::touch(words, slot, now)
+        });
+    }
+
+    fn deliver(&mut self, Parcel { to, letter }: Parcel) {
+        let shared = &self.shared;
+        let Some(agent) = self.agents.get_mut(to.index()).filter(|agent| agent.is(to)) else {
+            return;
+        };
+        if shared.brain(agent.brain).listens_to.binary_search(&letter.event).is_err() {
+            return agent
+                .note(shared.now, Happening::Dropped(letter.event, DropReason::NothingListens));
+        }
+        if agent.inbox().len() >= limits::INBOX {
+            let oldest = agent.extra().inbox.remove(0);
+            agent.note(shared.now, Happening::Dropped(oldest.event, DropReason::InboxFull));
+            shared.raise(shared.schema().events[oldest.event as usize].site, Alarm::InboxFull);
+        }
+        agent.extra().inbox.push(letter);
+        shared.mail_waiting.set(1);
+    }
+
+    fn expire_letters(&mut self) {
+        let (shared, now) = (&self.shared, self.shared.now);
+        let is_stale = |letter: &Letter| {
+            now.saturating_sub(letter.at)
+                >= shared.schema().events[letter.event as usize].keep_nanos
+        };
+        for agent in &mut self.agents {
+            while let Some(index) = agent.inbox().iter().position(is_stale) {
+                let letter = agent.extra().inbox.remove(index);
+                agent.note(now, Happening::Dropped(letter.event, DropReason::Expired));
+            }
+            if !agent.inbox().is_empty() {
+                shared.mail_waiting.set(1);
+            }
+        }
+    }
+
+    pub(crate) fn texts_in_use(&self) -> HashMap<u64, Arc<str>> {
+        let shared = &self.shared;
+        let mailed = self.agents.iter().flat_map(Agent::outbox).filter_map(|mail| match mail {
+            Mail::Write { value, .. } | Mail::Send { payload: value, .. } => Some(value),
+            _ => None,
+        });
+        let letters = self
+            .agents
+            .iter()
+            .flat_map(Agent::inbox)
+            .chain(shared.parcels.iter().map(|parcel| &parcel.letter));
+        let loose = mailed.chain(letters.map(|letter| &letter.payload)).map(|raw| &raw.0[..]);
+        let boards =
+            shared.teams.iter().map(|team| &team.words).chain([&shared.world, &shared.published]);
+        shared.texts.found_in(
+            self.agents
+                .iter()
+                .map(|agent| &agent.words[..])
+                .chain(boards.map(Vec::as_slice))
+                .chain(loose),
+        )
+    }
+}

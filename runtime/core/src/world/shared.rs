@@ -1,0 +1,181 @@
+//! What every agent can read during a frame, and only a commit or the game can change.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU8, Ordering};
+
+use super::texts::Texts;
+use super::{Held, Parcel};
+use crate::asset::Scope;
+use crate::program::{Brain, Program, Schema};
+use crate::raw::{Raw, Scalar, Ty};
+use crate::value::{AgentId, Value};
+
+#[derive(Clone)]
+pub struct Shared {
+    pub program: Program,
+    pub seed: u64,
+    pub now: u64,
+    pub world: Vec<u32>,
+    pub teams: Vec<Team>,
+    /// Each slot's agent keys as of the last commit; empty if no brain reads another's.
+    pub published: Vec<u32>,
+    /// The generation of each slot's living agent, or zero.
+    pub roster: Vec<u32>,
+    /// By the holder and its ticket.
+    pub claims: BTreeMap<(AgentId, u32), Held>,
+    /// In the order that they were sent.
+    pub parcels: Vec<Parcel>,
+    pub texts: Texts,
+    /// The bits of the alarms raised at each site.
+    pub alarms: Vec<Flags>,
+    /// Whether the next commit has any outbox or inbox to look at.
+    pub mail_waiting: Flags,
+}
+
+#[derive(Clone)]
+pub struct Team {
+    /// The game's number for it.
+    pub number: u32,
+    pub words: Vec<u32>,
+}
+
+/// Bits that agents on any thread may set.
+#[derive(Default)]
+pub struct Flags(AtomicU8);
+
+impl Flags {
+    pub fn get(&self) -> u8 {
+        self.0.load(Ordering::Relaxed)
+    }
+
+    pub fn set(&self, bits: u8) {
+        // Reading first keeps threads from fighting over the cache line.
+        if self.get() & bits != bits {
+            self.0.fetch_or(bits, Ordering::Relaxed);
+        }
+    }
+}
+
+impl Clone for Flags {
+    fn clone(&self) -> Self {
+        Self(self.get().into())
+    }
+}
+
+impl Shared {
+    pub fn new(program: Program, seed: u64) -> Self {
+        let texts = Texts::default();
+        texts.extend(program.0.texts.values().cloned());
+        let mut shared = Self {
+            seed,
+            now: 0,
+            world: program.0.schema.fresh_board(Scope::World).to_vec(),
+            teams: Vec::new(),
+            published: Vec::new(),
+            roster: Vec::new(),
+            claims: BTreeMap::new(),
+            parcels: Vec::new(),
+            texts,
+            alarms: vec![Flags::default(); program.0.sites.len()],
+            mail_waiting: Flags::default(),
+            program,
+        };
+        shared.team_index(0);
+        shared
+    }
+
+    #[inline]
+    pub fn schema(&self) -> &Schema {
+        &self.program.0.schema
+    }
+
+    #[inline]
+    pub fn brain(&self, index: u32) -> &Brain {
+        &self.program.0.brains[index as usize]
+    }
+
+    #[inline]
+    pub fn is_alive(&self, agent: AgentId) -> bool {
+        agent.generation != 0 && self.roster.get(agent.index()) == Some(&agent.generation)
+    }
+
+    /// Founds the team if it is new.
+    pub fn team_index(&mut self, number: u32) -> u32 {
+        let found = self.teams.iter().position(|team| team.number == number).unwrap_or_else(|| {
+            self.teams
+                .push(Team { number, words: self.schema().fresh_board(Scope::Team).to_vec() });
+            self.teams.len() - 1
+        });
+        found as u32
+    }
+
+    pub fn published_keys(&self, index: usize) -> &[u32] {
+        let stride = self.schema().fresh_board(Scope::Agent).len();
+        self.published.get(index * stride..(index + 1) * stride).unwrap_or_default()
+    }
+
+    pub fn publish(&mut self, index: usize, words: &[u32]) {
+        if self.program.0.reads_others {
+            let stride = self.schema().fresh_board(Scope::Agent).len();
+            self.published.resize(self.published.len().max((index + 1) * stride), 0);
+            self.published[index * stride..][..stride].copy_from_slice(&words[..stride]);
+        }
+    }
+
+    pub fn decode(&self, ty: Ty, words: &[u32]) -> Value {
+        match ty.scalar() {
+            Some(scalar) => self.decode_one(scalar, Raw::load(words, 0, scalar.width())),
+            None => {
+                Value::List(ty.items(words).map(|item| self.decode_one(ty.item, item)).collect())
+            }
+        }
+    }
+
+    pub fn decode_one(&self, scalar: Scalar, raw: Raw) -> Value {
+        match scalar {
+            Scalar::Bool => Value::Bool(raw.get()),
+            Scalar::Int => Value::Int(raw.get()),
+            Scalar::Float => Value::Float(raw.get()),
+            Scalar::Vec2 => Value::Vec2(raw.get()),
+            Scalar::Vec3 => Value::Vec3(raw.get()),
+            Scalar::Entity => Value::Entity(raw.get()),
+            Scalar::Text => Value::Text(self.texts.get(raw.to_long())),
+            Scalar::Enum(index) => {
+                let values = &self.schema().enums[usize::from(index)].values;
+                Value::Enum(values.get(raw.0[0] as usize).cloned().unwrap_or_default())
+            }
+        }
+    }
+
+    /// The value, or a list's items; `None` if it is not of this type or does not fit.
+    pub fn encode(&self, ty: Ty, value: &Value) -> Option<Vec<Raw>> {
+        match (ty.capacity, value) {
+            (None, _) => Some(vec![self.encode_one(ty.item, value)?]),
+            (Some(capacity), Value::List(items)) if items.len() <= capacity as usize => {
+                items.iter().map(|item| self.encode_one(ty.item, item)).collect()
+            }
+            _ => None,
+        }
+    }
+
+    pub fn encode_one(&self, scalar: Scalar, value: &Value) -> Option<Raw> {
+        let names = |index: u16| &self.schema().enums[usize::from(index)].values;
+        Some(match (scalar, value) {
+            (Scalar::Bool, &Value::Bool(flag)) => Raw::of(flag),
+            (Scalar::Int, &Value::Int(int)) => Raw::of(int),
+            (Scalar::Float, &Value::Int(int)) => Raw::of(int as f32),
+            (Scalar::Float, &Value::Float(float)) => Raw::of(float),
+            (Scalar::Vec2, &Value::Vec2(parts)) => Raw::of(parts),
+            (Scalar::Vec3, &Value::Vec3(parts)) => Raw::of(parts),
+            (Scalar::Entity, &Value::Entity(entity)) => Raw::of(entity),
+            (Scalar::Text, Value::Text(text)) => Raw::long(self.texts.intern(text)),
+            (Scalar::Enum(index), &Value::Int(int)) if (int as usize) < names(index).len() => {
+                Raw::of(int)
+            }
+            (Scalar::Enum(index), Value::Enum(name) | Value::Text(name)) => {
+                Raw::word(names(index).iter().position(|known| known == name)? as u32)
+            }
+            _ => return None,
+        })
+    }
+}
