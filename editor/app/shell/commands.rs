@@ -50,7 +50,8 @@ pub const LARGER: Command =
     Command::new("Larger interface").icon(icon::MAGNIFYING_GLASS_PLUS).keys(CTRL, Key::Equals);
 pub const SMALLER: Command =
     Command::new("Smaller interface").icon(icon::MAGNIFYING_GLASS_MINUS).keys(CTRL, Key::Minus);
-pub const ACTUAL_SIZE: Command = Command::new("Normal interface size").keys(CTRL, Key::Num0);
+pub const ACTUAL_SIZE: Command =
+    Command::new("Normal interface size").icon(icon::TEXT_AA).keys(CTRL, Key::Num0);
 pub const MAXIMIZE: Command =
     Command::new("Maximize or restore panel").icon(icon::CORNERS_OUT).keys(CTRL, Key::M);
 pub const RESET_LAYOUT: Command = Command::new("Reset layout").icon(icon::LAYOUT);

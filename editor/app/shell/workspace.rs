@@ -6,7 +6,7 @@ use std::path::Path;
 use egui::{Context, Event, Ui};
 use wiles_project::{Edit, Project, Refusal, Symbol};
 use wiles_runtime::AgentId;
-use wiles_runtime::tooling::Id;
+use wiles_runtime::tooling::{AssetKind, Id};
 
 use super::cx::Desk;
 use super::dock::Dock;
@@ -314,6 +314,7 @@ impl Workspace {
 /// What other files call the file at `path`.
 pub(crate) fn symbol_of(project: &Project, path: &str) -> Option<Symbol> {
     let level = || project.get::<wiles_sim::Level>(path).map(|level| &level.id);
-    let id: Option<&Id> = project.asset(path).map(|asset| asset.id()).or_else(level);
+    let asset = project.asset(path).filter(|asset| asset.kind() != AssetKind::Board);
+    let id: Option<&Id> = asset.map(|asset| asset.id()).or_else(level);
     id.cloned().map(Symbol::Asset)
 }

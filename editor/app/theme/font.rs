@@ -2,11 +2,36 @@
 //!
 //! The text fonts have had their private-use glyphs removed, as those would hide the icons.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use egui::{FontData, FontDefinitions, FontFamily, FontId};
 
 const STRONG: &str = "strong";
+
+/// Fonts for the scripts that Inter lacks are too large to embed, so the first of each group that
+/// the system has is used.
+static SYSTEM_FALLBACKS: LazyLock<Vec<(&str, Arc<FontData>)>> = LazyLock::new(|| {
+    let groups: [&[&str]; 3] = [
+        &[
+            "/usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc",
+            "/usr/share/fonts/noto-cjk/NotoSansCJK-Regular.ttc",
+            "/usr/share/fonts/google-noto-sans-cjk-fonts/NotoSansCJK-Regular.ttc",
+            "/usr/share/fonts/truetype/droid/DroidSansFallbackFull.ttf",
+            "/System/Library/Fonts/Supplemental/Arial Unicode.ttf",
+            "C:/Windows/Fonts/msyh.ttc",
+        ],
+        &["C:/Windows/Fonts/malgun.ttf"],
+        &[
+            "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
+            "/usr/share/fonts/TTF/DejaVuSans.ttf",
+            "C:/Windows/Fonts/segoeui.ttf",
+        ],
+    ];
+    let load = |path: &&'static str| {
+        Some((*path, FontData::from_static(std::fs::read(path).ok()?.leak()).into()))
+    };
+    groups.iter().filter_map(|paths| paths.iter().find_map(load)).collect()
+});
 
 pub fn body() -> FontId {
     FontId::proportional(12.5)
@@ -34,8 +59,13 @@ pub fn icon(size: f32) -> FontId {
 
 pub(super) fn definitions() -> FontDefinitions {
     let mut fonts = FontDefinitions::default();
-    let fallbacks = fonts.families.remove(&FontFamily::Proportional).unwrap_or_default();
-    let icons = egui_phosphor::Variant::Regular.font_data();
+    let mut fallbacks = fonts.families.remove(&FontFamily::Proportional).unwrap_or_default();
+    for (path, font) in SYSTEM_FALLBACKS.iter() {
+        fonts.font_data.insert((*path).to_owned(), font.clone());
+        fallbacks.push((*path).to_owned());
+    }
+    let lower = egui::FontTweak { y_offset_factor: 0.04, ..Default::default() };
+    let icons = egui_phosphor::Variant::Regular.font_data().tweak(lower);
     fonts.font_data.insert("icons".to_owned(), Arc::new(icons));
     let faces: [(FontFamily, &str, &'static [u8]); 3] = [
         (FontFamily::Proportional, "text", include_bytes!("fonts/Inter-Regular.otf")),

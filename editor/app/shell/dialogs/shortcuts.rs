@@ -15,11 +15,13 @@ pub(super) fn show(ui: &mut Ui) -> Answer {
     ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
         ui.spacing_mut().item_spacing = egui::vec2(size::ROW, 0.0);
         ui.columns(COLUMNS, |columns| {
-            let mut rows = [0; COLUMNS];
-            for (title, commands) in groups() {
-                let shortest = (0..COLUMNS).min_by_key(|&column| rows[column]).unwrap_or(0);
-                rows[shortest] += commands.len() + 1;
-                let ui = &mut columns[shortest];
+            let groups = groups();
+            let rows: usize = groups.iter().map(|(_, commands)| commands.len() + 1).sum();
+            let mut row = 0;
+            for (title, commands) in groups {
+                // A group goes in the column that its middle would fall in.
+                let ui = &mut columns[(row + commands.len() / 2) * COLUMNS / rows];
+                row += commands.len() + 1;
                 section_header(ui, title);
                 for command in commands {
                     let keys = command.shortcut_text(ui);
