@@ -1,7 +1,8 @@
-//! Boards, the host's manifest, search and repairs.
+//! Boards, agents, the host's manifest, search and repairs.
 
 use egui::{Key, Modifiers};
-use wiles_runtime::tooling::{Board, Id, Tree};
+use egui_kittest::kittest::NodeT as _;
+use wiles_runtime::tooling::{Agent, Board, Curve, Id, Tree};
 use wiles_runtime::{Scope, Type};
 
 use crate::harness::Driver;
@@ -87,4 +88,66 @@ fn conflict_markers_are_repaired_from_the_problems_list() {
     assert_eq!(app.project().get::<Tree>(TREE).unwrap().description, "theirs");
     app.press(Modifiers::COMMAND, Key::S);
     assert!(!app.project().diagnostics().iter().any(|problem| problem.is_error()));
+}
+
+const RUNNER: &str = "agents/runner.agent.ron";
+
+/// `runner` is based on `walker`, whose brain calls `rest` and scores by `tired`.
+fn agents() -> Driver {
+    let rest = |id: &str| {
+        format!(
+            r#"(version: 1, id: "{id}", params: [(name: "secs", type: Float, default: 2.0)],
+            root: "wait", nodes: [(id: "wait", kind: Wait(secs: "secs"))])"#
+        )
+    };
+    let mind = r#"(version: 1, id: "mind",
+        params: [(name: "secs", type: Float, default: 1.0), (name: "speed", type: Float, default: 1.0)],
+        options: [(id: "o", name: "Rest", motives: [(motive: "tired")], run: Subtree(asset: "rest"))])"#;
+    let tired =
+        r#"(version: 1, id: "tired", input: 0.5, range: (0, 1), curve: Linear(from: 0.2, to: 1))"#;
+    let mut app = Driver::empty_with(&[
+        ("graphs/rest.tree.ron", &rest("rest")),
+        ("graphs/nap.tree.ron", &rest("nap")),
+        ("motives/mind.utility.ron", mind),
+        ("motives/tired.motive.ron", tired),
+        (
+            "agents/walker.agent.ron",
+            r#"(version: 1, id: "walker", brain: "mind", params: {"speed": 1.5})"#,
+        ),
+        (RUNNER, r#"(version: 1, id: "runner", base: "walker")"#),
+    ]);
+    app.open(RUNNER);
+    app
+}
+
+fn runner(app: &Driver) -> &Agent {
+    app.project().get(RUNNER).expect("an agent")
+}
+
+#[test]
+fn an_agent_overrides_inherited_parameters_and_resets_them() {
+    let mut app = agents();
+    assert_eq!(app.find("speed").accesskit_node().numeric_value(), Some(1.5));
+    assert!(!app.shows("Reset speed"));
+    app.type_into("speed", "4.5");
+    // Two of its assets declare `secs`, so the override has to name one.
+    app.type_into("secs", "0.5");
+    let overrides = [("rest.secs".into(), 0.5.into()), ("speed".into(), 4.5.into())];
+    assert_eq!(runner(&app).params, overrides.into());
+    app.click("Reset speed");
+    app.click("Reset secs");
+    assert!(!app.project().has_unsaved());
+}
+
+#[test]
+fn an_agent_overrides_a_curve_and_swaps_a_subtree() {
+    let mut app = agents();
+    app.pick("Override a curve", "tired");
+    app.pick("Swap a subtree", "rest");
+    app.pick("Instead of rest", "nap");
+    assert_eq!(runner(&app).curves[&Id::new("tired")], Curve::Linear { from: 0.2, to: 1.0 });
+    assert_eq!(runner(&app).subtrees[&Id::new("rest")], Id::new("nap"));
+    app.click("Reset tired");
+    app.click("Reset Instead of rest");
+    assert!(!app.project().has_unsaved());
 }

@@ -1,5 +1,6 @@
 //! The panels that are about the whole project, and the editors that are plain forms.
 
+mod agent;
 mod asset_list;
 mod declarations;
 mod guide;
@@ -12,6 +13,7 @@ mod settings;
 mod starter;
 mod text_viewer;
 
+pub use agent::AgentEditor;
 pub use asset_list::AssetList;
 pub use declarations::{BoardEditor, HostEditor};
 pub use guide::Guide;

@@ -1,0 +1,168 @@
+//! The three things that an agent can override. Each is marked, with a button that resets it.
+
+use egui::{RichText, Ui};
+use wiles_project::Project;
+use wiles_runtime::tooling::{Agent, Asset, AssetKind, Id};
+use wiles_runtime::{Direction, ParamDecl};
+
+use super::lineage::Lineage;
+use crate::forms::{Field, Form};
+use crate::panels::page::{note, override_row};
+use crate::shell::{FileKind, title_of};
+use crate::theme::{Theme, font, icon, size};
+use crate::utility::curve::CurveEditor;
+use crate::widgets::{Choice, Picker, icon_button, section_header, section_header_with};
+
+pub(super) fn params(ui: &mut Ui, form: Form, lineage: &Lineage, agent: &mut Agent) {
+    section_header(ui, "Parameters");
+    let mut unclaimed: Vec<String> = agent.params.keys().cloned().collect();
+    let mut any = false;
+    for (place, &(path, asset)) in lineage.assets.iter().enumerate() {
+        // Below the brain itself, a parameter with no default is always given by its caller.
+        let tunable = |it: &&ParamDecl| {
+            it.direction == Direction::In && (place == 0 || !it.default.is_empty())
+        };
+        let params: Vec<&ParamDecl> = asset.params().iter().filter(tunable).collect();
+        if !params.is_empty() {
+            any = true;
+            asset_heading(ui, path);
+        }
+        for param in params {
+            let name =
+                ui.push_id(path, |ui| param_row(ui, form, lineage, agent, path, param)).inner;
+            unclaimed.retain(|other| *other != name);
+        }
+    }
+    for name in unclaimed {
+        let Some(mut value) = agent.params.remove(&name) else { continue };
+        let field = Field::new(&name, &name);
+        let help = "The brain has no such parameter to tune.";
+        if !override_row(ui, &name, help, true, |ui| form.expr(ui, &field, &mut value)) {
+            agent.params.insert(name.clone(), value);
+        }
+    }
+    if !any {
+        note(
+            ui,
+            "The brain has none. Declare one in its inspector, and use it in place of a number.",
+        );
+    }
+}
+
+fn asset_heading(ui: &mut Ui, path: &str) {
+    let kind = FileKind::of(path);
+    ui.horizontal(|ui| {
+        ui.label(
+            RichText::new(kind.icon()).font(font::icon(14.0)).color(kind.color(Theme::of(ui))),
+        );
+        ui.label(title_of(path));
+    });
+}
+
+/// Returns the name that the file has, or would have, for it.
+fn param_row(
+    ui: &mut Ui,
+    form: Form,
+    lineage: &Lineage,
+    agent: &mut Agent,
+    owner: &str,
+    param: &ParamDecl,
+) -> String {
+    let (exact, plain) = (format!("{}.{}", title_of(owner), param.name), param.name.as_str());
+    let declares_it = |asset: &Asset| asset.params().iter().any(|other| other.name == plain);
+    let is_shared = lineage.assets.iter().filter(|(_, asset)| declares_it(asset)).count() > 1;
+    let is_exact =
+        agent.params.contains_key(&exact) || is_shared && !agent.params.contains_key(plain);
+    let name = if is_exact { exact.clone() } else { plain.to_owned() };
+
+    let inherited = lineage.param([&exact, plain]).unwrap_or(&param.default);
+    let own = agent.params.get(&name);
+    let mut value = own.cloned().unwrap_or_default();
+    let help = format!("{}\nInherited: {inherited}", param.description);
+    let mut declared = param.clone();
+    declared.default = inherited.clone();
+    let mut changed = false;
+    let edit = |ui: &mut Ui| changed = form.expr(ui, &Field::of_param(&declared), &mut value);
+    if override_row(ui, plain, &help, own.is_some(), edit) || changed && value.is_empty() {
+        agent.params.remove(&name);
+    } else if changed {
+        agent.params.insert(name.clone(), value);
+    }
+    name
+}
+
+pub(super) fn curves(ui: &mut Ui, project: &Project, lineage: &Lineage, agent: &mut Agent) {
+    let inherited = |id: &Id| match project.find(id) {
+        Some((_, Asset::Motive(motive))) => {
+            Some((motive, lineage.curve(id).unwrap_or(&motive.curve)))
+        }
+        _ => None,
+    };
+    let motives = lineage.assets.iter().map(|(_, asset)| asset.id());
+    let free = motives.filter(|id| !agent.curves.contains_key(id) && inherited(id).is_some());
+    let added = header(ui, project, "Curves", "Override a curve", free.collect());
+    agent.curves.extend(added.and_then(|id| Some((id.clone(), inherited(id)?.1.clone()))));
+    if agent.curves.is_empty() {
+        note(ui, "None overridden. Give a motive another curve for this agent alone.");
+    }
+    agent.curves.retain(|id, curve| {
+        let name = name_of(project, id);
+        let reset = override_row(ui, name, "", true, |ui| {
+            ui.weak("The dashed curve is the inherited one.")
+        });
+        let mut editor = CurveEditor::new(id.as_str(), curve).height(7.0 * size::ROW);
+        if let Some((motive, ghost)) = inherited(id) {
+            let range = motive.range.0.as_number().zip(motive.range.1.as_number());
+            editor = editor.axis(motive.input.as_str(), range.unwrap_or((0.0, 1.0))).ghost(ghost);
+        }
+        editor.show(ui);
+        !reset
+    });
+}
+
+pub(super) fn subtrees(
+    ui: &mut Ui,
+    project: &Project,
+    form: Form,
+    lineage: &Lineage,
+    agent: &mut Agent,
+) {
+    let kind_of = |id: &Id| project.find(id).map(|(_, asset)| asset.kind());
+    let swappable =
+        |id: &&Id| !agent.subtrees.contains_key(id) && kind_of(id).is_some_and(AssetKind::is_brain);
+    let free = lineage.called.iter().copied().filter(swappable).collect();
+    let added = header(ui, project, "Subtrees", "Swap a subtree", free);
+    agent.subtrees.extend(added.map(|id| (id.clone(), lineage.subtree(id).unwrap_or(id).clone())));
+    if agent.subtrees.is_empty() {
+        note(ui, "None swapped. Have this agent run another asset wherever its brain calls one.");
+    }
+    agent.subtrees.retain(|called, runs| {
+        let name = name_of(project, called);
+        let label = format!("Instead of {name}");
+        let edit = |ui: &mut Ui| form.asset(ui, &label, &super::BRAINS, runs);
+        !ui.push_id(name, |ui| override_row(ui, &label, "", true, edit)).inner && !runs.is_empty()
+    });
+}
+
+/// A heading with a button that picks one of `free`.
+fn header<'a>(
+    ui: &mut Ui,
+    project: &Project,
+    title: &str,
+    action: &str,
+    free: Vec<&'a Id>,
+) -> Option<&'a Id> {
+    let add = |ui: &mut Ui| {
+        ui.add_enabled_ui(!free.is_empty(), |ui| icon_button(ui, icon::PLUS, action)).inner
+    };
+    let button = section_header_with(ui, title, add);
+    let picker = Picker::new(button.id);
+    if button.clicked() {
+        picker.open_at(ui, button.rect.right_bottom() - egui::vec2(size::PICKER_WIDTH, 0.0));
+    }
+    picker.show(ui, || free.iter().map(|&id| Choice::new(id, name_of(project, id))).collect())
+}
+
+fn name_of<'a>(project: &'a Project, id: &'a Id) -> &'a str {
+    project.find(id).map_or(id.as_str(), |(path, _)| title_of(path))
+}
