@@ -1,5 +1,8 @@
 //! Tests that use the program as people do: through its window and its command line.
 
+#![cfg(test)]
+
+mod cli;
 mod forms;
 mod harness;
 mod machine;

@@ -4,6 +4,7 @@ mod check;
 mod fmt;
 mod new;
 mod report;
+mod trace;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -40,6 +41,8 @@ enum Command {
     Check(check::Args),
     /// Rewrite a project's files in the standard layout, keeping comments
     Fmt(fmt::Args),
+    /// Run one brain against scripted leaves
+    Trace(trace::Args),
 }
 
 pub type Outcome = Result<(), Failure>;
@@ -79,6 +82,7 @@ pub fn main() -> ExitCode {
         Some(Command::New(args)) => new::run(args),
         Some(Command::Check(args)) => check::run(args),
         Some(Command::Fmt(args)) => fmt::run(args),
+        Some(Command::Trace(args)) => trace::run(args),
     };
     let complain = |status: u8, message: &dyn std::fmt::Display| {
         let _ = writeln!(io::stderr(), "error: {message}");

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use wiles_project::Project;
@@ -13,11 +13,21 @@ const LONGEST_LINE_BYTES: usize = 1000;
 
 /// Prints problems with a project's files, by paths that lead there from the current folder.
 pub fn report(project: &Project, diagnostics: &[Diagnostic]) {
+    report_under(&folder_shown(project), project, diagnostics);
+}
+
+pub fn folder_shown(project: &Project) -> PathBuf {
     let here = Path::new(".").canonicalize().unwrap_or_default();
-    let folder = project.root().map(|root| root.strip_prefix(&here).unwrap_or(root));
+    project.root().map(|root| root.strip_prefix(&here).unwrap_or(root).into()).unwrap_or_default()
+}
+
+pub fn report_under(folder: &Path, project: &Project, diagnostics: &[Diagnostic]) {
     let mut diagnostics = diagnostics.to_vec();
     project.locate(&mut diagnostics);
-    print(&diagnostics, folder.unwrap_or(Path::new("")), |path| project.disk_text(path));
+    // Errors go last, nearest to the prompt.
+    diagnostics
+        .sort_by_key(|found| (found.is_error(), found.file.clone(), found.line, found.column));
+    print(&diagnostics, folder, |path| project.disk_text(path));
 }
 
 /// Prints problems with files outside any project, given as pairs of path and text.

@@ -1,7 +1,7 @@
 //! Every node that can be added: the built-in kinds, the game's vocabulary and the project's brains.
 
 use wiles_project::Project;
-use wiles_project::lex::quote_name;
+use wiles_runtime::tooling::quote_name;
 use wiles_runtime::tooling::{
     Args, Arity, AssetKind, Expr, Id, NodeKind, Recipient, SetOp, asset_name,
 };

@@ -4,8 +4,8 @@ use egui::{
     Checkbox, EventFilter, Key, Label, Modifiers, Response, RichText, Stroke, StrokeKind,
     TextBuffer, Ui,
 };
-use wiles_project::lex::quote_name;
 use wiles_runtime::tooling::Expr;
+use wiles_runtime::tooling::quote_name;
 use wiles_runtime::{Diagnostic, Type};
 
 use super::completion::Completion;

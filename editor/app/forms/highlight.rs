@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use egui::text::{LayoutJob, TextFormat};
 use egui::{Color32, Stroke};
-use wiles_project::lex::{TokenKind, lex};
 use wiles_runtime::tooling::Tint;
+use wiles_runtime::tooling::{TokenKind, lex};
 
 use crate::theme::{Theme, font};
 

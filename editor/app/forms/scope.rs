@@ -1,7 +1,7 @@
 //! The names that an expression can use where it stands.
 
-use wiles_project::lex::quote_name;
 use wiles_project::tree_edit::Outline;
+use wiles_runtime::tooling::quote_name;
 use wiles_runtime::tooling::{Asset, Expr, Id, NodeKind};
 use wiles_runtime::{Direction, Type};
 

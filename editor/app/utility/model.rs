@@ -1,10 +1,10 @@
 //! A utility set as arithmetic on its inputs, to ask what it would choose if they were different.
 
-use wiles_project::lex::{TokenKind, lex};
 use wiles_runtime::tooling::{
     Combine, Curve, Expr, Id, Motive, MotiveScore, MotiveUse, ParamDecl, Scores, Utility,
     UtilityOption,
 };
+use wiles_runtime::tooling::{TokenKind, lex};
 
 use super::curve::solve;
 use super::history::leader_of;

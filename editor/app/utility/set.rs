@@ -1,8 +1,8 @@
 //! The editor of a utility set.
 
 use egui::{Align, CentralPanel, Frame, Key, Label, Layout, Modifiers, Panel, RichText, Ui};
-use wiles_project::lex::quote_name;
 use wiles_project::{Project, folder_of, fresh_id};
+use wiles_runtime::tooling::quote_name;
 use wiles_runtime::tooling::{
     Asset, AssetKind, Board, FORMAT_VERSION, Id, Motive, Type, Utility, UtilityOption, asset_name,
 };

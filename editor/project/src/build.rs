@@ -3,13 +3,14 @@
 use std::sync::{LazyLock, OnceLock};
 
 use wiles_runtime::tooling::{locate, suggest};
-use wiles_runtime::{Diagnostic, Manifest};
+use wiles_runtime::{Assets, Diagnostic, Diagnostics, Manifest, Program};
 
-use crate::{HOST_FILE, PROJECT_FILE, Project};
+use crate::{Documents, HOST_FILE, PROJECT_FILE, Project};
 
 /// Worked out when first asked for.
 #[derive(Default)]
 pub(crate) struct Build {
+    program: OnceLock<Option<Result<Program, Diagnostics>>>,
     diagnostics: OnceLock<Vec<Diagnostic>>,
 }
 
@@ -19,7 +20,32 @@ impl Build {
     }
 }
 
+impl Documents {
+    /// The assets, ready to compile. [`Project::locate`] places the diagnostics that they give.
+    pub fn runtime_assets(&self) -> Assets {
+        let mut assets = Assets::new();
+        self.assets().for_each(|(path, asset)| assets.insert(path, asset.clone(), None));
+        assets
+    }
+}
+
+/// The warnings of a compilation, and its errors if it failed.
+pub(crate) fn problems_of(compiled: &Result<Program, Diagnostics>) -> &[Diagnostic] {
+    compiled.as_ref().map_or_else(|problems| &**problems, Program::warnings)
+}
+
 impl Project {
+    /// `None` if the assets have errors. A broken file counts as its last good version.
+    pub fn program(&self) -> Option<&Program> {
+        self.compiled()?.as_ref().ok()
+    }
+
+    /// Without a manifest every leaf would be an error, and would bury the real one.
+    fn compiled(&self) -> Option<&Result<Program, Diagnostics>> {
+        let compile = |manifest| Program::compile(&self.runtime_assets(), manifest);
+        self.build.program.get_or_init(|| self.find_manifest().map(compile)).as_ref()
+    }
+
     /// The host's manifest. If there is none it is empty, and a diagnostic says why.
     pub fn manifest(&self) -> &Manifest {
         static EMPTY: LazyLock<Manifest> = LazyLock::new(Manifest::new);
@@ -60,6 +86,7 @@ impl Project {
         self.build.diagnostics.get_or_init(|| {
             let mut all = self.disk_problems();
             all.extend(self.host_problem());
+            all.extend_from_slice(self.compiled().map_or(&[], problems_of));
             all.extend(self.setup.checks.iter().flat_map(|check| check(self)));
             self.locate(&mut all);
             all.sort_by(|a, b| {

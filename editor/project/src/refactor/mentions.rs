@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::lex::{TokenKind, lex, unquote_name};
+use wiles_runtime::tooling::{TokenKind, lex, unquote_name};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Role {

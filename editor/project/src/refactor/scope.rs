@@ -58,6 +58,10 @@ impl<'a> Scope<'a> {
         self.locals.get(name).or_else(|| self.globals.get(name)).copied()
     }
 
+    pub fn variable_names(&self) -> impl Iterator<Item = &str> {
+        self.locals.keys().chain(self.globals.keys()).map(String::as_str)
+    }
+
     pub fn enums(&self) -> impl Iterator<Item = &'a EnumDecl> + use<'a> {
         self.manifest.enums.iter().chain(self.documents.all::<Board>().flat_map(|(_, b)| &b.enums))
     }

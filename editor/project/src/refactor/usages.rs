@@ -8,7 +8,7 @@ use super::scope::{Scope, enum_in};
 use super::walk::{Callee, Site, Slot, walk};
 use super::{Hit, Symbol};
 use crate::Project;
-use crate::lex::quote_name;
+use wiles_runtime::tooling::quote_name;
 
 #[derive(Default)]
 pub(super) struct Findings {

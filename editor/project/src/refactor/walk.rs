@@ -34,7 +34,7 @@ pub enum Slot<'a> {
     Expr(&'a mut Expr, Purpose),
     Args(&'a mut Args, Callee),
     Event(&'a mut String),
-    Action { name: &'a str },
+    Action { name: &'a str, is_effect: bool },
     Asset(&'a Id),
     Type(&'a mut Type),
 }
@@ -98,7 +98,7 @@ pub fn kind_slots(kind: &mut NodeKind) -> Slots<'_> {
         }
         Action { name, args } => {
             let args = ("args", Slot::Args(args, Callee::Action(name.clone())));
-            return vec![("name", Slot::Action { name }), args];
+            return vec![("name", Slot::Action { name, is_effect: false }), args];
         }
         Subtree { asset, args } | Utility { asset, args } | StateMachine { asset, args } => {
             return call("asset", asset, args);
@@ -114,7 +114,12 @@ fn call<'a>(field: &'static str, asset: &'a Id, args: &'a mut Args) -> Slots<'a>
 }
 
 fn effect_slots<'a>(effects: impl IntoIterator<Item = &'a mut NodeKind>) -> Slots<'a> {
-    effects.into_iter().flat_map(kind_slots).collect()
+    let slots = effects.into_iter().flat_map(kind_slots);
+    let mark = |slot| match slot {
+        Slot::Action { name, .. } => Slot::Action { name, is_effect: true },
+        other => other,
+    };
+    slots.map(|(field, slot)| (field, mark(slot))).collect()
 }
 
 fn commitment_slots(commitment: &mut Commitment) -> Slots<'_> {

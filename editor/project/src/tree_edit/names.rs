@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use crate::lex::{Token, TokenKind, lex};
 use crate::refactor::mentions::{Role, mentions};
 use crate::refactor::walk::{Slot, kind_slots};
 use wiles_runtime::tooling::{Expr, Node, Tree};
+use wiles_runtime::tooling::{Token, TokenKind, lex};
 use wiles_runtime::{KeyDecl, ParamDecl};
 
 pub(super) fn expressions(node: &mut Node) -> impl Iterator<Item = &mut Expr> {

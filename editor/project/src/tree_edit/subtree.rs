@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use crate::lex::quote_name;
+use wiles_runtime::tooling::quote_name;
 use wiles_runtime::tooling::{Args, Expr, Id, Node, NodeKind, Tree};
 use wiles_runtime::{Direction, KeyDecl, ParamDecl, Type};
 

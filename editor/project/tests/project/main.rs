@@ -7,4 +7,5 @@ mod fixture;
 mod history;
 mod outside;
 mod refactor;
+mod reload;
 mod writing;

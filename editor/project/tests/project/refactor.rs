@@ -1,6 +1,7 @@
 //! Renaming, finding and repairing across a project.
 
-use wiles_project::{Project, Symbol};
+use wiles_project::{Project, Repair, Symbol, repairs};
+use wiles_runtime::tooling::Tree;
 
 use crate::fixture::*;
 
@@ -149,4 +150,51 @@ fn usages_and_search_name_the_item_and_the_field() {
     assert_eq!(places(project.usages(&Symbol::Action("Walk".into()))), ["g name"]);
     assert_eq!(places(project.search("RADIO")), ["d event", "radio name"]);
     assert_eq!(places(project.search("the others")), ["main.tree.ron comment"]);
+}
+
+/// Tries each repair on offer, and returns the ids of the nodes after each.
+fn after_each_repair(files: &[(&str, &str)]) -> Vec<(Repair, String)> {
+    let project = in_memory(files);
+    let problem = project.diagnostics().iter().find(|d| d.fault.is_some()).unwrap();
+    let outcome = |repair| {
+        let folder = Folder::with(files);
+        let mut project = folder.open();
+        project.repair(problem, repair).unwrap();
+        project.save().unwrap();
+        assert_eq!(errors(&folder.open()), [""; 0], "{repair:?}");
+        let nodes = project.get::<Tree>(GUARD).unwrap().nodes.iter();
+        (
+            repair,
+            nodes
+                .map(|node| if node.id.as_str().len() > 1 { "*" } else { node.id.as_str() })
+                .collect(),
+        )
+    };
+    repairs(problem).into_iter().map(outcome).collect()
+}
+
+#[test]
+fn every_fault_of_a_merge_has_a_repair() {
+    use Repair::*;
+    let wait = |id: &str| format!("(id: \"{id}\", kind: Wait(secs: 1)),\n");
+    let tree = |children: &str, rest: &str| {
+        let top = format!("(id: \"t\", kind: Sequence, children: [{children}]),");
+        format!("(version: 1, id: \"guard\", root: \"t\", nodes: [{top}\n{}{rest}])", wait("a"))
+    };
+    let check = |text: String, expected: &[(Repair, &str)]| {
+        let expected: Vec<_> =
+            expected.iter().map(|&(repair, ids)| (repair, ids.to_owned())).collect();
+        assert_eq!(after_each_repair(&[(GUARD, &text)]), expected);
+    };
+    let markers = format!(
+        "<<<<<<< HEAD\n{}||||||| base\n{}=======\n{}>>>>>>> other\n",
+        wait("b"),
+        wait("x"),
+        wait("c")
+    );
+    check(tree("\"a\"", &markers), &[(KeepBoth, "tabc"), (KeepOurs, "tab"), (KeepTheirs, "tac")]);
+    check(tree("\"a\", \"z\"", ""), &[(RemoveLink, "ta"), (AddMissingItem, "taz")]);
+    check(tree("\"a\", \"a\"", ""), &[(RemoveLink, "ta")]);
+    check(tree("\"a\"", &wait("a")), &[(RenewItemId, "ta*"), (RemoveRepeatedItem, "ta")]);
+    assert_eq!(after_each_repair(&[(GUARD, &guard(1)), ("copy.tree.ron", &guard(1))]).len(), 2);
 }

@@ -52,6 +52,9 @@ impl<'a> Outline<'a> {
         let mut parser =
             Parser { text, at: 0, comments: Vec::new(), flaws: Vec::new(), stopped: false };
         parser.skip_attributes();
+        if parser.rest().is_empty() {
+            parser.stop(0, "the file is empty".into(), "Restore its contents, or delete it.");
+        }
         let root = parser.term(0);
         parser.skip_blanks();
         if !parser.rest().is_empty() {

@@ -1,0 +1,195 @@
+//! Makes up a host for assets that have none, from how they and the script use their leaves.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value as Literal;
+use wiles_runtime::tooling::{Asset, Expr};
+use wiles_runtime::{
+    ActionDecl, Diagnostic, EventDecl, FunctionDecl, KeyDecl, Manifest, Scope as Board, Type,
+};
+
+use super::Script;
+use crate::Documents;
+use crate::refactor::mentions::{Mention, Role, mentions};
+use crate::refactor::scope::Scope;
+use crate::refactor::walk::{Callee, Purpose, Site, Slot, walk};
+
+/// The language's own functions that can stand where a condition does.
+const BUILT_IN_TESTS: [&str; 4] = ["exists", "contains", "any", "all"];
+
+/// Declares what is used but undeclared. Arguments of such leaves have no known types, and no
+/// script looks at them, so they are dropped. Returns a warning for each guess that may hide a typo.
+pub fn declare_leaves(
+    documents: &mut Documents,
+    manifest: &mut Manifest,
+    script: &Script,
+) -> Vec<Diagnostic> {
+    let (declared, host) = (documents.clone(), manifest.clone());
+    let mut scope = Scope::new(&declared, &host);
+    let mut guesses = Guesses::default();
+    for (path, asset) in declared.all::<Asset>() {
+        scope.enter(asset);
+        let mut guesser = Guesser { scope: &scope, script, path, guesses: &mut guesses };
+        let mut asset = asset.clone();
+        walk(&mut asset, |site, slot| guesser.slot(site, slot));
+        documents.insert(path, asset);
+    }
+    let Guesses { actions, events, keys, mut functions } = guesses;
+    functions.retain(|name, _| !keys.contains_key(name));
+    manifest.actions.extend(actions.into_values());
+    manifest.events.extend(events.into_values());
+    manifest.keys.extend(keys.into_values());
+    let mut warnings = Vec::new();
+    for (function, warning) in functions.into_values() {
+        warnings.extend(warning);
+        match function.returns {
+            Some(_) => manifest.functions.push(function),
+            None => manifest.conditions.push(function),
+        }
+    }
+    warnings
+}
+
+#[derive(Default)]
+struct Guesses {
+    actions: BTreeMap<String, ActionDecl>,
+    events: BTreeMap<String, EventDecl>,
+    keys: BTreeMap<String, KeyDecl>,
+    functions: BTreeMap<String, (FunctionDecl, Option<Diagnostic>)>,
+}
+
+struct Guesser<'a> {
+    scope: &'a Scope<'a>,
+    script: &'a Script,
+    path: &'a str,
+    guesses: &'a mut Guesses,
+}
+
+impl Guesser<'_> {
+    fn slot(&mut self, site: Site<'_>, slot: Slot<'_>) {
+        match slot {
+            Slot::Action { name, is_effect } if !name.is_empty() => {
+                let action = self
+                    .guesses
+                    .actions
+                    .entry(name.into())
+                    .or_insert_with(|| ActionDecl::new(name));
+                action.instant |= is_effect;
+            }
+            Slot::Args(args, Callee::Action(_)) => args.clear(),
+            Slot::Args(args, _) => {
+                args.values_mut().for_each(|expr| self.expr(site, expr, &Purpose::Any))
+            }
+            Slot::Expr(expr, purpose) => self.expr(site, expr, &purpose),
+            Slot::Event(name)
+                if !name.is_empty() && self.scope.events().all(|e| e.name != *name) =>
+            {
+                let mut event = EventDecl::new(name);
+                let sent = self.script.send.iter().filter(|sent| sent.event == *name);
+                event.payload = sent.filter_map(|sent| sent.payload.as_ref()).map(type_of).next();
+                self.guesses.events.insert(name.clone(), event);
+            }
+            _ => {}
+        }
+    }
+
+    fn expr(&mut self, site: Site<'_>, expr: &mut Expr, purpose: &Purpose) {
+        if let Purpose::ValueFor(key) = purpose
+            && let Some(written) = mentions(key.as_str()).last().and_then(key_name)
+            && let Some(key) = self.guesses.keys.get_mut(&written)
+            && let Ok(literal) = serde_json::from_str(&expr.as_str().replace('\'', "\""))
+        {
+            key.ty = type_of(&literal);
+        }
+        let mut dropped: Vec<std::ops::Range<usize>> = Vec::new();
+        for mention in mentions(expr.as_str()) {
+            let name = &mention.name;
+            let is_enum_value =
+                || self.scope.enums().any(|declared| declared.values.contains(name));
+            let is_dropped = dropped.last().is_some_and(|span| span.contains(&mention.span.start));
+            let full_name = key_name(&mention);
+            let is_known = self.scope.knows(full_name.as_ref().unwrap_or(name)) || is_enum_value();
+            if is_dropped || is_known || site.bound.contains(name) {
+                continue;
+            }
+            let scripted =
+                self.script.set.iter().find(|write| Some(&write.key) == full_name.as_ref());
+            if let Some(full_name) =
+                full_name.filter(|_| scripted.is_some() || *purpose == Purpose::Target)
+            {
+                let board = [Board::Team, Board::World]
+                    .into_iter()
+                    .find(|b| full_name.starts_with(b.prefix()));
+                let key =
+                    KeyDecl::new(name, scripted.map_or(Type::Float, |write| type_of(&write.value)));
+                self.guesses.keys.entry(full_name).or_insert(key.scope(board.unwrap_or_default()));
+            } else if self.function(site, expr, &mention, purpose)
+                && let Role::Call(end) = mention.role
+            {
+                dropped.push(mention.span.end..end);
+            }
+        }
+        dropped.into_iter().rev().for_each(|span| expr.0.replace_range(span, ""));
+    }
+
+    /// Declares a function if the script answers it, or a condition if it stands where one could.
+    fn function(
+        &mut self,
+        site: Site<'_>,
+        expr: &Expr,
+        mention: &Mention,
+        purpose: &Purpose,
+    ) -> bool {
+        let Mention { name, role, between, span } = mention;
+        let end = match role {
+            Role::Free => span.end,
+            Role::Call(end) => *end,
+            Role::Member(_) | Role::Item => return false,
+        };
+        let rest = expr.as_str()[end..].trim_start();
+        let is_whole = matches!(between[0].as_str(), "" | "(" | "!" | "&&" | "||")
+            && (rest.is_empty() || rest.starts_with([')', '&', '|', '?']));
+        let stands_as_test = *purpose == Purpose::Test
+            && is_whole
+            && !BUILT_IN_TESTS.contains(&name.as_str())
+            && !mentions(expr.as_str()).iter().any(|call| {
+                matches!(call.role, Role::Call(end) if call.span.end <= span.start && span.start < end)
+            });
+        let mut function = FunctionDecl::new(name);
+        function.returns = self.script.functions.get(name).map(type_of);
+        let is_scripted = function.returns.is_some() || self.script.conditions.contains_key(name);
+        let warning = (!is_scripted).then(|| {
+            let message =
+                format!("`{name}` is not declared, and is taken for a condition that holds");
+            let mut warning =
+                Diagnostic::warning(self.path, message, "List it in the script's `conditions`.");
+            warning.item = site.item.map(str::to_owned);
+            warning.in_field(site.field)
+        });
+        if is_scripted || stands_as_test {
+            self.guesses.functions.insert(name.clone(), (function, warning));
+        }
+        is_scripted || stands_as_test
+    }
+}
+
+/// The key that a mention would name: `alert`, `team.alert`.
+fn key_name(mention: &Mention) -> Option<String> {
+    match &mention.role {
+        Role::Free => Some(mention.name.clone()),
+        Role::Member(Some(board)) if board == "team" || board == "world" => {
+            Some(format!("{board}.{}", mention.name))
+        }
+        _ => None,
+    }
+}
+
+fn type_of(literal: &Literal) -> Type {
+    match literal {
+        Literal::Bool(_) => Type::Bool,
+        Literal::String(_) => Type::Text,
+        Literal::Array(parts) if parts.len() == 3 => Type::Vec3,
+        Literal::Array(_) => Type::Vec2,
+        _ => Type::Float,
+    }
+}

@@ -1,0 +1,119 @@
+//! Runs one brain against scripted leaves, with no game.
+
+mod gather;
+mod host;
+mod infer;
+mod script;
+
+use std::time::Duration;
+
+use serde::Serialize;
+use wiles_runtime::tooling::locate;
+use wiles_runtime::{AgentId, Brains, Diagnostic, Diagnostics, Entity, Program, Status};
+
+use crate::Project;
+use crate::build::problems_of;
+use crate::refactor::scope::Scope;
+use host::ScriptedHost;
+pub use script::Script;
+use script::{Cue, Plan};
+
+/// What happened in one tick.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Tick {
+    pub tick: u32,
+    pub status: Status,
+    /// The actions stepped, in order.
+    pub ran: Vec<String>,
+    /// Sorted; `events` has their order.
+    pub aborted: Vec<String>,
+    /// `start X`, `finish X` and `abort X`, in order.
+    pub events: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub log: Vec<String>,
+    /// What is running afterwards, outermost first.
+    #[serde(skip)]
+    pub activity: Vec<String>,
+}
+
+/// A run in progress, which yields its ticks.
+pub struct Trace {
+    brains: Brains,
+    agent: AgentId,
+    host: ScriptedHost,
+    cues: std::iter::Peekable<std::vec::IntoIter<(u32, Cue)>>,
+    dt: Duration,
+    ticks: std::ops::Range<u32>,
+    warnings: Vec<Diagnostic>,
+}
+
+impl Trace {
+    /// Compiles the brain or agent at `path` and what it calls, so errors elsewhere do not matter.
+    /// If the host declares no actions or conditions, they are inferred from their use.
+    pub fn new(project: &Project, path: &str, script: &Script) -> Result<Self, Diagnostics> {
+        let mut documents = gather::needed_by(project, path)?;
+        let mut manifest = project.manifest().clone();
+        let mut problems = Vec::new();
+        if manifest.actions.is_empty() && manifest.conditions.is_empty() {
+            problems = infer::declare_leaves(&mut documents, &mut manifest, script);
+        }
+        let mut scope = Scope::new(&documents, &manifest);
+        gather::brain_of(&documents, path).into_iter().for_each(|brain| scope.enter(brain));
+        let (Plan { host, mut cues, dt }, mut in_script) = script.plan(&scope);
+
+        let mut assets = documents.runtime_assets();
+        assets.expose(path);
+        let program = Program::compile(&assets, &manifest);
+        problems.extend_from_slice(problems_of(&program));
+        project.locate(&mut problems);
+        locate(&script.text, &mut in_script);
+        problems.extend(in_script);
+        let Some(program) = program.ok().filter(|_| !problems.iter().any(Diagnostic::is_error))
+        else {
+            return Err(problems.into());
+        };
+
+        let mut brains = Brains::new(program, script.seed);
+        let agent = brains.spawn(path)?;
+        cues.sort_by_key(|(tick, _)| *tick);
+        // Tried on a copy, so that a value which does not fit stops the run before it starts.
+        let mut rehearsal = brains.clone();
+        for (_, cue) in &cues {
+            perform(&mut rehearsal, agent, cue.clone()).map_err(|refused| script.blame(refused))?;
+        }
+        let cues = cues.into_iter().peekable();
+        Ok(Self { brains, agent, host, cues, dt, ticks: 0..script.ticks, warnings: problems })
+    }
+
+    /// Those of the assets and the script, and any that the run has raised so far.
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        [self.warnings.clone(), self.brains.warnings()].concat()
+    }
+}
+
+fn perform(brains: &mut Brains, agent: AgentId, cue: Cue) -> Result<(), Diagnostics> {
+    match cue {
+        Cue::Set(key, value) => brains.set_value(agent, &key, value),
+        Cue::Send(event, payload) => brains.send(agent, &event, Entity::None, payload),
+    }
+}
+
+impl Iterator for Trace {
+    type Item = Tick;
+
+    fn next(&mut self) -> Option<Tick> {
+        let tick = self.ticks.next()?;
+        while let Some((_, cue)) = self.cues.next_if(|(due, _)| *due <= tick) {
+            if let Err(refused) = perform(&mut self.brains, self.agent, cue) {
+                self.warnings.extend(refused);
+            }
+        }
+        self.host.record.tick = tick;
+        self.host.record.status = self.brains.tick(self.agent, &mut self.host);
+        self.brains.commit(&mut self.host, self.dt);
+        let mut record = std::mem::replace(&mut self.host.record, host::blank_record());
+        record.aborted.sort();
+        record.activity = self.brains.activity(self.agent);
+        Some(record)
+    }
+}

@@ -1,0 +1,129 @@
+//! An agent runs while another program saves its files, with the real watcher.
+
+use std::fs;
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+
+use wiles_project::Project;
+use wiles_runtime::{Action, AgentId, Brains, Host, Status};
+
+use crate::fixture::*;
+
+/// Reached only when a test is about to fail.
+const PATIENCE: Duration = Duration::from_secs(30);
+const SUB: &str = "graphs/sub.tree.ron";
+
+fn doing(id: &str, action: &str) -> String {
+    format!(
+        r#"(version: 1, id: "{id}", root: "a", nodes: [(id: "a", kind: Action(name: "{action}"))])"#
+    )
+}
+
+#[derive(Default)]
+struct LastAction(String);
+
+impl Host for LastAction {
+    fn step(&mut self, action: &mut Action<'_>) -> Status {
+        action.name().clone_into(&mut self.0);
+        Status::Running
+    }
+}
+
+/// The editor's loop, without a window.
+struct Session {
+    project: Project,
+    woken: Receiver<()>,
+    running: Option<(Brains, AgentId)>,
+}
+
+impl Session {
+    fn open(folder: &Folder) -> Self {
+        let (mut project, (wake, woken)) = (folder.open(), channel());
+        project.watch(move || _ = wake.send(())).unwrap();
+        project.poll();
+        Self { project, woken, running: None }
+    }
+
+    /// Takes in the newest program that compiles, ticks, and says which action ran.
+    fn frame(&mut self) -> String {
+        let mut host = LastAction::default();
+        match (&mut self.running, self.project.program().cloned()) {
+            (Some((brains, _)), Some(program)) => _ = brains.reload(program, &mut host).unwrap(),
+            (None, Some(program)) => {
+                let mut brains = Brains::new(program, 0);
+                self.running = brains.spawn("guard").ok().map(|agent| (brains, agent));
+            }
+            (_, None) => {}
+        }
+        if let Some((brains, agent)) = &mut self.running {
+            brains.tick(*agent, &mut host);
+            brains.commit(&mut host, Duration::from_millis(100));
+        }
+        host.0
+    }
+
+    /// Runs a frame at each wake-up until the project is as wanted, and returns what ran in them.
+    fn until(&mut self, is_done: impl Fn(&Project) -> bool) -> Vec<String> {
+        let mut ran = Vec::new();
+        while ran.is_empty() || !is_done(&self.project) {
+            self.woken.recv_timeout(PATIENCE).unwrap();
+            self.project.poll();
+            ran.push(self.frame());
+        }
+        ran.dedup();
+        ran
+    }
+
+    fn until_loaded(&mut self, path: &str, text: &str) -> String {
+        let is_loaded = |project: &Project| {
+            project.text(path).as_deref() == Some(text) && project.diagnostics().is_empty()
+        };
+        self.until(is_loaded).pop().unwrap()
+    }
+}
+
+#[test]
+fn a_file_moved_away_made_again_and_saved_twice_by_rename_loads_each_time() {
+    let folder = Folder::with(&[(GUARD, &doing("guard", "Walk"))]);
+    let mut session = Session::open(&folder);
+    assert_eq!(session.frame(), "Walk");
+
+    fs::rename(folder.at(GUARD), folder.at("graphs/guard.tree.ron~")).unwrap();
+    assert_eq!(session.until(|project| !project.diagnostics().is_empty()), ["Walk"]);
+
+    folder.write(GUARD, &doing("guard", "Run"));
+    assert_eq!(session.until_loaded(GUARD, &doing("guard", "Run")), "Run");
+    for action in ["Look", "Walk"] {
+        folder.write("graphs/guard.tmp", &doing("guard", action));
+        fs::rename(folder.at("graphs/guard.tmp"), folder.at(GUARD)).unwrap();
+        assert_eq!(session.until_loaded(GUARD, &doing("guard", action)), action);
+    }
+}
+
+#[test]
+fn the_last_good_asset_runs_while_a_file_is_half_written() {
+    let folder = Folder::with(&[(GUARD, &doing("guard", "Walk"))]);
+    let mut session = Session::open(&folder);
+    let finished = doing("guard", "Run");
+    for part in ["", &finished[..40]] {
+        folder.write(GUARD, part);
+        assert_eq!(session.until(|project| project.disk_text(GUARD) == Some(part)), ["Walk"]);
+        assert!(session.project.diagnostics()[0].is_error());
+    }
+    folder.write(GUARD, &finished);
+    assert_eq!(session.until_loaded(GUARD, &finished), "Run");
+}
+
+#[test]
+fn a_subtree_that_was_broken_at_opening_loads_and_its_caller_follows() {
+    let caller =
+        r#"(version: 1, id: "guard", root: "c", nodes: [(id: "c", kind: Subtree(asset: "sub"))])"#;
+    let folder = Folder::with(&[(GUARD, caller), (SUB, "(version: 1, id: ")]);
+    let mut session = Session::open(&folder);
+    assert!(session.project.contains(SUB) && !session.project.file_problems(SUB).is_empty());
+    assert_eq!(session.frame(), "");
+    for action in ["Walk", "Run"] {
+        folder.write(SUB, &doing("sub", action));
+        assert_eq!(session.until_loaded(SUB, &doing("sub", action)), action);
+    }
+}

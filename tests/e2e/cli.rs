@@ -1,0 +1,219 @@
+//! The commands, through the real binary.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+const PATROL: &str = r#"// Walks while it is safe.
+(version: 1, id: "patrol", root: "watch", nodes: [
+    (id: "watch", kind: Monitor(test: "IsSafe && alert < 2"), children: ["walk"]),
+    (id: "walk", kind: Action(name: "Walk")), // the only leaf
+])"#;
+const HOST: &str = r#"(version: 1, keys: [(name: "alert", type: Int)],
+    actions: [(name: "Walk")], conditions: [(name: "IsSafe")])"#;
+const SCRIPT: &str = r#"{"ticks":3,"dt":0.1,"actions":{"Walk":"RRS"},"conditions":{"IsSafe":"TF"},
+ "set":[{"tick":1,"key":"alert","value":2}]}"#;
+const TREE: &str = "game/graphs/patrol.tree.ron";
+
+/// An empty folder to run commands in.
+pub struct Terminal(TempDir);
+
+pub struct Ran {
+    pub status: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Terminal {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    /// With a project `game` of one tree.
+    fn with_game() -> Self {
+        let terminal = Self::new();
+        assert_eq!(terminal.run("new game --empty").status, 0);
+        terminal.write("game/host.ron", HOST);
+        terminal.write(TREE, PATROL);
+        terminal.write("script.json", SCRIPT);
+        terminal
+    }
+
+    pub fn write(&self, path: &str, bytes: impl AsRef<[u8]>) {
+        fs::write(self.0.path().join(path), bytes).unwrap();
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.0.path().join(path)).unwrap()
+    }
+
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_wiles"));
+        command.args(line.split_whitespace()).current_dir(self.0.path());
+        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env("NO_COLOR", "1");
+        command
+    }
+
+    pub fn run(&self, line: &str) -> Ran {
+        let output = self.command(line).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Ran {
+            status: output.status.code().unwrap(),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        }
+    }
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn expect(&self, status: i32, on_stderr: &[&str]) -> &Self {
+        assert_eq!(self.status, status, "{}", self.err);
+        for text in on_stderr {
+            assert!(self.err.contains(text), "`{text}` is not in:\n{}", self.err);
+        }
+        self
+    }
+
+    pub fn json(&self) -> Vec<Value> {
+        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+}
+
+#[test]
+fn new_projects_are_sound_and_formatted_and_never_overwrite() {
+    let terminal = Terminal::new();
+    for (folder, flag) in [("examples", ""), ("deep/bare", "--empty")] {
+        terminal.run(&format!("new {folder} {flag}")).expect(0, &[]);
+        terminal.run(&format!("check {folder} --deny-warnings")).expect(0, &[]);
+        assert_eq!(terminal.run(&format!("fmt {folder} --check")).out, "");
+    }
+    terminal.write("examples/project.ron", "mine");
+    terminal.run("new examples").expect(1, &["nothing is overwritten"]);
+    assert_eq!(terminal.read("examples/project.ron"), "mine");
+}
+
+#[test]
+fn check_reports_the_problems_of_every_file_with_their_places() {
+    let terminal = Terminal::with_game();
+    terminal.write(TREE, PATROL.replace("alert", "alrt"));
+    terminal.write("game/graphs/next.fsm.ron", "(version: 7)");
+    terminal.write("game/a.level.ron", "(version: 1, id: \"a\",\n wals: [])");
+    let expected = [
+        "patrol.tree.ron:3:50",
+        "in `watch`",
+        "`alert`?",
+        "version 7",
+        "a.level.ron:2:2",
+        "`walls`?",
+    ];
+    assert_eq!(
+        terminal.run("check game").expect(1, &expected).out,
+        "Checked 5 files: 3 errors, 0 warnings.\n"
+    );
+    let lines = terminal.run("check game --json").expect(1, &[]).json();
+    assert_eq!((&lines[2]["item"], &lines[2]["line"]), (&json!("watch"), &json!(3)));
+}
+
+#[test]
+fn wrong_usage_exits_2_and_wrong_input_exits_1() {
+    let terminal = Terminal::new();
+    terminal.run("chek").expect(2, &["`check`?"]);
+    terminal.run("trace a.tree.ron").expect(2, &["--script"]);
+    terminal.run("check .").expect(1, &["project.ron"]);
+    terminal.run("fmt absent").expect(1, &["absent"]);
+}
+
+#[test]
+fn fmt_keeps_comments_settles_at_once_and_leaves_broken_files_alone() {
+    let terminal = Terminal::with_game();
+    let windows = format!("\u{feff}{}", PATROL.replace('\n', "\r\n"));
+    terminal.write(TREE, windows.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>());
+    assert!(terminal.run("fmt game --check").expect(1, &[]).out.contains("patrol.tree.ron"));
+    terminal.run("fmt game").expect(0, &[]);
+    terminal.run("fmt game --check").expect(0, &[]);
+    let text = terminal.read(TREE);
+    assert!(text.starts_with("// Walks while it is safe.\n(\n    version: 1,\n"), "{text}");
+    assert!(text.contains("\"Walk\")), // the only leaf\n"));
+
+    terminal.write(TREE, "(version: 2,id:\"x\")");
+    terminal.run("fmt game").expect(1, &["version 2"]);
+    assert_eq!(terminal.read(TREE), "(version: 2,id:\"x\")");
+}
+
+#[test]
+fn trace_gives_the_same_lines_by_path_by_name_from_ron_and_with_no_project() {
+    let terminal = Terminal::with_game();
+    terminal.write("lone.tree.ron", PATROL);
+    terminal.write("game/graphs/unrelated.tree.ron", "(version: 1, oops)");
+    let ron = r#"(ticks: 3, actions: {"Walk": "R"}, set: [(tick: 1, key: "alert", value: 2)])"#;
+    terminal.write("script.ron", ron);
+    let expected = r#"{"tick":0,"status":"Running","ran":["Walk"],"aborted":[],"events":["start Walk"]}
+{"tick":1,"status":"Failure","ran":[],"aborted":["Walk"],"events":["abort Walk"]}
+{"tick":2,"status":"Failure","ran":[],"aborted":[],"events":[]}
+"#;
+    for asset in [TREE, "patrol --project game", "lone.tree.ron"] {
+        for script in ["script.json", "script.ron"] {
+            let ran = terminal.run(&format!("trace {asset} --script {script} --json"));
+            assert_eq!(ran.expect(0, &[]).out, expected);
+        }
+    }
+}
+
+#[test]
+fn the_default_project_is_the_assets_folder_if_there_is_one() {
+    let terminal = Terminal::with_game();
+    terminal.write("script.json", r#"{"ticks": 1}"#);
+    fs::rename(terminal.0.path().join(TREE), terminal.0.path().join("game/mine.tree.ron")).unwrap();
+    terminal.run("trace mine --script script.json").expect(1, &["no such file"]);
+    fs::rename(terminal.0.path().join("game"), terminal.0.path().join("assets")).unwrap();
+    let ran = terminal.run("trace mine --script script.json");
+    assert_eq!(ran.expect(0, &[]).out, "   0  Success  start Walk, finish Walk\n");
+}
+
+#[test]
+fn a_scripted_event_moves_a_state_machine() {
+    let terminal = Terminal::new();
+    let machine = r#"(version: 1, id: "m",
+        states: [(id: "a", name: "A", run: Action(name: "Idle")), (id: "b", name: "B", run: Action(name: "Flee"))],
+        rows: [(id: "r", from: ["a"], to: "b", event: "hit", when: "payload > 1")])"#;
+    terminal.write("m.fsm.ron", machine);
+    let script = r#"(ticks: 3, actions: {"Idle": "R", "Flee": "R"}, send: [(tick: 2, event: "hit", payload: 5)])"#;
+    terminal.write("s.ron", script);
+    let ticks = terminal.run("trace m.fsm.ron --script s.ron --json").expect(0, &[]).json();
+    assert_eq!(ticks[2]["events"], json!(["abort Idle", "start Flee"]));
+}
+
+#[test]
+fn every_mistake_in_a_script_is_named_before_anything_runs() {
+    let terminal = Terminal::with_game();
+    let wrong = r#"{"ticks":3,"actions":{"Wlak":"R"},"conditions":{"IsSafe":"TX"},
+"set":[{"tick":1,"key":"alert","value":0.5},{"tick":1,"key":"alrt","value":2}]}"#;
+    terminal.write("script.json", wrong);
+    let ran = terminal.run(&format!("trace {TREE} --script script.json"));
+    let expected = [
+        "script.json:1:23",
+        "`Walk`?",
+        "\"TX\"",
+        "cannot hold 0.5",
+        "script.json:2:62",
+        "`alert`?",
+    ];
+    assert_eq!(ran.expect(1, &expected).out, "");
+    terminal.write("script.json", r#"{"ticks":3,"acions":{}}"#);
+    terminal.run(&format!("trace {TREE} --script script.json")).expect(1, &["`actions`?"]);
+}
+
+#[test]
+fn a_closed_pipe_ends_the_command_quietly() {
+    let terminal = Terminal::with_game();
+    terminal.write("script.json", r#"{"ticks": 4000000000}"#);
+    let mut command = terminal.command(&format!("trace {TREE} --script script.json --json"));
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    assert!(BufReader::new(child.stdout.take().unwrap()).lines().next().is_some());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+}
