@@ -6,8 +6,23 @@
 //! every decision is made by assets.
 
 mod files;
+mod geometry;
+mod hash;
+mod heist;
 mod host;
+mod map;
+mod setup;
+mod sim;
+mod world;
 
 pub use files::*;
 pub use glam::Vec2;
+pub use heist::{Heist, Metrics, Outcome, Struggle, TIMEOUT_TICKS};
 pub use host::manifest;
+pub use map::{Map, WallPiece};
+pub use setup::Setup;
+pub use sim::{Input, Sim};
+pub use world::{
+    Actor, Belief, Body, Cone, LogEntry, LogKind, Marker, Posture, Senses, Sound, SoundKind,
+    TICKS_PER_SEC,
+};

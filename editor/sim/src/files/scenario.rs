@@ -26,6 +26,15 @@ impl Scenario {
     pub const START: &str = "start";
     /// The default of both: the seed chooses.
     pub const RANDOM: &str = "random";
+
+    /// Every name that `params` may hold.
+    pub fn param_names() -> impl Iterator<Item = &'static str> {
+        super::FIGURES.iter().map(|figure| figure.name).chain([Self::TARGET, Self::START])
+    }
+
+    pub fn has_param(name: &str) -> bool {
+        Self::param_names().any(|known| known == name)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -45,6 +54,19 @@ pub struct Spawn {
     /// It takes part only when the parameter `guards` is at least this.
     #[serde(default, skip_serializing_if = "is_default")]
     pub min_guards: u32,
+}
+
+impl Spawn {
+    pub fn shown_name(&self) -> &str {
+        match self.role {
+            _ if !self.name.is_empty() => &self.name,
+            // An id made by the editor is a GUID, which is no name for anybody.
+            _ if self.agent.as_str().len() < 32 => self.agent.as_str(),
+            Role::Guard => "Guard",
+            Role::Thief => "Thief",
+            Role::Camera => "Camera",
+        }
+    }
 }
 
 /// The body and the side that an agent gets, whatever its brain.

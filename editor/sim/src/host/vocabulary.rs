@@ -33,7 +33,7 @@ pub fn manifest() -> Manifest {
     manifest
 }
 
-/// The capacity of the list keys, which hold the nearest items when there are more.
+/// The capacities of the list keys.
 pub(super) const MOST_THREATS: u32 = 8;
 pub(super) const MOST_PLACES: u32 = 16;
 
@@ -127,7 +127,8 @@ vocabulary!(Act: ActionDecl {
         .param(number("angle", "0.0", "°", 110.0).range(-110.0, 110.0).describe("From straight ahead; positive is to the right."))
         .param(number("rate", "150.0", "°/s", 720.0).describe("How fast it turns.")),
     Grab => action("Grab", "Fight", "Grab", "Seizes somebody within reach. A guard who does so from behind catches the thief; otherwise they struggle. Succeeds on winning.")
-        .param(entity("target", "Whom to seize. With none, the intruder.").or("none")),
+        .param(entity("target", "Whom to seize. With none, the intruder.").or("none"))
+        .memory(1),
     Steal => action("Steal", "Heist", "Steal {artwork}", "Works an artwork free, keeping the progress if interrupted. Fails unless a thief stands at it.")
         .param(entity("artwork", "What to take.")),
     Hide => action("Hide", "Heist", "Crouch out of sight", "Crouches, unseen but from very near or by whoever watched. It never ends, and fails away from a hiding spot."),
@@ -162,7 +163,7 @@ vocabulary!(Function: FunctionDecl {
         .param(point("to", "Where the way leads."))
         .returns(Type::Float)
         .unit("m"),
-    WayClearance => question("way_clearance", "How near the rest of the shortest way to a point, after its first steps, comes to a remembered threat; 10,000 with none.")
+    WayClearance => question("way_clearance", "How near the rest of the shortest way to a point, after its first steps, comes to a remembered threat with no wall between; 10,000 with none.")
         .param(point("to", "Where the way leads."))
         .returns(Type::Float)
         .unit("m"),

@@ -1,0 +1,194 @@
+//! What is wrong with a level.
+
+use std::collections::BTreeSet;
+
+use glam::Vec2;
+use wiles_runtime::tooling::Id;
+use wiles_runtime::{Diagnostic, Diagnostics};
+
+use super::{Map, Mask, Place};
+use crate::files::{Level, Role, RoomKind};
+use crate::geometry::{extent, sides};
+
+/// In metres, each way.
+const LARGEST_LEVEL: f32 = 1024.0;
+/// Navigation takes time by the square of this.
+const MOST_POINTS: usize = 6000;
+/// Farther out, floats are too coarse to move a body smoothly.
+const FARTHEST_POINT: f32 = 10_000.0;
+const NARROWEST_DOORWAY: f32 = 1.3;
+
+/// Each item's id, with its points and its other numbers.
+fn items(level: &Level) -> Vec<(&Id, Vec<Vec2>, f32)> {
+    let mut all = Vec::new();
+    all.extend(level.walls.iter().map(|it| (&it.id, it.points.clone(), 0.0)));
+    all.extend(level.rooms.iter().map(|it| (&it.id, [&it.outline[..], &it.patrol].concat(), 0.0)));
+    all.extend(level.doorways.iter().map(|it| (&it.id, vec![it.from, it.to], it.base_risk)));
+    all.extend(level.obstacles.iter().map(|it| (&it.id, it.corners().to_vec(), 0.0)));
+    all.extend(level.artworks.iter().map(|it| (&it.id, vec![it.at], it.facing_deg)));
+    all.extend(level.lights.iter().map(|it| (&it.id, vec![it.at], it.radius)));
+    all.extend(level.spots.iter().map(|it| (&it.id, vec![it.at], 0.0)));
+    all.extend(level.links.iter().map(|it| (&it.id, vec![it.from, it.to], 0.0)));
+    all.extend(level.routes.iter().map(|it| (&it.id, it.points.clone(), 0.0)));
+    all.extend(level.exits.iter().map(|it| (&it.id, vec![it.at], it.facing_deg)));
+    all.extend(level.spawns.iter().map(|it| (&it.id, vec![it.at], it.facing_deg)));
+    all
+}
+
+/// The box round everything in the level, unless its data cannot be used.
+pub(super) fn usable_extent(file: &str, level: &Level) -> Result<(Vec2, Vec2), Diagnostics> {
+    let items = items(level);
+    let mut errors = Vec::new();
+    let mut ids = BTreeSet::new();
+    for (id, points, number) in &items {
+        let mut error = |message: String, remedy| {
+            errors.push(Diagnostic::error(file, message, remedy).on_item(id));
+        };
+        if !ids.insert(*id) {
+            error("an earlier item has the same id".to_owned(), "Give each item its own id.");
+        }
+        if !number.is_finite() || points.iter().any(|point| !point.is_finite()) {
+            error("one of its numbers is not finite".to_owned(), "Write an ordinary number.");
+        } else if points.iter().any(|point| point.abs().max_element() > FARTHEST_POINT) {
+            error(format!("it is more than {FARTHEST_POINT} m from the origin"), "Move it nearer.");
+        }
+    }
+    let points = || items.iter().flat_map(|item| item.1.iter().copied());
+    let (min, max) = extent(points()).unwrap_or((Vec2::ZERO, Vec2::splat(20.0)));
+    let (size, count) = (max - min, items.iter().map(|it| it.1.len().max(1)).sum::<usize>());
+    if errors.is_empty() && size.max_element() > LARGEST_LEVEL {
+        let message = format!(
+            "the level is {:.0} × {:.0} m, and the limit is {LARGEST_LEVEL} m each way",
+            size.x, size.y
+        );
+        errors.push(Diagnostic::error(file, message, "Move or delete what lies far out."));
+    }
+    if count > MOST_POINTS {
+        let message = format!("the level has {count} points, and the limit is {MOST_POINTS}");
+        errors.push(Diagnostic::error(file, message, "Simplify it, or split it in two."));
+    }
+    if errors.is_empty() { Ok((min, max)) } else { Err(errors.into()) }
+}
+
+struct Checker<'a> {
+    map: &'a Map,
+    on_foot: Box<dyn FnMut(Vec2) -> bool + 'a>,
+    by_links: Box<dyn FnMut(Vec2) -> bool + 'a>,
+    found: Vec<Diagnostic>,
+}
+
+impl Map {
+    /// The mistakes that a run survives. They are warnings, so that a half-drawn level still runs.
+    pub fn problems(&self) -> Vec<Diagnostic> {
+        self.problems.get_or_init(|| self.find_problems()).clone()
+    }
+
+    fn find_problems(&self) -> Vec<Diagnostic> {
+        let mut checker = Checker {
+            map: self,
+            on_foot: Box::new(self.reachability(Mask::Floor)),
+            by_links: Box::new(self.reachability(Mask::FloorAndLinks)),
+            found: Vec::new(),
+        };
+        checker.structure();
+        checker.destinations();
+        checker.found
+    }
+}
+
+impl Checker<'_> {
+    fn warn(&mut self, id: &Id, message: impl Into<String>, remedy: &str) {
+        self.found.push(Diagnostic::warning(&self.map.file, message, remedy).on_item(id));
+    }
+
+    fn structure(&mut self) {
+        let (map, level) = (self.map, &self.map.level);
+        for wall in level.walls.iter().filter(|wall| wall.points.len() < 2) {
+            self.warn(&wall.id, "the wall has fewer than two points", "Add a point, or delete it.");
+        }
+        for (index, room) in level.rooms.iter().enumerate() {
+            if room.outline.len() < 3 {
+                self.warn(&room.id, "the room has fewer than three corners", "Add a corner.");
+            } else if map.doorways_of(index).is_empty()
+                && room.kind != RoomKind::Closet
+                && level.rooms.len() > 1
+            {
+                let remedy = "Draw a doorway on its edge, or make it a closet.";
+                self.warn(&room.id, "the room has no doorway", remedy);
+            }
+            self.patrol(&room.id, map.waypoints(Place::Room(index)));
+        }
+        for (index, doorway) in level.doorways.iter().enumerate() {
+            let [one, other] = map.doorway_ends(index);
+            if doorway.from.distance(doorway.to) < NARROWEST_DOORWAY {
+                let remedy = format!("Make it at least {NARROWEST_DOORWAY} m wide.");
+                self.warn(&doorway.id, "the doorway is too narrow to walk through", &remedy);
+            } else if !map.nav.is_open(one, other) {
+                let remedy = "Lay it along its wall, and keep furniture a step away.";
+                self.warn(&doorway.id, "the doorway is blocked", remedy);
+            }
+        }
+        for route in &level.routes {
+            if route.points.is_empty() {
+                self.warn(&route.id, "the route has no waypoints", "Add one, or delete it.");
+            }
+            self.patrol(&route.id, &route.points);
+        }
+        if level.exits.is_empty() && !level.artworks.is_empty() {
+            let (message, remedy) =
+                ("the level has no exit", "Add one, so that a thief can escape.");
+            self.found.push(Diagnostic::warning(&map.file, message, remedy));
+        }
+    }
+
+    fn patrol(&mut self, id: &Id, points: &[Vec2]) {
+        for (index, (from, to)) in sides(points).enumerate() {
+            let (number, next) = (index + 1, (index + 1) % points.len() + 1);
+            self.standing_place(id, &format!("waypoint {number}"), from, Mask::Floor);
+            if self.map.walls_between(from, to) > 0 && (points.len() > 2 || index == 0) {
+                let message =
+                    format!("the path goes through a wall from waypoint {number} to {next}");
+                self.warn(id, message, "Add a waypoint, so that it goes through a doorway.");
+            }
+        }
+    }
+
+    fn destinations(&mut self) {
+        let (map, level) = (self.map, &self.map.level);
+        for spot in &level.spots {
+            self.standing_place(&spot.id, "the hiding spot", spot.at, Mask::FloorAndLinks);
+        }
+        for link in &level.links {
+            self.standing_place(&link.id, "the link's first end", link.from, Mask::FloorAndLinks);
+            self.standing_place(&link.id, "the link's second end", link.to, Mask::FloorAndLinks);
+        }
+        for (index, artwork) in level.artworks.iter().enumerate() {
+            let what = "the place in front of the artwork";
+            self.standing_place(&artwork.id, what, map.viewpoint(index), Mask::FloorAndLinks);
+        }
+        for exit in &level.exits {
+            self.standing_place(&exit.id, "the exit", exit.at, Mask::FloorAndLinks);
+        }
+        for spawn in level.spawns.iter().filter(|spawn| spawn.role != Role::Camera) {
+            self.standing_place(&spawn.id, "the spawn point", spawn.at, spawn.role.mask());
+        }
+    }
+
+    fn standing_place(&mut self, id: &Id, what: &str, at: Vec2, mask: Mask) {
+        if !self.map.is_free(at) {
+            self.warn(id, format!("{what} is in a wall or furniture"), "Move it onto free floor.");
+        } else if mask == Mask::Floor && !(self.on_foot)(at) {
+            self.warn(
+                id,
+                format!("{what} cannot be reached on foot"),
+                "Add a doorway, or move it.",
+            );
+        } else if !(self.by_links)(at) {
+            self.warn(
+                id,
+                format!("{what} cannot be reached"),
+                "Add a doorway or a link, or move it.",
+            );
+        }
+    }
+}

@@ -1,0 +1,253 @@
+//! What follows from where things lie: a room's doorways and spots, which spots are safe, and the
+//! entities that brains know places by.
+
+use glam::Vec2;
+use wiles_runtime::Entity;
+use wiles_runtime::tooling::Id;
+
+use super::{Map, Mask};
+use crate::files::{ArtKind, Artwork, Doorway, RoomKind};
+use crate::geometry::{direction, encloses, extent, nearest_on, sides};
+
+/// How far a doorway's ends are from its middle.
+const DOORWAY_DEPTH: f32 = 1.3;
+
+/// An item of the level, by its index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Place {
+    Room(usize),
+    Doorway(usize),
+    Spot(usize),
+    Artwork(usize),
+    Route(usize),
+    Exit(usize),
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Places {
+    rooms: Vec<RoomFacts>,
+    safe_spots: Vec<bool>,
+    exits: Vec<Entity>,
+    /// In order of their entities' numbers, each with where one goes to be there.
+    by_number: Vec<(u64, Place, Vec2)>,
+}
+
+#[derive(Debug, Default)]
+struct RoomFacts {
+    extent: (Vec2, Vec2),
+    doorways: Vec<usize>,
+    spots: Vec<usize>,
+    doorway_entities: Vec<Entity>,
+    spots_by_nearness: Vec<Entity>,
+}
+
+/// Made from the id, so that a brain's reference to a place outlasts edits to the level.
+fn number_of(id: &Id) -> u64 {
+    (id.guid().0 as u64) & 0xffff_ffff_ffff
+}
+
+fn middle(doorway: &Doorway) -> Vec2 {
+    doorway.from.midpoint(doorway.to)
+}
+
+impl Places {
+    pub fn find(map: &Map) -> Self {
+        let level = &map.level;
+        let mut on_foot = map.reachability(Mask::Floor);
+        let mut places = Self {
+            rooms: (0..level.rooms.len()).map(|room| RoomFacts::find(map, room)).collect(),
+            safe_spots: level
+                .spots
+                .iter()
+                .map(|it| map.is_free(it.at) && !on_foot(it.at))
+                .collect(),
+            exits: (0..level.exits.len()).map(|exit| map.entity(Place::Exit(exit))).collect(),
+            by_number: Vec::new(),
+        };
+        let all = ((0..level.rooms.len()).map(Place::Room))
+            .chain((0..level.doorways.len()).map(Place::Doorway))
+            .chain((0..level.spots.len()).map(Place::Spot))
+            .chain((0..level.artworks.len()).map(Place::Artwork))
+            .chain((0..level.routes.len()).map(Place::Route))
+            .chain((0..level.exits.len()).map(Place::Exit));
+        for place in all {
+            places.by_number.push((number_of(map.id_of(place)), place, map.position_of(place)));
+        }
+        places.by_number.sort_by_key(|&(number, ..)| number);
+        places
+    }
+}
+
+impl RoomFacts {
+    fn find(map: &Map, room: usize) -> Self {
+        let (level, outline) = (&map.level, &map.level.rooms[room].outline);
+        let leads_in = |&doorway: &usize| {
+            let [one, other] = map.doorway_ends(doorway);
+            encloses(outline, one) != encloses(outline, other)
+        };
+        let doorways: Vec<usize> = (0..level.doorways.len()).filter(leads_in).collect();
+        let gap = |spot: usize| {
+            let at = level.spots[spot].at;
+            let to_sides = sides(outline).map(|(a, b)| nearest_on(a, b, at).distance(at));
+            if encloses(outline, at) { 0.0 } else { to_sides.fold(f32::MAX, f32::min) }
+        };
+        let mut spots: Vec<(f32, usize)> = (0..level.spots.len()).map(|it| (gap(it), it)).collect();
+        spots.sort_by(|a, b| a.0.total_cmp(&b.0));
+        Self {
+            extent: extent(outline.iter().copied()).unwrap_or_default(),
+            doorway_entities: doorways.iter().map(|&it| map.entity(Place::Doorway(it))).collect(),
+            doorways,
+            spots_by_nearness: spots.iter().map(|it| map.entity(Place::Spot(it.1))).collect(),
+            spots: spots.iter().filter(|it| it.0 == 0.0).map(|it| it.1).collect(),
+        }
+    }
+}
+
+impl Map {
+    /// Where rooms overlap, the last one listed.
+    pub fn room_at(&self, point: Vec2) -> Option<usize> {
+        self.level.rooms.iter().zip(&self.places.rooms).rposition(|(room, facts)| {
+            point.cmpge(facts.extent.0).all()
+                && point.cmple(facts.extent.1).all()
+                && encloses(&room.outline, point)
+        })
+    }
+
+    /// The doorways that have one end in the room.
+    pub fn doorways_of(&self, room: usize) -> &[usize] {
+        &self.places.rooms[room].doorways
+    }
+
+    pub fn spots_of(&self, room: usize) -> &[usize] {
+        &self.places.rooms[room].spots
+    }
+
+    /// A step to each side of it.
+    pub fn doorway_ends(&self, doorway: usize) -> [Vec2; 2] {
+        let doorway = &self.level.doorways[doorway];
+        let across = (doorway.to - doorway.from).normalize_or(Vec2::X).perp() * DOORWAY_DEPTH;
+        [middle(doorway) + across, middle(doorway) - across]
+    }
+
+    /// Whether guards cannot walk to it.
+    pub fn spot_is_safe(&self, spot: usize) -> bool {
+        self.places.safe_spots[spot]
+    }
+
+    /// Where one stands to look at an artwork or to steal it.
+    pub fn viewpoint(&self, artwork: usize) -> Vec2 {
+        let artwork = &self.level.artworks[artwork];
+        let plinth = if artwork.kind == ArtKind::Sculpture { Artwork::PLINTH_RADIUS } else { 0.15 };
+        artwork.at + direction(artwork.facing_deg.to_radians()) * (plinth + 0.75)
+    }
+
+    /// The point to look at, which for a painting is just off its wall.
+    pub(crate) fn display(&self, artwork: usize) -> Vec2 {
+        self.level.artworks[artwork].at.lerp(self.viewpoint(artwork), 0.2)
+    }
+
+    /// The end of a doorway that is on the other side of it from `from`.
+    pub(crate) fn far_end(&self, doorway: usize, from: Vec2) -> Vec2 {
+        let [one, other] = self.doorway_ends(doorway);
+        let room = self.room_at(from);
+        let one_is_near = match (self.room_at(one) == room, self.room_at(other) == room) {
+            (one_is_here, other_is_here) if one_is_here != other_is_here => one_is_here,
+            _ => from.distance_squared(one) < from.distance_squared(other),
+        };
+        if one_is_near { other } else { one }
+    }
+
+    /// The waypoints of a route or a room.
+    pub(crate) fn waypoints(&self, place: Place) -> &[Vec2] {
+        match place {
+            Place::Route(route) => &self.level.routes[route].points,
+            Place::Room(room) => &self.level.rooms[room].patrol,
+            _ => &[],
+        }
+    }
+
+    pub(crate) fn doorway_entities(&self, room: Option<usize>) -> &[Entity] {
+        room.map_or(&[], |room| &self.places.rooms[room].doorway_entities)
+    }
+
+    pub(crate) fn spot_entities(&self, room: Option<usize>) -> &[Entity] {
+        room.map_or(&[], |room| &self.places.rooms[room].spots_by_nearness)
+    }
+
+    pub(crate) fn exit_entities(&self) -> &[Entity] {
+        &self.places.exits
+    }
+
+    pub(crate) fn entity(&self, place: Place) -> Entity {
+        Entity::Object(number_of(self.id_of(place)))
+    }
+
+    /// What an entity stands for, and where one goes to be there.
+    pub(crate) fn place(&self, entity: Entity) -> Option<(Place, Vec2)> {
+        let Entity::Object(number) = entity else { return None };
+        let all = &self.places.by_number;
+        let (_, place, at) = all[all.binary_search_by_key(&number, |it| it.0).ok()?];
+        Some((place, at))
+    }
+
+    fn id_of(&self, place: Place) -> &Id {
+        match place {
+            Place::Room(index) => &self.level.rooms[index].id,
+            Place::Doorway(index) => &self.level.doorways[index].id,
+            Place::Spot(index) => &self.level.spots[index].id,
+            Place::Artwork(index) => &self.level.artworks[index].id,
+            Place::Route(index) => &self.level.routes[index].id,
+            Place::Exit(index) => &self.level.exits[index].id,
+        }
+    }
+
+    fn position_of(&self, place: Place) -> Vec2 {
+        match place {
+            Place::Room(room) => {
+                let outline = &self.level.rooms[room].outline;
+                let centre = outline.iter().sum::<Vec2>() / outline.len().max(1) as f32;
+                self.nearest_free(centre, |it| encloses(outline, it)).unwrap_or(centre)
+            }
+            Place::Doorway(doorway) => middle(&self.level.doorways[doorway]),
+            Place::Spot(spot) => self.level.spots[spot].at,
+            Place::Artwork(artwork) => self.viewpoint(artwork),
+            Place::Route(_) => self.waypoints(place).first().copied().unwrap_or_default(),
+            Place::Exit(exit) => self.level.exits[exit].at,
+        }
+    }
+
+    /// What people call a place.
+    pub(crate) fn name_of(&self, place: Place) -> String {
+        let room_name = |point| match self.room_at(point) {
+            Some(room) => self.name_of(Place::Room(room)),
+            None => "outside".to_owned(),
+        };
+        let name = match place {
+            Place::Room(room) => match &self.level.rooms[room] {
+                room if room.name.is_empty() && room.kind == RoomKind::Closet => {
+                    "Closet".to_owned()
+                }
+                room => room.name.clone(),
+            },
+            Place::Doorway(doorway) => self.doorway_ends(doorway).map(room_name).join(" – "),
+            Place::Spot(spot) => {
+                let at = self.level.spots[spot].at;
+                let mates = self.room_at(at).map_or(&[][..], |room| self.spots_of(room));
+                let number = mates.iter().position(|&it| it == spot).unwrap_or(spot) + 1;
+                format!("{} spot {number}", room_name(at))
+            }
+            Place::Artwork(artwork) => self.level.artworks[artwork].name.clone(),
+            Place::Route(route) => self.level.routes[route].name.clone(),
+            Place::Exit(exit) => self.level.exits[exit].name.clone(),
+        };
+        if name.is_empty() { self.id_of(place).to_string() } else { name }
+    }
+
+    /// The points that paths most often end at.
+    pub(super) fn landmarks(&self) -> Vec<Vec2> {
+        let places = &self.places.by_number;
+        let waypoints = places.iter().flat_map(|it| self.waypoints(it.1)).copied();
+        let ends = (0..self.level.doorways.len()).flat_map(|doorway| self.doorway_ends(doorway));
+        places.iter().map(|it| it.2).chain(waypoints).chain(ends).collect()
+    }
+}

@@ -1,0 +1,190 @@
+//! A scenario with its level and its parameters resolved: all that a run needs but brains and a seed.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg32;
+use wiles_runtime::tooling::{Args, Id, suggest};
+use wiles_runtime::{Brains, Diagnostic, Diagnostics, Program};
+
+use crate::files::{FIGURES, Figure, Figures, Role, Scenario, Spawn, SpawnPoint};
+use crate::map::Map;
+
+/// Senses take time by the square of this.
+const MOST_SPAWNS: usize = 256;
+
+#[derive(Clone, Debug)]
+pub struct Setup {
+    file: Arc<str>,
+    scenario: Arc<Scenario>,
+    pub(crate) map: Arc<Map>,
+    pub(crate) figures: Figures,
+    /// Indices in the level; `None` leaves the choice to the seed.
+    target: Option<usize>,
+    start: Option<usize>,
+}
+
+impl Setup {
+    /// `overrides` beat the scenario's own parameters.
+    pub fn new(
+        file: &str,
+        scenario: &Scenario,
+        map: Arc<Map>,
+        overrides: &Args,
+    ) -> Result<Self, Diagnostics> {
+        let mut setup = Self {
+            file: file.into(),
+            scenario: Arc::new(scenario.clone()),
+            map,
+            figures: Figures::default(),
+            target: None,
+            start: None,
+        };
+        let mut errors = setup.check_spawns();
+        let own = scenario.params.iter().filter(|(name, _)| !overrides.contains_key(*name));
+        for (name, value) in own.chain(overrides) {
+            if let Err((message, remedy)) = setup.set(name, value.as_str().trim()) {
+                let at_fault = if overrides.contains_key(name) { "" } else { file };
+                errors.push(Diagnostic::error(at_fault, message, remedy).in_field(name));
+            }
+        }
+        if errors.is_empty() { Ok(setup) } else { Err(errors.into()) }
+    }
+
+    pub fn scenario(&self) -> &Scenario {
+        &self.scenario
+    }
+
+    pub fn map(&self) -> &Arc<Map> {
+        &self.map
+    }
+
+    /// The spawns whose agent `program` lacks.
+    pub fn check(&self, program: &Program) -> Vec<Diagnostic> {
+        let mut brains = Brains::new(program.clone(), 0);
+        let problems = |spawn: &Spawn| {
+            let errors = brains.spawn(spawn.agent.as_str()).err().into_iter().flatten();
+            let place = |it: Diagnostic| self.error(spawn, it.message, it.remedy).in_field("agent");
+            errors.map(place).collect::<Vec<_>>()
+        };
+        self.scenario.spawns.iter().flat_map(problems).collect()
+    }
+
+    pub(crate) fn require(&self, program: &Program) -> Result<(), Diagnostics> {
+        let errors = self.check(program);
+        if errors.is_empty() { Ok(()) } else { Err(errors.into()) }
+    }
+
+    fn error(&self, spawn: &Spawn, message: String, remedy: String) -> Diagnostic {
+        Diagnostic::error(&self.file, message, remedy).on_item(&spawn.id)
+    }
+
+    fn check_spawns(&self) -> Vec<Diagnostic> {
+        let (spawns, points) = (&self.scenario.spawns, &self.map.level().spawns);
+        if spawns.len() > MOST_SPAWNS {
+            let message =
+                format!("there are {} spawns, and the limit is {MOST_SPAWNS}", spawns.len());
+            return vec![Diagnostic::error(&self.file, message, "Remove some.")];
+        }
+        let mut ids = BTreeSet::new();
+        let mut errors = Vec::new();
+        for spawn in spawns {
+            if !ids.insert(&spawn.id) {
+                let message = "an earlier spawn has the same id".to_owned();
+                errors.push(self.error(spawn, message, "Give each spawn its own id.".to_owned()));
+            }
+            if points.is_empty() {
+                let message = "the level has no spawn point".to_owned();
+                errors.push(self.error(spawn, message, "Add one to the level.".to_owned()));
+            } else if !spawn.at.is_empty() && !points.iter().any(|point| point.id == spawn.at) {
+                let message = format!("the level has no spawn point `{}`", spawn.at);
+                let known = points.iter().map(|point| point.id.as_str());
+                let remedy = suggest(spawn.at.as_str(), known, "Choose another, or none.");
+                errors.push(self.error(spawn, message, remedy).in_field("at"));
+            }
+        }
+        errors
+    }
+
+    /// An error is a message and a remedy.
+    fn set(&mut self, name: &str, value: &str) -> Result<(), (String, String)> {
+        let level = self.map.level();
+        if name == Scenario::TARGET {
+            self.target = choose("artwork", value, level.artworks.iter().map(|it| &it.id))?;
+        } else if name == Scenario::START {
+            self.start = choose("spawn point", value, level.spawns.iter().map(|it| &it.id))?;
+        } else if let Some((figure, slot)) =
+            FIGURES.iter().find(|figure| figure.name == name).zip(self.figures.by_name(name))
+        {
+            *slot = parse(figure, value)?;
+        } else {
+            let remedy = suggest(name, Scenario::param_names(), "Remove it.");
+            return Err((format!("a scenario has no parameter `{name}`"), remedy));
+        }
+        Ok(())
+    }
+
+    /// Those who take part.
+    pub(crate) fn cast(&self) -> impl Iterator<Item = &Spawn> {
+        self.scenario.spawns.iter().filter(|spawn| spawn.min_guards as f32 <= self.figures.guards)
+    }
+
+    pub(crate) fn target(&self, seed: u64) -> Option<usize> {
+        self.target
+            .or_else(|| draw(seed, &Scenario::TARGET.into(), 0..self.map.level().artworks.len()))
+    }
+
+    /// Where a spawn starts. Left to the seed, it is a point of its role, and one not `taken` if it can be.
+    pub(crate) fn point_for(
+        &self,
+        spawn: &Spawn,
+        seed: u64,
+        taken: impl Fn(&SpawnPoint) -> bool,
+    ) -> Option<&SpawnPoint> {
+        let points = &self.map.level().spawns;
+        let start = self.start.filter(|_| spawn.role == Role::Thief).map(|index| &points[index]);
+        let of_role = || points.iter().filter(|point| point.role == spawn.role);
+        start
+            .or_else(|| points.iter().find(|point| point.id == spawn.at))
+            .or_else(|| draw(seed, &spawn.id, of_role().filter(|point| !taken(point))))
+            .or_else(|| draw(seed, &spawn.id, of_role()))
+            .or_else(|| draw(seed, &spawn.id, points.iter()))
+    }
+}
+
+/// Each purpose has its own stream, so that changing one parameter leaves the other draws alone.
+fn draw<T>(seed: u64, purpose: &Id, choices: impl Iterator<Item = T>) -> Option<T> {
+    let mut choices: Vec<T> = choices.collect();
+    let mut rng = Pcg32::seed_from_u64(seed ^ purpose.guid().0 as u64);
+    (!choices.is_empty())
+        .then(|| choices.swap_remove(rng.random_range(0..choices.len() as u32) as usize))
+}
+
+fn choose<'a>(
+    noun: &str,
+    value: &str,
+    ids: impl Iterator<Item = &'a Id> + Clone,
+) -> Result<Option<usize>, (String, String)> {
+    let value = value.trim_matches(['\'', '"']);
+    let wanted = Id::new(value);
+    let found = ids.clone().position(|id| *id == wanted);
+    if found.is_some() || value == Scenario::RANDOM || value.is_empty() {
+        return Ok(found);
+    }
+    let known: Vec<&str> = ids.map(Id::as_str).chain([Scenario::RANDOM]).collect();
+    let otherwise = format!("Choose one of: {}.", known.join(", "));
+    Err((format!("the level has no {noun} `{value}`"), suggest(value, known, &otherwise)))
+}
+
+fn parse(figure: &Figure, value: &str) -> Result<f32, (String, String)> {
+    let (min, max) = figure.range;
+    let fits = |it: &f32| (min..=max).contains(it) && (!figure.is_count() || it.fract() == 0.0);
+    value.parse().ok().filter(fits).ok_or_else(|| {
+        let kind = if figure.is_count() { "a whole number" } else { "a number" };
+        (
+            format!("`{}` cannot be `{value}`", figure.name),
+            format!("Give {kind} from {min} to {max}."),
+        )
+    })
+}

@@ -1,0 +1,269 @@
+//! One run: a world, its rules and the brains that live in it.
+
+use std::collections::VecDeque;
+use std::hash::Hasher;
+use std::sync::Arc;
+use std::time::Duration;
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+use wiles_runtime::{AgentId, Brains, Diagnostics, Entity, Program, ReloadReport};
+
+use crate::files::{Figures, Role, Spawn};
+use crate::hash::StateHasher;
+use crate::heist::{Heist, Metrics, Outcome};
+use crate::host::{Game, Keys};
+use crate::map::Map;
+use crate::setup::Setup;
+use crate::world::{Actor, Body, Cone, LogEntry, LogKind, Sound, TICKS_PER_SEC, World};
+
+/// Rounded up, so that a wait of one second ends after exactly sixty ticks.
+const TICK: Duration = Duration::from_nanos(1_000_000_000_u64.div_ceil(TICKS_PER_SEC));
+
+/// Something done to a run from outside, between ticks.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Input {
+    /// Puts an actor on the nearest floor that it could walk on.
+    Place { actor: AgentId, at: Vec2 },
+    /// A sound that nobody made.
+    Noise { at: Vec2, radius: f32 },
+}
+
+/// A clone goes on exactly as the original.
+#[derive(Clone)]
+pub struct Sim {
+    setup: Setup,
+    program: Program,
+    seed: u64,
+    game: Game,
+    brains: Brains,
+    keys: Keys,
+}
+
+impl Sim {
+    /// `program` must have been compiled against [`manifest`](crate::manifest).
+    pub fn new(setup: Setup, program: Program, seed: u64) -> Result<Self, Diagnostics> {
+        setup.require(&program)?;
+        let brains = Brains::new(program.clone(), seed);
+        let keys = Keys::find(&brains)?;
+        let world = World::new(Arc::clone(&setup.map), setup.figures);
+        let game = Game { world, heist: Heist::new(seed) };
+        let mut sim = Self { setup, program, seed, game, brains, keys };
+        sim.bring_on_cast()?;
+        Ok(sim)
+    }
+
+    /// Advances by one tick, unless the run is over.
+    pub fn step(&mut self) {
+        if self.outcome().is_some() {
+            return;
+        }
+        self.game.world.sense();
+        for actor in &self.game.world.actors {
+            self.keys.write(&self.game, actor, &mut self.brains);
+        }
+        self.brains.tick_all(&mut self.game);
+        self.game.heist.advance(&mut self.game.world);
+        self.game.world.advance();
+        self.brains.commit(&mut self.game, TICK);
+    }
+
+    /// Steps until the run is over or has lasted `ticks`.
+    pub fn run_until(&mut self, ticks: u64) {
+        while self.outcome().is_none() && self.tick() < ticks {
+            self.step();
+        }
+    }
+
+    pub fn apply(&mut self, input: Input) {
+        let Game { world, heist } = &mut self.game;
+        match input {
+            Input::Place { actor, at } => {
+                if let Some(index) = world.index_of(actor) {
+                    heist.release(world, actor);
+                    world.place(index, at);
+                }
+            }
+            Input::Noise { at, radius } if at.is_finite() && radius.is_finite() => {
+                world.noise(at, radius);
+                world.note(None, LogKind::Game, "Something makes a noise");
+            }
+            Input::Noise { .. } => {}
+        }
+    }
+
+    /// Swaps in edited assets. Agents keep their place, and on an error nothing has changed.
+    pub fn reload(&mut self, setup: Setup, program: Program) -> Result<ReloadReport, Diagnostics> {
+        setup.require(&program)?;
+        // On a copy, since those who leave must go before a program that may lack their brains.
+        let mut next = self.clone();
+        next.setup = setup;
+        next.dismiss_extras();
+        let report = next.brains.reload(program.clone(), &mut next.game)?;
+        next.program = program;
+        next.bring_on_cast()?;
+        *self = next;
+        Ok(report)
+    }
+
+    pub fn reload_program(&mut self, program: Program) -> Result<ReloadReport, Diagnostics> {
+        self.reload(self.setup.clone(), program)
+    }
+
+    /// The level, the figures, the target and the cast change at once; where anybody started does not.
+    pub fn reload_setup(&mut self, setup: Setup) -> Result<(), Diagnostics> {
+        setup.require(&self.program)?;
+        self.setup = setup;
+        self.dismiss_extras();
+        self.bring_on_cast()
+    }
+
+    /// Removes the actors that the scenario no longer asks for.
+    fn dismiss_extras(&mut self) {
+        for index in (0..self.actors().len()).rev() {
+            let actor = &self.actors()[index];
+            let id = actor.id;
+            if !self.setup.cast().any(|spawn| plays(actor, spawn)) {
+                self.brains.despawn(id, &mut self.game);
+                let actors = &mut self.game.world.actors;
+                actors.remove(index);
+                actors.iter_mut().for_each(|other| other.senses.forget(id));
+            }
+        }
+    }
+
+    /// Makes the world match the setup, spawning whoever is missing.
+    fn bring_on_cast(&mut self) -> Result<(), Diagnostics> {
+        let (setup, world) = (&self.setup, &mut self.game.world);
+        let old_map = Arc::clone(&world.map);
+        world.reload(&setup.map, setup.figures);
+        for spawn in setup.cast() {
+            let point_on =
+                |map: &Map| map.level().spawns.iter().find(|it| it.id == spawn.at).cloned();
+            if let Some(index) = world.actors.iter().position(|actor| plays(actor, spawn)) {
+                world.actors[index].name = spawn.shown_name().into();
+                // A camera is part of the building, so it follows its point when that is edited.
+                if let Some(point) = point_on(&setup.map).filter(|point| {
+                    spawn.role == Role::Camera && point_on(&old_map).as_ref() != Some(point)
+                }) {
+                    world.actors[index].body = Body::new(point.at, point.facing_deg.to_radians());
+                    world.place(index, point.at);
+                }
+                continue;
+            }
+            let taken = |at: Vec2| world.actors.iter().any(|it| it.body.pos.distance(at) < 1.0);
+            let Some(point) = setup.point_for(spawn, self.seed, |point| taken(point.at)) else {
+                continue;
+            };
+            let id = self.brains.spawn(spawn.agent.as_str())?;
+            self.brains.set_team(id, spawn.role.team());
+            self.keys.welcome(id);
+            world.actors.push(Actor::new(
+                id,
+                spawn,
+                Body::new(point.at, point.facing_deg.to_radians()),
+            ));
+            world.place(world.actors.len() - 1, point.at);
+        }
+        self.game.heist.reload(world, setup.target(self.seed));
+        Ok(())
+    }
+
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.game.heist.outcome
+    }
+
+    /// How many ticks have run.
+    pub fn tick(&self) -> u64 {
+        self.game.world.tick
+    }
+
+    pub fn secs(&self) -> f32 {
+        self.tick() as f32 / TICKS_PER_SEC as f32
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// Covers the world and the agents' state, but not the assets' text.
+    pub fn state_hash(&self) -> u64 {
+        let mut hasher = StateHasher::new();
+        self.game.world.hash(&mut hasher);
+        self.game.heist.hash(&mut hasher);
+        hasher.write_u64(self.brains.state_hash());
+        hasher.finish()
+    }
+
+    pub fn brains(&self) -> &Brains {
+        &self.brains
+    }
+
+    /// For watching agents and editing their keys. Spawn and reload through the `Sim` instead.
+    pub fn brains_mut(&mut self) -> &mut Brains {
+        &mut self.brains
+    }
+
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    pub fn map(&self) -> &Arc<Map> {
+        &self.game.world.map
+    }
+
+    pub fn figures(&self) -> &Figures {
+        &self.game.world.figures
+    }
+
+    pub fn heist(&self) -> &Heist {
+        &self.game.heist
+    }
+
+    pub fn metrics(&self) -> Metrics {
+        self.game.heist.metrics
+    }
+
+    pub fn actors(&self) -> &[Actor] {
+        &self.game.world.actors
+    }
+
+    pub fn actor(&self, id: AgentId) -> Option<&Actor> {
+        self.actors().iter().find(|actor| actor.id == id)
+    }
+
+    /// What an actor sees, clipped by walls; the wide cone first.
+    pub fn cones(&self, actor: &Actor) -> Vec<Cone> {
+        self.game.world.cones(actor)
+    }
+
+    pub fn sounds(&self) -> &[Sound] {
+        &self.game.world.sounds
+    }
+
+    /// The latest events, oldest first.
+    pub fn log(&self) -> &VecDeque<LogEntry> {
+        &self.game.world.log
+    }
+
+    pub fn entity_name(&self, entity: Entity) -> String {
+        let name = match entity {
+            Entity::None => Some("none".to_owned()),
+            Entity::Agent(id) => self.actor(id).map(|actor| actor.name.to_string()),
+            _ => self.map().place(entity).map(|(place, _)| self.map().name_of(place)),
+        };
+        name.unwrap_or_else(|| "(gone)".to_owned())
+    }
+
+    /// Where it truly is.
+    pub fn entity_position(&self, entity: Entity) -> Option<Vec2> {
+        match entity {
+            Entity::Agent(id) => self.actor(id).map(|actor| actor.body.pos),
+            _ => self.map().place(entity).map(|(_, at)| at),
+        }
+    }
+}
+
+fn plays(actor: &Actor, spawn: &Spawn) -> bool {
+    actor.spawn == spawn.id && actor.agent == spawn.agent && actor.role == spawn.role
+}

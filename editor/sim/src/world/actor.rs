@@ -1,0 +1,91 @@
+//! One agent's presence in the world.
+
+use std::sync::Arc;
+
+use wiles_runtime::AgentId;
+use wiles_runtime::tooling::Id;
+
+use super::{Body, Senses};
+use crate::files::{Role, Spawn};
+use crate::map::Mask;
+
+const SPEECH_SECS: f32 = 2.5;
+/// How long a marker outlasts its cause, so that it does not flicker.
+const MARKER_SECS: f32 = 2.0;
+
+#[derive(Clone, Debug)]
+pub struct Actor {
+    pub id: AgentId,
+    /// The scenario's spawn, which is the same in every run.
+    pub spawn: Id,
+    /// The agent file.
+    pub agent: Id,
+    pub name: Arc<str>,
+    pub role: Role,
+    pub body: Body,
+    pub senses: Senses,
+    /// Its index in the level.
+    pub room: Option<usize>,
+    /// The last line, and how much longer it shows.
+    speech: Option<(Arc<str>, f32)>,
+}
+
+/// What shows over a guard's head.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Marker {
+    /// `?`
+    Curious,
+    /// `!`
+    Alarmed,
+}
+
+impl Actor {
+    pub(crate) fn new(id: AgentId, spawn: &Spawn, body: Body) -> Self {
+        Self {
+            id,
+            spawn: spawn.id.clone(),
+            agent: spawn.agent.clone(),
+            name: spawn.shown_name().into(),
+            role: spawn.role,
+            body,
+            senses: Senses::default(),
+            room: None,
+            speech: None,
+        }
+    }
+
+    pub fn marker(&self) -> Option<Marker> {
+        match self.role {
+            Role::Thief => None,
+            _ if self.senses.secs_since_sure < MARKER_SECS => Some(Marker::Alarmed),
+            _ => (self.senses.secs_since_curious < MARKER_SECS).then_some(Marker::Curious),
+        }
+    }
+
+    /// What it has just said.
+    pub fn speech(&self) -> Option<&str> {
+        self.speech.as_ref().map(|(line, _)| &**line)
+    }
+
+    pub(crate) fn say(&mut self, line: Arc<str>) {
+        self.speech = Some((line, SPEECH_SECS));
+    }
+
+    pub(super) fn fade_speech(&mut self) {
+        self.speech.take_if(|(_, secs_left)| {
+            *secs_left -= super::DT;
+            *secs_left <= 0.0
+        });
+    }
+}
+
+impl Role {
+    /// The runtime's team.
+    pub(crate) fn team(self) -> u32 {
+        u32::from(self == Self::Thief)
+    }
+
+    pub(crate) fn mask(self) -> Mask {
+        if self == Self::Thief { Mask::FloorAndLinks } else { Mask::Floor }
+    }
+}

@@ -1,0 +1,139 @@
+//! Bodies, senses and sounds on a map. It knows no game's rules and no brain.
+
+mod actor;
+mod body;
+mod hearing;
+mod log;
+mod motion;
+mod senses;
+mod sight;
+mod walking;
+
+use std::collections::VecDeque;
+use std::hash::Hasher;
+use std::sync::Arc;
+
+use glam::Vec2;
+use wiles_runtime::{AgentId, Entity};
+
+pub use self::actor::{Actor, Marker};
+pub use self::body::{Body, Posture};
+pub use self::hearing::{Sound, SoundKind};
+pub use self::log::{LogEntry, LogKind};
+pub use self::senses::{Belief, Senses};
+pub use self::sight::Cone;
+use self::sight::Optics;
+pub(crate) use self::walking::{Errand, Progress};
+use crate::files::{Figures, Role};
+use crate::hash::StateHasher;
+use crate::map::{Map, Search, Waypoint};
+
+pub const TICKS_PER_SEC: u64 = 60;
+pub(crate) const DT: f32 = 1.0 / TICKS_PER_SEC as f32;
+
+/// Something out of place, which a guard may notice.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Clue {
+    pub entity: Entity,
+    pub at: Vec2,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct World {
+    pub map: Arc<Map>,
+    pub figures: Figures,
+    pub tick: u64,
+    pub actors: Vec<Actor>,
+    pub sounds: Vec<Sound>,
+    pub clues: Vec<Clue>,
+    pub log: VecDeque<LogEntry>,
+    /// By role.
+    optics: [Optics; 3],
+    search: Search,
+    /// The way last measured, goal first.
+    way: Vec<Waypoint>,
+}
+
+impl World {
+    pub fn new(map: Arc<Map>, figures: Figures) -> Self {
+        Self {
+            map,
+            figures,
+            tick: 0,
+            actors: Vec::new(),
+            sounds: Vec::new(),
+            clues: Vec::new(),
+            log: VecDeque::new(),
+            optics: Optics::by_role(&figures),
+            search: Search::default(),
+            way: Vec::new(),
+        }
+    }
+
+    /// Swaps the ground and the figures under the actors, who step out of any new wall.
+    pub fn reload(&mut self, map: &Arc<Map>, figures: Figures) {
+        self.figures = figures;
+        self.optics = Optics::by_role(&figures);
+        if Arc::ptr_eq(map, &self.map) || map.level() == self.map.level() {
+            return;
+        }
+        self.map = Arc::clone(map);
+        self.search = Search::default();
+        for index in 0..self.actors.len() {
+            let actor = &mut self.actors[index];
+            actor.body.drop_path();
+            actor.room = map.room_at(actor.body.pos);
+            let pos = actor.body.pos;
+            if actor.role != Role::Camera && actor.body.crawling_to.is_none() && !map.is_free(pos) {
+                self.place(index, pos);
+            }
+        }
+    }
+
+    /// Puts an actor on the nearest floor that it could walk on, if there is any near.
+    pub fn place(&mut self, index: usize, at: Vec2) {
+        let actor = &mut self.actors[index];
+        let (min, max) = self.map.bounds();
+        let footing = match actor.role {
+            Role::Camera => at.is_finite().then(|| at.clamp(min, max)),
+            role => self.map.footing(at, role.mask()),
+        };
+        if let Some(footing) = footing {
+            actor.body.teleport(footing);
+            actor.room = self.map.room_at(footing);
+        }
+    }
+
+    pub fn index_of(&self, id: AgentId) -> Option<usize> {
+        self.actors.iter().position(|actor| actor.id == id)
+    }
+
+    /// Brings what each actor knows up to date.
+    pub fn sense(&mut self) {
+        for index in 0..self.actors.len() {
+            let mut senses = std::mem::take(&mut self.actors[index].senses);
+            senses.begin_tick();
+            if self.actors[index].body.posture == Posture::Down {
+                senses.go_blind();
+            } else {
+                self.listen(index, &mut senses);
+                self.look(index, &mut senses);
+            }
+            senses.end_tick(&self.figures);
+            self.actors[index].senses = senses;
+        }
+        self.age_sounds();
+    }
+
+    pub fn hash(&self, hasher: &mut StateHasher) {
+        hasher.write_u64(self.tick);
+        for actor in &self.actors {
+            hasher.write_u64(actor.id.to_bits());
+            actor.body.hash(hasher);
+            actor.senses.hash(hasher);
+        }
+        for sound in &self.sounds {
+            hasher.floats([sound.at.x, sound.at.y, sound.radius, sound.age_secs]);
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! Cones of vision, and how fast what is in them is noticed.
+
+use glam::Vec2;
+
+use super::senses::{CURIOUS, SURE};
+use super::{Actor, Belief, DT, Posture, Senses, World};
+use crate::files::{Figures, Role};
+use crate::geometry::direction;
+
+/// Anybody this near is felt, whichever way one looks.
+const TOUCH: f32 = 0.75;
+/// Somebody seen again within this time is recognised at once.
+const RECOGNITION_SECS: f32 = 3.0;
+/// Colleagues are looked for only this often, since nothing urgent hangs on them.
+const COLLEAGUE_TICKS: u64 = 6;
+
+/// What an actor sees, as a fan of triangles from `origin` to each pair of points on `rim`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cone {
+    pub peripheral: bool,
+    pub origin: Vec2,
+    pub range: f32,
+    pub rim: Vec<Vec2>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Field {
+    range: f32,
+    /// In radians.
+    width: f32,
+    cos_half_width: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Optics {
+    central: Field,
+    peripheral: Field,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Zone {
+    Central,
+    Peripheral,
+}
+
+impl Optics {
+    pub fn by_role(figures: &Figures) -> [Self; 3] {
+        let field = |range, degrees: f32| {
+            let width = degrees.to_radians();
+            Field { range, width, cos_half_width: libm::cosf(width / 2.0) }
+        };
+        let central = field(figures.sight_range, figures.central_fov);
+        [Role::Guard, Role::Thief, Role::Camera].map(|role| match role {
+            Role::Guard => Self {
+                central,
+                peripheral: field(figures.peripheral_range, figures.peripheral_fov),
+            },
+            Role::Thief => {
+                Self { central, peripheral: field(figures.sight_range, figures.thief_fov) }
+            }
+            Role::Camera => Self {
+                central: field(figures.camera_range, figures.camera_fov),
+                peripheral: field(0.0, 0.0),
+            },
+        })
+    }
+}
+
+impl World {
+    /// The wide one first.
+    pub fn cones(&self, actor: &Actor) -> Vec<Cone> {
+        let (optics, body) = (&self.optics[actor.role as usize], &actor.body);
+        let awake = !matches!(body.posture, Posture::Down | Posture::Crawling);
+        [(true, optics.peripheral), (false, optics.central)]
+            .into_iter()
+            .filter(|(_, field)| awake && field.range > 0.0)
+            .map(|(peripheral, Field { range, width, .. })| {
+                let rim = self.map.fan(body.pos, body.gaze(), width, range);
+                Cone { peripheral, origin: body.pos, range, rim }
+            })
+            .collect()
+    }
+
+    fn zone(&self, role: Role, from: Vec2, eyes: Vec2, point: Vec2) -> Option<Zone> {
+        let optics = &self.optics[role as usize];
+        let (offset, distance) = (point - from, point.distance(from));
+        let holds =
+            |it: Field| distance <= it.range && eyes.dot(offset) >= it.cos_half_width * distance;
+        let zone = if holds(optics.central) {
+            Zone::Central
+        } else if holds(optics.peripheral) || (distance < TOUCH && role != Role::Camera) {
+            Zone::Peripheral
+        } else {
+            return None;
+        };
+        self.map.line_of_sight(from, point).then_some(zone)
+    }
+
+    fn zone_of(&self, actor: &Actor, point: Vec2) -> Option<Zone> {
+        self.zone(actor.role, actor.body.pos, actor.body.eyes, point)
+    }
+
+    pub fn sees(&self, actor: &Actor, point: Vec2) -> bool {
+        actor.body.posture != Posture::Down && self.zone_of(actor, point).is_some()
+    }
+
+    /// Whether somebody would see `point` if they are as they are believed to be.
+    pub fn would_see(&self, watcher: &Belief, point: Vec2) -> bool {
+        !watcher.down
+            && self.zone(watcher.role, watcher.pos, direction(watcher.gaze), point).is_some()
+    }
+
+    /// The awareness gained in one tick of something at `point`.
+    fn gain(&self, zone: Zone, distance: f32, point: Vec2, moving: bool) -> f32 {
+        let it = &self.figures;
+        let farness =
+            (distance - it.near_distance) / (it.far_distance - it.near_distance).max(0.01);
+        let secs = if zone == Zone::Central { it.central_secs } else { it.peripheral_secs }
+            * (it.near_factor + (it.far_factor - it.near_factor) * farness.clamp(0.0, 1.0))
+            * if moving { it.moving_factor } else { 1.0 }
+            * if self.map.is_dark(point) { it.dark_factor } else { 1.0 };
+        DT / secs.min(it.slowest_point_secs).max(it.fastest_point_secs)
+    }
+
+    pub(super) fn look(&self, index: usize, senses: &mut Senses) {
+        let me = &self.actors[index];
+        let greets = (self.tick + index as u64).is_multiple_of(COLLEAGUE_TICKS);
+        for other in self.actors.iter().filter(|other| other.id != me.id) {
+            let hostile = other.role.team() != me.role.team();
+            if hostile || (greets && me.role != Role::Camera && other.role != Role::Camera) {
+                match self.glimpse(me, senses, other) {
+                    Some(zone) => self.observe(me, senses, other, zone),
+                    None => senses.lose_sight_of(other.id),
+                }
+            }
+        }
+        if me.role == Role::Guard {
+            self.look_for_clues(me, senses);
+        }
+    }
+
+    fn glimpse(&self, me: &Actor, senses: &Senses, other: &Actor) -> Option<Zone> {
+        let pos = other.body.pos;
+        let concealed = match other.body.posture {
+            Posture::Crawling => true,
+            Posture::Crouched => {
+                let watched = |it: &Belief| it.identified && it.pos.distance(pos) < 1.0;
+                pos.distance(me.body.pos) > self.figures.hidden_range
+                    && !senses.belief(other.id).is_some_and(watched)
+            }
+            _ => false,
+        };
+        if concealed || me.body.posture == Posture::Crawling { None } else { self.zone_of(me, pos) }
+    }
+
+    fn observe(&self, me: &Actor, senses: &mut Senses, other: &Actor, zone: Zone) {
+        let body = &other.body;
+        let belief = senses.refresh(me, other, body.pos);
+        belief.in_view = true;
+        belief.velocity = body.velocity();
+        belief.gaze = body.gaze();
+        belief.down = body.posture == Posture::Down;
+        if !belief.hostile {
+            return;
+        }
+        belief.staring =
+            other.senses.belief(me.id).is_some_and(|it| it.in_view && it.awareness >= CURIOUS);
+        belief.awareness = if belief.secs_since_sure < RECOGNITION_SECS {
+            SURE
+        } else {
+            let gain = self.gain(zone, body.pos.distance(me.body.pos), body.pos, body.speed > 0.2);
+            (belief.awareness + gain).min(SURE)
+        };
+        belief.identified |= belief.awareness >= SURE;
+        if other.role != Role::Camera {
+            let strength = belief.awareness;
+            senses.attend(body.pos, strength);
+        }
+    }
+
+    fn look_for_clues(&self, me: &Actor, senses: &mut Senses) {
+        let unnoticed = self.clues.iter().filter(|clue| !senses.clues.contains(&clue.entity));
+        let mut seen = unnoticed.filter_map(|clue| Some((clue, self.zone_of(me, clue.at)?)));
+        let Some((clue, zone)) = seen.next() else {
+            senses.clue_awareness =
+                (senses.clue_awareness - self.figures.awareness_decay * DT).max(0.0);
+            return;
+        };
+        senses.clue_awareness += self.gain(zone, clue.at.distance(me.body.pos), clue.at, false);
+        senses.attend(clue.at, senses.clue_awareness);
+        if senses.clue_awareness >= SURE {
+            senses.clue_awareness = 0.0;
+            senses.clues.push(clue.entity);
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! Planning a way, and asking about ways not taken.
+
+use glam::Vec2;
+use wiles_runtime::AgentId;
+
+use super::{Belief, Posture, World};
+use crate::files::Role;
+use crate::geometry::{direction, nearest_on};
+use crate::map::Map;
+
+/// The least time between searches for a goal that moves.
+const REPLAN_TICKS: u64 = 15;
+/// The time between searches while enemies that are being avoided move about.
+const WARY_REPLAN_TICKS: u64 = 45;
+/// How far round an enemy the ground is shunned.
+const SHUNNED_RADIUS: f32 = 9.0;
+/// The length of a way that counts as its first steps.
+const FIRST_STEPS: f32 = 2.0;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Errand {
+    pub goal: Vec2,
+    pub speed: f32,
+    pub within: f32,
+    pub wariness: f32,
+    pub quarry: Option<AgentId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Progress {
+    Underway,
+    Arrived,
+    NoWay,
+}
+
+impl World {
+    /// Has an actor walk for this tick.
+    pub fn walk(&mut self, index: usize, errand: Errand) -> Progress {
+        let actor = &self.actors[index];
+        match actor.body.posture {
+            _ if actor.role == Role::Camera || !errand.goal.is_finite() => return Progress::NoWay,
+            Posture::Down => return Progress::NoWay,
+            Posture::Struggling => return Progress::Underway,
+            Posture::Crawling => {}
+            Posture::Upright | Posture::Crouched => {
+                if self.needs_plan(index, &errand) {
+                    self.plan(index, &errand);
+                }
+                match self.actors[index].body.path.first() {
+                    None => return Progress::NoWay,
+                    Some(end) if self.has_arrived(index, end.at, errand.within) => {
+                        return Progress::Arrived;
+                    }
+                    Some(_) => {}
+                }
+            }
+        }
+        let intent = &mut self.actors[index].body.intent;
+        intent.speed = Some(errand.speed);
+        intent.quarry = errand.quarry;
+        Progress::Underway
+    }
+
+    fn needs_plan(&self, index: usize, errand: &Errand) -> bool {
+        let actor = &self.actors[index];
+        let (body, nav) = (&actor.body, &self.map.nav);
+        let Some(next) = body.path.last() else { return true };
+        let (goal, age) = (body.planned_for.0, self.tick - body.planned_for.1);
+        let moved = goal.distance(errand.goal);
+        let due = |ticks: u64| age > 0 && age.is_multiple_of(ticks);
+        // A straight run costs next to nothing to plan, so a quarry in the open is followed exactly.
+        (moved > 0.0 && errand.wariness == 0.0 && nav.is_open(body.pos, errand.goal))
+            || (moved > 0.4 && age >= REPLAN_TICKS)
+            || (due(REPLAN_TICKS) && !next.by_link && !nav.is_open(body.pos, next.at))
+            || (due(WARY_REPLAN_TICKS)
+                && errand.wariness > 0.0
+                && actor.senses.enemies().any(|enemy| enemy.certainty > 0.8))
+    }
+
+    fn plan(&mut self, index: usize, errand: &Errand) {
+        let (map, actor) = (&*self.map, &mut self.actors[index]);
+        let (body, senses) = (&mut actor.body, &actor.senses);
+        body.planned_for = (errand.goal, self.tick);
+        let Some(goal) = map.nearest_free(errand.goal, |_| true) else { return body.drop_path() };
+        let toll = |a, b| match errand.wariness {
+            0.0 => 0.0,
+            wariness => wariness * senses.enemies().map(|it| exposure(map, it, a, b)).sum::<f32>(),
+        };
+        map.nav.plan(&mut self.search, (body.pos, actor.role.mask()), goal, toll, &mut body.path);
+    }
+
+    fn has_arrived(&self, index: usize, end: Vec2, within: f32) -> bool {
+        let me = &self.actors[index];
+        let left = me.body.pos.distance(end);
+        let taken = || {
+            let others = self.actors.iter().filter(|it| it.id != me.id && it.is_solid());
+            others.map(|it| it.body.pos).any(|pos| pos.distance(end) < 0.6)
+        };
+        (left <= within.max(0.15) || (left < 0.9 && taken()))
+            && self.map.nav.is_open(me.body.pos, end)
+    }
+
+    /// The length of an actor's shortest way to `goal`.
+    pub fn walk_distance(&mut self, index: usize, goal: Vec2) -> Option<f32> {
+        let actor = &self.actors[index];
+        let from = (actor.body.crawling_to.unwrap_or(actor.body.pos), actor.role.mask());
+        self.way.clear();
+        let goal = self.map.nearest_free(goal, |_| true)?;
+        self.map.nav.measure(&mut self.search, from, goal, &mut self.way)
+    }
+
+    /// Points about a metre apart on the way last measured, links apart.
+    fn along_way(&self, from: Vec2) -> impl Iterator<Item = Vec2> {
+        let starts = std::iter::once(from).chain(self.way.iter().rev().map(|it| it.at));
+        starts.zip(self.way.iter().rev()).filter(|(_, end)| !end.by_link).flat_map(
+            |(start, end)| {
+                let count = start.distance(end.at).ceil();
+                (1..=count as u32).map(move |step| start.lerp(end.at, step as f32 / count))
+            },
+        )
+    }
+
+    pub fn way_is_watched(&mut self, index: usize, goal: Vec2) -> bool {
+        self.walk_distance(index, goal);
+        let actor = &self.actors[index];
+        actor
+            .senses
+            .threats()
+            .any(|threat| self.along_way(actor.body.pos).any(|point| self.would_see(threat, point)))
+    }
+
+    /// How near the way to `goal`, after its first steps, comes to a threat with no wall between.
+    pub fn way_clearance(&mut self, index: usize, goal: Vec2) -> Option<f32> {
+        self.walk_distance(index, goal);
+        let actor = &self.actors[index];
+        let from = actor.body.pos;
+        let mut nearest = f32::INFINITY;
+        for threat in actor.senses.threats().filter(|threat| !threat.down) {
+            for point in self.along_way(from).filter(|it| it.distance(from) > FIRST_STEPS) {
+                let distance = point.distance(threat.pos);
+                if distance < nearest && self.map.line_of_sight(point, threat.pos) {
+                    nearest = distance;
+                }
+            }
+        }
+        nearest.is_finite().then_some(nearest)
+    }
+}
+
+/// About how many metres of the leg from `a` to `b` are spent right beside an enemy.
+fn exposure(map: &Map, enemy: &Belief, a: Vec2, b: Vec2) -> f32 {
+    if enemy.down || nearest_on(a, b, enemy.pos).distance(enemy.pos) > 1.5 * SHUNNED_RADIUS {
+        return 0.0;
+    }
+    let centre = enemy.pos + direction(enemy.gaze) * 2.5;
+    let nearest = nearest_on(a, b, centre);
+    let nearness = 1.0 - nearest.distance(centre) / SHUNNED_RADIUS;
+    if nearness <= 0.0 {
+        return 0.0;
+    }
+    let cover = if map.line_of_sight(enemy.pos, nearest) { 1.0 } else { 0.1 };
+    nearness * a.distance(b).min(SHUNNED_RADIUS) * cover * enemy.certainty
+}
