@@ -18,6 +18,7 @@ pub fn setup() -> Setup {
         .format::<Level>(Level::SUFFIX, "level", "levels")
         .format::<Scenario>(Scenario::SUFFIX, "scenario", "scenarios")
         .host(HOST, wiles_sim::manifest())
+        .check(crate::scenarios::check)
 }
 
 pub fn open(folder: &Path) -> Result<Project, Diagnostics> {

@@ -5,6 +5,7 @@ pub mod examples;
 pub mod forms;
 mod machine;
 mod panels;
+pub mod scenarios;
 mod sheet;
 pub mod shell;
 pub mod theme;

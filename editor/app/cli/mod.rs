@@ -4,6 +4,7 @@ mod check;
 mod fmt;
 mod new;
 mod report;
+mod run;
 mod trace;
 
 use std::io::{self, Write};
@@ -41,6 +42,8 @@ enum Command {
     Check(check::Args),
     /// Rewrite a project's files in the standard layout, keeping comments
     Fmt(fmt::Args),
+    /// Simulate a scenario without a window
+    Run(run::Args),
     /// Run one brain against scripted leaves
     Trace(trace::Args),
 }
@@ -82,6 +85,7 @@ pub fn main() -> ExitCode {
         Some(Command::New(args)) => new::run(args),
         Some(Command::Check(args)) => check::run(args),
         Some(Command::Fmt(args)) => fmt::run(args),
+        Some(Command::Run(args)) => run::run(args),
         Some(Command::Trace(args)) => trace::run(args),
     };
     let complain = |status: u8, message: &dyn std::fmt::Display| {
