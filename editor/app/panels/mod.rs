@@ -2,6 +2,7 @@
 
 mod agent;
 mod asset_list;
+mod blackboard;
 mod declarations;
 mod guide;
 mod history;
@@ -15,6 +16,7 @@ mod text_viewer;
 
 pub use agent::AgentEditor;
 pub use asset_list::AssetList;
+pub use blackboard::Blackboard;
 pub use declarations::{BoardEditor, HostEditor};
 pub use guide::Guide;
 pub use history::History;

@@ -34,6 +34,6 @@ pub(crate) use dialogs::Dialog;
 pub use file_kind::{FileKind, title_of};
 pub use live::{Control, Live};
 pub use pane::{Pane, Tool};
-pub use plug::{Editor, Panel};
+pub use plug::{Editor, Observer, Panel};
 pub use preferences::Preferences;
 pub(crate) use workspace::symbol_of;

@@ -1,6 +1,11 @@
 //! What can be plugged into the shell.
 
+use std::any::Any;
+
 use egui::Ui;
+use wiles_project::Project;
+use wiles_runtime::AgentId;
+use wiles_sim::Sim;
 
 use super::{Command, Cx};
 
@@ -26,4 +31,12 @@ pub trait Panel {
     fn commands(&self) -> &'static [Command] {
         &[]
     }
+}
+
+/// Keeps a history of the simulation, whether or not any pane shows it.
+pub trait Observer: Any {
+    /// Called after every tick, with the selected agent.
+    fn tick(&mut self, sim: &Sim, agent: Option<AgentId>, project: &Project);
+
+    fn restart(&mut self);
 }

@@ -2,7 +2,7 @@
 
 use wiles_runtime::tooling::AssetKind;
 
-use super::{Editor, FileKind, Panel, Tool};
+use super::{Editor, FileKind, Observer, Panel, Tool};
 use crate::panels;
 
 pub(super) fn editor(kind: FileKind) -> Box<dyn Editor> {
@@ -26,11 +26,15 @@ pub(super) fn panel(tool: Tool) -> Option<Box<dyn Panel>> {
         Tool::Assets => Box::new(panels::AssetList::default()),
         Tool::Problems => Box::new(panels::Problems::default()),
         Tool::Search => Box::new(panels::Search::default()),
-        Tool::Blackboard => return None,
+        Tool::Blackboard => Box::new(panels::Blackboard::default()),
         Tool::History => Box::new(panels::History),
         Tool::Guide => Box::new(panels::Guide),
         Tool::Scores => Box::new(crate::utility::ScoresPanel::default()),
         Tool::Simulation => return None,
         Tool::Inspector => return None,
     })
+}
+
+pub(super) fn observers() -> Vec<Box<dyn Observer>> {
+    vec![]
 }

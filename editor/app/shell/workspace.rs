@@ -177,6 +177,11 @@ impl Workspace {
             Request::Ask(dialog) => self.dialog = Some(dialog),
             Request::Notify(tone, text) => self.notices.say(tone, text),
             Request::Control(control) => self.live.control(&self.project, control),
+            Request::WithSim(change) => {
+                if let Some(Err(problems)) = self.live.change_sim(change) {
+                    problems.iter().for_each(|problem| self.notices.fail(problem));
+                }
+            }
             Request::OpenBrain(agent) => self.open_brain(agent),
         }
     }

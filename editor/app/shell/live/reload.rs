@@ -1,0 +1,136 @@
+//! Builds the project after each change, and swaps the result into the running simulation.
+
+use wiles_project::Project;
+use wiles_runtime::tooling::{Asset, Id, asset_name};
+use wiles_runtime::{Diagnostic, Program, ReloadEntry, ReloadReport};
+use wiles_sim::{Level, Map, Scenario, Setup};
+
+use super::Live;
+use crate::widgets::{Tone, counted};
+
+const OWN_HOST: &str = "This project's host is your own game, which the editor cannot run. Assets are \
+                        checked against host.ron as you edit.";
+const NO_SCENARIO: &str = "There is no scenario to run. Make one with File > New asset.";
+const BROKEN: &str = "The project has errors. It will start once those in Problems are mended.";
+
+#[derive(Clone)]
+pub(super) struct Build {
+    pub setup: Setup,
+    pub program: Program,
+}
+
+impl Live {
+    /// Does nothing unless the project's logic has changed. Returns what a reload did, in words.
+    pub(in crate::shell) fn sync(&mut self, project: &Project) -> Option<(Tone, String)> {
+        let revision = Some(project.logic_revision());
+        if std::mem::replace(&mut self.built_from, revision) == revision {
+            return None;
+        }
+        self.choose_scenario(project);
+        self.build_problems.clear();
+        self.stale = project.paths().any(|path| !project.file_problems(path).is_empty());
+        let summary = self.build(project).and_then(|build| self.install(project, build));
+        let summary = summary.unwrap_or_else(|problems| {
+            let known = |problem: &Diagnostic| {
+                let mut reported = project.diagnostics().iter();
+                reported.any(|it| it.file == problem.file && it.message == problem.message)
+            };
+            self.build_problems = problems.into_iter().filter(|it| !known(it)).collect();
+            self.stale = true;
+            None
+        });
+        self.refresh();
+        summary
+    }
+
+    /// Keeps the present one while it exists; otherwise takes the project's choice, or the first.
+    fn choose_scenario(&mut self, project: &Project) {
+        let is_simulated = project.settings().is_none_or(|it| it.host == crate::examples::HOST);
+        let paths = || project.all::<Scenario>().map(|(path, _)| path).filter(|_| is_simulated);
+        let named = project.settings().map(|settings| settings.scenario.as_str());
+        let chosen = paths()
+            .find(|&path| Some(path) == self.scenario())
+            .or_else(|| paths().find(|&path| Some(asset_name(path)) == named))
+            .or_else(|| paths().next());
+        self.idle_reason = match chosen {
+            Some(_) => BROKEN,
+            None if is_simulated => NO_SCENARIO,
+            None => OWN_HOST,
+        };
+        // A file that is moved away for a moment, as some editors do to save, must not end the run.
+        if chosen != self.scenario() && (chosen.is_some() || !is_simulated || self.sim.is_none()) {
+            self.scenario = chosen.map(str::to_owned);
+            self.overrides.clear();
+            (self.sim, self.good) = (None, None);
+        }
+    }
+
+    /// The error is empty if the project's own diagnostics say what is wrong.
+    fn build(&self, project: &Project) -> Result<Build, Vec<Diagnostic>> {
+        let path = self.scenario().ok_or_else(Vec::new)?;
+        let scenario = project.get::<Scenario>(path).ok_or_else(|| {
+            let remedy = "Bring it back, or choose another in the Run menu.";
+            vec![Diagnostic::error(path, "The scenario that was running is gone", remedy)]
+        })?;
+        let program = project.program().ok_or_else(Vec::new)?.clone();
+        let mut levels = project.all::<Level>();
+        let (level_path, level) =
+            levels.find(|(_, level)| level.id == scenario.level).ok_or_else(Vec::new)?;
+        let map = match self.sim.as_ref().map(|sim| sim.map()) {
+            Some(map) if map.level() == level => map.clone(),
+            _ => Map::build(level_path, level).map_err(|problems| problems.to_vec())?,
+        };
+        let setup = Setup::new(path, scenario, map, &self.overrides);
+        Ok(Build { setup: setup.map_err(|problems| problems.to_vec())?, program })
+    }
+
+    fn install(
+        &mut self,
+        project: &Project,
+        build: Build,
+    ) -> Result<Option<(Tone, String)>, Vec<Diagnostic>> {
+        let Some(sim) = &mut self.sim else {
+            self.good = Some(build);
+            self.restart();
+            return if self.sim.is_some() { Ok(None) } else { Err(self.build_problems.clone()) };
+        };
+        let report = sim.reload(build.setup.clone(), build.program.clone());
+        let report = report.map_err(|problems| problems.to_vec())?;
+        self.good = Some(build);
+        self.watch_everyone();
+        Ok(Some(self.describe(project, &report)))
+    }
+
+    /// A line of totals, then a line for each thing that lost its place.
+    fn describe(&self, project: &Project, report: &ReloadReport) -> (Tone, String) {
+        const MOST_LINES: usize = 20;
+        if report.aborted.is_empty() && report.reset.is_empty() {
+            return (Tone::Success, "Reloaded: every agent kept its place".to_owned());
+        }
+        let (kept, aborted) = (counted(report.kept.len(), "running node"), report.aborted.len());
+        let mut totals = format!("Reloaded: {kept} kept, {aborted} aborted");
+        if !report.reset.is_empty() {
+            totals = format!("{totals}, {} reset", counted(report.reset.len(), "key"));
+        }
+        let aborts = report.aborted.iter().map(|entry| {
+            format!("{}: aborted {}", self.agent_name(entry.agent()), name_of(project, entry))
+        });
+        let resets = report.reset.iter().map(|key| format!("{key} took its default"));
+        let lines = [totals].into_iter().chain(resets).chain(aborts).take(MOST_LINES);
+        (Tone::Info, lines.collect::<Vec<_>>().join("\n"))
+    }
+}
+
+fn name_of(project: &Project, entry: &ReloadEntry) -> String {
+    let Some((path, asset)) = project.find(&entry.asset().into()) else {
+        return "a part of a deleted asset".to_owned();
+    };
+    let id = Id::new(entry.item());
+    let name = match asset {
+        Asset::Tree(tree) => tree.node(&id).map(|node| crate::forms::caption(project, &node.kind)),
+        Asset::Utility(set) => set.options.iter().find(|it| it.id == id).map(|it| it.name.clone()),
+        Asset::Fsm(fsm) => fsm.states.iter().find(|it| it.id == id).map(|it| it.name.clone()),
+        _ => None,
+    };
+    format!("{} in {}", name.as_deref().unwrap_or("what was deleted"), asset_name(path))
+}
