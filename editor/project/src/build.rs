@@ -52,6 +52,10 @@ impl Project {
         self.find_manifest().unwrap_or(&EMPTY)
     }
 
+    pub(crate) fn uses_host_file(&self) -> bool {
+        self.host_name() == HOST_FILE
+    }
+
     fn host_name(&self) -> &str {
         self.settings().map_or(HOST_FILE, |settings| &settings.host)
     }

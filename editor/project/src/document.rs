@@ -158,7 +158,7 @@ impl Document {
         model.downcast_ref()
     }
 
-    fn get_mut<T: Any>(&mut self) -> Option<&mut T> {
+    pub(crate) fn get_mut<T: Any>(&mut self) -> Option<&mut T> {
         self.get::<T>()?;
         let model: &mut dyn Any = match &mut self.content {
             Content::Asset(asset) => match Arc::make_mut(asset) {

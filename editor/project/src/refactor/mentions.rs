@@ -12,6 +12,8 @@ pub enum Role {
     Member(Option<String>),
     /// With the end of its arguments.
     Call(usize),
+    /// An argument's name, with that of the call.
+    Label(String),
     /// A lambda's item.
     Item,
 }
@@ -25,7 +27,7 @@ pub struct Mention {
     pub between: [String; 2],
 }
 
-/// Every name but the labels of arguments, in order.
+/// Every name, in order.
 pub fn mentions(text: &str) -> Vec<Mention> {
     let tokens = lex(text);
     let spelling = |at: usize| tokens.get(at).map_or("", |token| &text[token.span.clone()]);
@@ -58,7 +60,10 @@ pub fn mentions(text: &str) -> Vec<Mention> {
                         Role::Member(is_after_name(2).then(|| unquote_name(spelling(at - 2))))
                     }
                     [_, "("] => Role::Call(text.len()),
-                    ["(" | ",", ":"] => continue,
+                    ["(" | ",", ":"] => {
+                        let call = open.last().copied().flatten();
+                        Role::Label(call.map(|call| found[call].name.clone()).unwrap_or_default())
+                    }
                     _ if lambda_items.iter().any(|(_, item)| *item == name) => Role::Item,
                     _ => Role::Free,
                 };

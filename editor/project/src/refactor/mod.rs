@@ -1,5 +1,6 @@
 //! Operations on the whole project: finding, renaming and repairing.
 
+mod declarations;
 pub(crate) mod mentions;
 mod rename;
 mod repair;
@@ -14,11 +15,11 @@ use wiles_runtime::tooling::Id;
 /// Something that assets refer to.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Symbol {
-    /// A key or a parameter.
+    /// A key, a parameter or an entity property.
     Variable {
         /// The file that declares it. Any path that is not an asset's stands for the host.
         owner: String,
-        /// With its scope: `alert`, `team.alert`.
+        /// With its scope: `alert`, `team.alert`, or `MoveTo.target` for a parameter of the host's.
         name: String,
     },
     Event(String),

@@ -103,7 +103,7 @@ impl<'a> Scope<'a> {
                 let property = || self.manifest.properties.iter().find(|p| p.name == name);
                 self.globals.get(name).copied().or_else(|| Some(&property()?.ty))
             }
-            Role::Item => None,
+            Role::Label(_) | Role::Item => None,
         }
     }
 

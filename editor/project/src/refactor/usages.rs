@@ -1,20 +1,20 @@
 //! Finds the uses of a symbol. Renaming is the same walk, writing as it goes.
 
-use wiles_runtime::Type;
 use wiles_runtime::tooling::{Args, Asset, Expr, asset_name};
+use wiles_runtime::{Manifest, Type};
 
 use super::mentions::{Mention, Role, mentions};
 use super::scope::{Scope, enum_in};
-use super::walk::{Callee, Site, Slot, walk};
+use super::walk::{Callee, Site, Slot, walk, walk_host};
 use super::{Hit, Symbol};
-use crate::Project;
+use crate::{Document, HOST_FILE, Project};
 use wiles_runtime::tooling::quote_name;
 
 #[derive(Default)]
 pub(super) struct Findings {
     pub hits: Vec<Hit>,
-    /// The assets that use the symbol, with the new name in its place.
-    pub renamed: Vec<(String, Asset)>,
+    /// The files that use the symbol, with the new name in its place.
+    pub renamed: Vec<(String, Document)>,
     /// A file in which the new name would mean something else.
     pub clash: Option<String>,
 }
@@ -33,13 +33,18 @@ impl Project {
     pub(super) fn find_uses(&self, symbol: &Symbol, new_name: &str) -> Findings {
         let mut scope = Scope::new(self, self.manifest());
         let mut findings = Findings::default();
-        for (path, asset) in self.all::<Asset>() {
-            scope.enter(asset);
+        let host = self.uses_host_file().then_some(HOST_FILE);
+        for path in host.into_iter().chain(self.assets().map(|(path, _)| path)) {
+            let Some(mut copy) = self.documents.0.get(path).cloned() else { continue };
+            self.get(path).into_iter().for_each(|asset| scope.enter(asset));
             let hits_before = findings.hits.len();
             let mut finder =
                 Finder { symbol, new_name, scope: &scope, path, findings: &mut findings };
-            let mut copy = asset.clone();
-            walk(&mut copy, |site, slot| finder.slot(site, slot));
+            if let Some(asset) = copy.get_mut::<Asset>() {
+                walk(asset, |site, slot| finder.slot(site, slot));
+            } else if let Some(host) = copy.get_mut::<Manifest>() {
+                walk_host(host, |site, slot| finder.slot(site, slot));
+            }
             if findings.hits.len() > hits_before {
                 findings.renamed.push((path.to_owned(), copy));
             }
@@ -87,7 +92,8 @@ impl Finder<'_> {
                 }
             }
             (Slot::Action { name: action, .. }, Symbol::Action(name)) if action == name => {
-                self.hit(site, name)
+                self.hit(site, name);
+                self.new_name.clone_into(action);
             }
             (Slot::Asset(id), Symbol::Asset(wanted)) if id == wanted => {
                 self.hit(
@@ -138,6 +144,7 @@ impl Finder<'_> {
                 Role::Member(Some(board)) if board == "team" || board == "world" => {
                     name.split_once('.') == Some((board, word))
                 }
+                Role::Label(callee) => name.rsplit_once('.') == Some((callee, word)),
                 Role::Member(_) => word == name && self.is_reached_through_agent(owner, all, at),
                 _ => is_free && word == name && self.is_visible(owner, name),
             },
@@ -158,7 +165,12 @@ impl Finder<'_> {
     }
 
     fn is_visible(&self, owner: &str, name: &str) -> bool {
-        if self.is_global(owner) { !self.scope.is_local(name) } else { owner == self.path }
+        let is_property = || self.scope.manifest.properties.iter().any(|p| p.name == name);
+        if self.is_global(owner) {
+            !self.scope.is_local(name) && !is_property()
+        } else {
+            owner == self.path
+        }
     }
 
     /// `partner.mode` is the key `mode`, but `Mode.mode` is not, nor is `pos.x` a key `x`.
@@ -232,18 +244,20 @@ impl Finder<'_> {
         owner: &str,
         name: &str,
     ) {
-        let Some(asset) = self.scope.documents.asset(owner) else { return };
-        if !asset.params().iter().any(|param| param.name == name) {
-            return;
-        }
+        let has_param = |asset: &&Asset| asset.params().iter().any(|param| param.name == name);
+        let declarer = self.scope.documents.get::<Asset>(owner).filter(has_param).map(Asset::id);
         let qualified = |name: &str| format!("{}.{name}", asset_name(owner));
         let new_name = self.new_name.to_owned();
         // Each is the old name, the new one, and whether the old one still has work to do.
         let moves = match callee {
-            Callee::Asset(id) | Callee::Motive(id) if id == asset.id() => {
+            Callee::Asset(id) | Callee::Motive(id) if Some(id) == declarer => {
                 vec![(name.to_owned(), new_name, false)]
             }
-            Callee::Everything => {
+            Callee::Action(action) => match name.rsplit_once('.') {
+                Some((callee, old)) if callee == action => vec![(old.to_owned(), new_name, false)],
+                _ => return,
+            },
+            Callee::Everything if declarer.is_some() => {
                 let is_shared =
                     |name| self.scope.overridden_by(name).any(|(path, _)| path != owner);
                 let must_qualify = is_shared(name) || is_shared(self.new_name);

@@ -5,7 +5,9 @@ use std::collections::{HashMap, HashSet};
 use wiles_runtime::tooling::{
     Agent, Args, Asset, Commitment, Expr, Fsm, Id, NodeKind, Pick, Recipient, Tree, Utility,
 };
-use wiles_runtime::{KeyDecl, ParamDecl, Type};
+use wiles_runtime::{KeyDecl, Manifest, ParamDecl, Type};
+
+use super::declarations::Declarations;
 
 /// What an expression is for, as far as that tells its type.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,7 +36,7 @@ pub enum Slot<'a> {
     Expr(&'a mut Expr, Purpose),
     Args(&'a mut Args, Callee),
     Event(&'a mut String),
-    Action { name: &'a str, is_effect: bool },
+    Action { name: &'a mut String, is_effect: bool },
     Asset(&'a Id),
     Type(&'a mut Type),
 }
@@ -131,25 +133,23 @@ fn commitment_slots(commitment: &mut Commitment) -> Slots<'_> {
 /// Calls `visit` for every slot of the asset.
 pub fn walk(asset: &mut Asset, visit: impl FnMut(Site<'_>, Slot<'_>)) {
     let mut walker = Walker(visit);
+    walker.declarations(Declarations::of_asset(asset));
     match asset {
         Asset::Tree(tree) => walker.tree(tree),
         Asset::Utility(set) => walker.utility(set),
         Asset::Fsm(machine) => walker.machine(machine),
         Asset::Agent(agent) => walker.agent(agent),
         Asset::Motive(motive) => {
-            walker.declarations(&mut motive.params, &mut []);
             let (input, (low, high)) = (&mut motive.input, &mut motive.range);
             walker.slots(None, &[], exprs![input]);
             [low, high].into_iter().for_each(|range| walker.slots(None, &[], exprs![range]));
         }
-        Asset::Board(board) => {
-            walker.declarations(&mut board.params, &mut board.keys);
-            for event in &mut board.events {
-                let payload = event.payload.as_mut().map(|ty| ("payload", Slot::Type(ty)));
-                walker.slots(Some(&event.name), &[], payload);
-            }
-        }
+        Asset::Board(_) => {}
     }
+}
+
+pub fn walk_host(host: &mut Manifest, visit: impl FnMut(Site<'_>, Slot<'_>)) {
+    Walker(visit).declarations(Declarations::of_host(host));
 }
 
 struct Walker<V>(V);
@@ -166,12 +166,22 @@ impl<V: FnMut(Site<'_>, Slot<'_>)> Walker<V> {
         }
     }
 
-    fn declarations(&mut self, params: &mut [ParamDecl], keys: &mut [KeyDecl]) {
-        for ParamDecl { name, ty, default, .. } in params {
+    fn declarations(&mut self, mut declared: Declarations<'_>) {
+        let of_actions = declared.actions.iter_mut().flat_map(|action| &mut action.params);
+        let of_functions = declared.functions.iter_mut().flat_map(|function| &mut function.params);
+        for param in declared.params.iter_mut().chain(of_actions).chain(of_functions) {
+            let ParamDecl { name, ty, default, .. } = param;
             let default = ("default", Slot::Expr(default, Purpose::ValueOf(ty.clone())));
             self.slots(Some(name), &[], [("type", Slot::Type(ty)), default]);
         }
-        for KeyDecl { name, ty, default, derived, rise, fall, .. } in keys {
+        let payloads = declared.events.iter_mut().map(|e| (&e.name, "payload", e.payload.as_mut()));
+        let results =
+            declared.functions.into_iter().map(|f| (&f.name, "returns", f.returns.as_mut()));
+        let properties = declared.properties.iter_mut().map(|p| (&p.name, "type", Some(&mut p.ty)));
+        for (name, field, ty) in payloads.chain(results).chain(properties) {
+            self.slots(Some(name), &[], ty.map(|ty| (field, Slot::Type(ty))));
+        }
+        for KeyDecl { name, ty, default, derived, rise, fall, .. } in declared.keys {
             let value = |field, expr| (field, Slot::Expr(expr, Purpose::ValueOf(ty.clone())));
             let values = [value("default", default), value("derived", derived)];
             let slots = values.into_iter().chain([("type", Slot::Type(ty))]);
@@ -180,7 +190,6 @@ impl<V: FnMut(Site<'_>, Slot<'_>)> Walker<V> {
     }
 
     fn tree(&mut self, tree: &mut Tree) {
-        self.declarations(&mut tree.params, &mut tree.keys);
         let bound = loop_items(tree);
         for node in &mut tree.nodes {
             let bound = bound.get(&node.id).map_or(&[][..], Vec::as_slice);
@@ -191,7 +200,6 @@ impl<V: FnMut(Site<'_>, Slot<'_>)> Walker<V> {
     }
 
     fn utility(&mut self, set: &mut Utility) {
-        self.declarations(&mut set.params, &mut set.keys);
         let every_secs = &mut set.every_secs;
         self.slots(
             None,
@@ -223,7 +231,6 @@ impl<V: FnMut(Site<'_>, Slot<'_>)> Walker<V> {
     }
 
     fn machine(&mut self, machine: &mut Fsm) {
-        self.declarations(&mut machine.params, &mut machine.keys);
         for state in &mut machine.states {
             let effects = effect_slots(state.on_enter.iter_mut().chain(&mut state.on_exit));
             let run = state.run.iter_mut().flat_map(kind_slots);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde_json::Value as Literal;
-use wiles_runtime::tooling::{Asset, Expr};
+use wiles_runtime::tooling::{Asset, BUILTINS, Expr};
 use wiles_runtime::{
     ActionDecl, Diagnostic, EventDecl, FunctionDecl, KeyDecl, Manifest, Scope as Board, Type,
 };
@@ -13,9 +13,6 @@ use crate::Documents;
 use crate::refactor::mentions::{Mention, Role, mentions};
 use crate::refactor::scope::Scope;
 use crate::refactor::walk::{Callee, Purpose, Site, Slot, walk};
-
-/// The language's own functions that can stand where a condition does.
-const BUILT_IN_TESTS: [&str; 4] = ["exists", "contains", "any", "all"];
 
 /// Declares what is used but undeclared. Arguments of such leaves have no known types, and no
 /// script looks at them, so they are dropped. Returns a warning for each guess that may hide a typo.
@@ -72,7 +69,7 @@ impl Guesser<'_> {
                 let action = self
                     .guesses
                     .actions
-                    .entry(name.into())
+                    .entry(name.clone())
                     .or_insert_with(|| ActionDecl::new(name));
                 action.instant |= is_effect;
             }
@@ -144,14 +141,14 @@ impl Guesser<'_> {
         let end = match role {
             Role::Free => span.end,
             Role::Call(end) => *end,
-            Role::Member(_) | Role::Item => return false,
+            Role::Member(_) | Role::Label(_) | Role::Item => return false,
         };
         let rest = expr.as_str()[end..].trim_start();
         let is_whole = matches!(between[0].as_str(), "" | "(" | "!" | "&&" | "||")
             && (rest.is_empty() || rest.starts_with([')', '&', '|', '?']));
         let stands_as_test = *purpose == Purpose::Test
             && is_whole
-            && !BUILT_IN_TESTS.contains(&name.as_str())
+            && BUILTINS.iter().all(|built_in| built_in.0 != name)
             && !mentions(expr.as_str()).iter().any(|call| {
                 matches!(call.role, Role::Call(end) if call.span.end <= span.start && span.start < end)
             });

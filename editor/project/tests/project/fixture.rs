@@ -33,8 +33,8 @@ pub fn wait_of(project: &Project, path: &str) -> String {
     }
 }
 
-fn with_host<'a>(files: &[(&'a str, &'a str)]) -> Vec<(&'a str, &'a str)> {
-    [&[("project.ron", "(version: 1)"), ("host.ron", HOST)], files].concat()
+fn with_host<'a>(files: &[(&'a str, &'a str)]) -> BTreeMap<&'a str, &'a str> {
+    [("project.ron", "(version: 1)"), ("host.ron", HOST)].iter().chain(files).copied().collect()
 }
 
 pub fn in_memory(files: &[(&str, &str)]) -> Project {

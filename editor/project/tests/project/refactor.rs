@@ -121,8 +121,37 @@ fn a_name_that_would_change_a_meaning_is_refused() {
         assert!(project.rename_symbol(&variable(BOARD, "alert"), taken).is_err(), "{taken}");
     }
     assert!(project.rename_symbol(&variable("sub.tree.ron", "speed"), "count").is_err());
-    assert!(project.rename_symbol(&Symbol::Action("Walk".into()), "Go").is_err());
+    assert!(project.rename_symbol(&Symbol::Action("Walk".into()), "Run").is_err());
     assert!(!project.has_unsaved());
+}
+
+#[test]
+fn what_the_host_file_declares_is_renamed_with_its_uses() {
+    let host = r#"(version: 1, enums: [(name: "Pace", values: ["Slow"])], keys: [(name: "door", type: Entity)],
+        actions: [(name: "Go", caption: "Go {pace}", params: [(name: "pace", type: Enum("Pace"), default: "Slow")])],
+        conditions: [(name: "near", params: [(name: "to", type: Entity)])], properties: [(name: "risk", type: Float)])"#;
+    let tree = r#"(version: 1, id: "t", root: "a", nodes: [
+        (id: "a", kind: Monitor(test: "near(to: door) && door.risk < 1"), children: ["b"]),
+        (id: "b", kind: Action(name: "Go", args: {"pace": "Pace.Slow"}))])"#;
+    let mut project = in_memory(&[("host.ron", host), (GUARD, tree)]);
+    let renames = [
+        (variable("host.ron", "Go.pace"), "gait"),
+        (variable("host.ron", "near.to"), "what"),
+        (variable("host.ron", "door"), "gate"),
+        (variable("host.ron", "risk"), "danger"),
+        (Symbol::Action("Go".into()), "Move"),
+        (Symbol::Function("near".into()), "close"),
+        (Symbol::EnumValue { of: "Pace".into(), value: "Slow".into() }, "Creep"),
+        (Symbol::Enum("Pace".into()), "Gait"),
+    ];
+    for (symbol, new) in renames {
+        project.rename_symbol(&symbol, new).unwrap();
+        assert_eq!(errors(&project), [""; 0], "{symbol:?}");
+    }
+    let text = project.text(GUARD).unwrap();
+    assert!(text.contains("close(what: gate) && gate.danger < 1"), "{text}");
+    assert!(text.contains(r#"Action(name: "Move", args: {"gait": "Gait.Creep"})"#), "{text}");
+    assert_eq!(project.manifest().actions[0].caption, "Go {gait}");
 }
 
 #[test]
