@@ -453,7 +453,7 @@ impl<'a> Compiler<'a> {
             (condition..brain.nodes.len() as NodeIndex).find(|&node| !is_pure(&brain.node(node).op))
         {
             let message = format!(
-                "a Monitor's subtree must have no side effects, but this one has a {}",
+                "a Monitor's subtree must have no side effects, but this one has a node of kind {}",
                 brain.origin(impure).kind
             );
             self.report.error(

@@ -1,0 +1,123 @@
+use wiles_runtime::{Entity, Program, Value};
+
+use crate::rig::*;
+
+fn files(expression: &str) -> [File; 2] {
+    let board = "enums: [(name: 'Mode', values: ['Idle', 'Chase'])], params: [(name: 'reach', type: Float, default: 1.5)],
+        keys: [(name: 'mode', type: Enum('Mode'), default: 'Chase'), (name: 'вид', type: Int, default: 2), (name: 'odd name', type: Int, default: 9)]";
+    [asset("keys.board", board), tree("main", &format!("Log(text: '=', values: ['{expression}'])"))]
+}
+
+fn evaluate(expression: &str) -> (String, String) {
+    let mut rig = Rig::new(&files(expression));
+    rig.set("n", 7).set("x", 0.5).set("nums", [3, 1, 2].map(Value::Int).to_vec()).set("line", "hi");
+    rig.set("doors", [4, 9].map(|door| Value::from(Entity::Object(door))).to_vec());
+    (rig.tick()[2..].to_owned(), rig.warnings())
+}
+
+#[test]
+fn expressions_have_these_values() {
+    let cases = [
+        ("1 + 2 * 3 - 4", "3"),
+        ("10 - n - 1", "2"),
+        ("n / 2", "3"),
+        ("n / 2.0", "3.5"),
+        ("-n % 4", "-3"),
+        ("n * x + reach", "5"),
+        ("2147483647 + n", "2147483647"),
+        ("-2147483648 / (n - 8)", "2147483647"),
+        ("abs(-2147483648 - n)", "2147483647"),
+        ("x / 0", "inf"),
+        ("y / y == y / y", "false"),
+        ("1e2 + 2.5e-1", "100.25"),
+        ("n > 6 && !flag || 1 / (n - 7) > 0", "true"),
+        ("flag ? 1 : n != 7 ? 2 : x", "0.5"),
+        ("min(n, 3, 5) + max(x, 1) + clamp(n, 0, 2)", "6"),
+        ("floor(-x) + ceil(x) + round(2.5) + int(1.9) + int(true)", "5"),
+        ("distance(vec2(3, x * 8), vec2(0, 0))", "5"),
+        ("dot(vec3(1, 2, 3), vec3(n, 0, 1))", "10"),
+        ("(2 * -vec2(n, 1) / 4).x", "-3.5"),
+        ("normalize(vec2(0, n)) + normalize(vec2(y, y))", "(0, 1)"),
+        ("sqrt(length(vec3(0, 0, 16)))", "4"),
+        ("len(nums) * 10 + nums[1]", "31"),
+        ("contains(nums, 2) && !contains(nums, n)", "true"),
+        ("sum(nums) + min(nums) * 10 + max(nums, i => i * 100)", "316"),
+        ("count(nums, a => any(nums, b => b > a))", "2"),
+        ("all(team.posts, p => false) && !any(team.posts, p => true)", "true"),
+        ("max(doors, door => door.risk)", "0.9"),
+        ("other.risk", "0"),
+        ("flag ? nums : [8]", "[8]"),
+        ("scaled(3) + scaled(by: 10, x: 1)", "16"),
+        ("Safe && Safe()", "true"),
+        ("mode == Chase && Idle < mode && mode != Mode.Idle", "true"),
+        ("mode", "Chase"),
+        ("line == ~hi~ ? ~it\\\\~s~ : ~~", "it's"),
+        ("other == none && exists(me) && !exists(other) && me.n == 7", "true"),
+        ("вид + `odd name`", "11"),
+    ];
+    for (expression, value) in cases {
+        assert_eq!(evaluate(expression), (value.to_owned(), String::new()), "{expression}");
+    }
+}
+
+#[test]
+fn what_has_no_value_gives_the_default_with_a_warning() {
+    for (expression, warning) in [
+        ("n / (n - 7)", "divided by zero"),
+        ("1 % 0", "divided by zero"),
+        ("nums[3]", "outside its list"),
+        ("nums[-1]", "outside its list"),
+        ("me.risk", "does not match"),
+    ] {
+        let (value, warnings) = evaluate(expression);
+        assert!(value == "0" && warnings.contains(warning), "{expression}: {value}, {warnings}");
+    }
+}
+
+#[test]
+fn mistakes_are_named_with_a_remedy() {
+    let too_deep = format!("{}1{}", "(".repeat(65), ")".repeat(65));
+    let too_long = format!("n{}", "+n".repeat(100_000));
+    let cases = [
+        ("flga", "`flga` is not known here. Did you mean `flag`?"),
+        ("count", "Did you mean `team.count`?"),
+        ("line == hello", "Put text in single quotes"),
+        ("Mode.Chace", "Did you mean `Chase`?"),
+        ("distanse(1, 2)", "Did you mean `distance`?"),
+        ("other.rsk", "Did you mean `risk`?"),
+        ("n = 1", "Compare with `==`"),
+        ("flag and flag", "Write `&&`"),
+        ("n && flag", "of type int, but bool is needed"),
+        ("nums[x]", "use `round(…)` or `int(…)`"),
+        ("flag + 1", "no such arithmetic between bool and int"),
+        ("clamp(1)", "Write clamp(x, low, high)."),
+        ("age(1)", "Write age(key)."),
+        ("scaled()", "needs its argument `x`"),
+        ("2s", "`2s` is not a usable number"),
+        ("(1 +", "the expression ends where a value should be"),
+        ("~open", "Check that each quote is closed"),
+        ("3000000000", "does not fit an int"),
+        (&too_deep, "nests more than 64 deep"),
+        (&too_long, "chains more than 256"),
+    ];
+    for (expression, expected) in cases {
+        let errors =
+            Program::compile(&assets(&files(expression)), &manifest()).unwrap_err().to_string();
+        assert!(errors.contains(expected), "{expected}: {errors}");
+    }
+    assert_eq!(evaluate(&too_deep[1..too_deep.len() - 1]).0, "1");
+}
+
+proptest::proptest! {
+    #![proptest_config(crate::laws::seeded(400))]
+
+    #[test]
+    fn any_run_of_tokens_is_refused_or_evaluates(tokens in proptest::collection::vec(proptest::sample::select(
+        "n x nums doors me other mode 0 2.5 ~ ` é ( ) ( ) [ ] , . => ? : + / % ! == < && sum( min( age( len( vec2( scaled( i risk team.posts".split(' ').collect::<Vec<_>>()
+    ), 1..9)) {
+        match Program::compile(&assets(&files(&tokens.join(" "))), &manifest()) {
+            Ok(program) => assert!(Rig::of(program, 0).tick().starts_with('=')),
+            Err(errors) => assert!(errors.iter().all(|error| error.line > 0 && !error.remedy.is_empty())),
+        }
+    }
+}

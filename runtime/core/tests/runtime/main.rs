@@ -1,0 +1,18 @@
+//! The runtime through its public API, on real RON.
+
+#![allow(clippy::unwrap_used)]
+
+mod agents;
+mod boards;
+mod composites;
+mod conformance;
+mod decorators;
+mod diagnostics;
+mod expressions;
+mod laws;
+mod machines;
+mod random_brains;
+mod reload;
+mod rig;
+mod snapshots;
+mod utility;
