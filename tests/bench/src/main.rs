@@ -1,1 +1,31 @@
-fn main() {}
+//! Runs one workload beside its peers and prints the medians as JSON.
+
+mod measure;
+mod tree;
+
+use std::error::Error;
+use std::process::ExitCode;
+
+type Workload = fn() -> Result<serde_json::Value, Box<dyn Error>>;
+
+const WORKLOADS: &[(&str, Workload)] = &[("tree", tree::run)];
+
+fn main() -> ExitCode {
+    let name = std::env::args().nth(1).unwrap_or_default();
+    let Some((_, run)) = WORKLOADS.iter().find(|(known, _)| *known == name) else {
+        let names: Vec<&str> = WORKLOADS.iter().map(|(name, _)| *name).collect();
+        eprintln!("usage: wiles-bench {}", names.join("|"));
+        return ExitCode::from(2);
+    };
+    if cfg!(debug_assertions) {
+        eprintln!("warning: this is a debug build; add --release for figures that mean something");
+    }
+    match run() {
+        Ok(figures) => println!("{figures}"),
+        Err(error) => {
+            eprintln!("error: {error}");
+            return ExitCode::FAILURE;
+        }
+    }
+    ExitCode::SUCCESS
+}
