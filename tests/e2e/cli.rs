@@ -151,12 +151,14 @@ fn trace_gives_the_same_lines_by_path_by_name_from_ron_and_with_no_project() {
     terminal.write("game/graphs/unrelated.tree.ron", "(version: 1, oops)");
     let ron = r#"(ticks: 3, actions: {"Walk": "R"}, set: [(tick: 1, key: "alert", value: 2)])"#;
     terminal.write("script.ron", ron);
+    let typed = SCRIPT.replace(":3", ":3.0").replace("RRS", "r r s").replace("}]", "},],");
+    terminal.write("typed.json", format!("// Café\n{typed}"));
     let expected = r#"{"tick":0,"status":"Running","ran":["Walk"],"aborted":[],"events":["start Walk"]}
 {"tick":1,"status":"Failure","ran":[],"aborted":["Walk"],"events":["abort Walk"]}
 {"tick":2,"status":"Failure","ran":[],"aborted":[],"events":[]}
 "#;
     for asset in [TREE, "patrol --project game", "lone.tree.ron"] {
-        for script in ["script.json", "script.ron"] {
+        for script in ["script.json", "script.ron", "typed.json"] {
             let ran = terminal.run(&format!("trace {asset} --script {script} --json"));
             assert_eq!(ran.expect(0, &[]).out, expected);
         }

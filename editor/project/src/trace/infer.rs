@@ -161,6 +161,7 @@ impl Guesser<'_> {
             let mut warning =
                 Diagnostic::warning(self.path, message, "List it in the script's `conditions`.");
             warning.item = site.item.map(str::to_owned);
+            warning.span_in_field = Some(span.clone());
             warning.in_field(site.field)
         });
         if is_scripted || stands_as_test {

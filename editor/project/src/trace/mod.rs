@@ -3,6 +3,7 @@
 mod gather;
 mod host;
 mod infer;
+mod json;
 mod script;
 
 use std::time::Duration;

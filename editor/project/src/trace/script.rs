@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::Value as Literal;
-use wiles_runtime::tooling::{FORMAT_VERSION, locate, read_unversioned, repeated_keys, suggest};
+use wiles_runtime::tooling::{FORMAT_VERSION, locate, read_unversioned, suggest};
 use wiles_runtime::{Diagnostic, Diagnostics, Entity, Status, Type, Value};
 
 use super::host::ScriptedHost;
+use super::json;
 use crate::refactor::scope::Scope;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -78,9 +79,8 @@ pub(super) struct Plan {
 impl Script {
     /// Reads JSON if the text starts with `{`, and RON otherwise.
     pub fn read(path: &str, text: &str) -> Result<Self, Diagnostics> {
-        let is_json = text.trim_start().starts_with('{');
         let script: Self =
-            if is_json { read_json(path, text)? } else { read_unversioned(path, text)? };
+            json::read(path, text).unwrap_or_else(|| read_unversioned(path, text))?;
         Ok(Self { path: path.to_owned(), text: text.to_owned(), ..script })
     }
 
@@ -110,26 +110,6 @@ impl Script {
         checker.cues(&mut plan.cues);
         (plan, checker.problems)
     }
-}
-
-fn read_json(path: &str, text: &str) -> Result<Script, Diagnostics> {
-    let script = serde_json::from_str(text).map_err(|error| {
-        let whole = error.to_string();
-        let message = whole.rsplit_once(" at line ").map_or(&*whole, |(message, _)| message);
-        // serde's words are "unknown field `x`, expected one of `a`, `b`".
-        let mut quoted = message.split('`').skip(1).step_by(2);
-        let remedy = match quoted.next().filter(|_| message.starts_with("unknown field")) {
-            Some(wrong) => suggest(wrong, quoted, "Remove it."),
-            None => "Correct the JSON.".to_owned(),
-        };
-        let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
-        let column = line.char_indices().take_while(|(at, _)| *at < error.column()).count();
-        Diagnostics::from(
-            Diagnostic::error(path, message, remedy).at(error.line() as u32, column.max(1) as u32),
-        )
-    })?;
-    let repeats = repeated_keys(path, text);
-    if repeats.is_empty() { Ok(script) } else { Err(repeats.into()) }
 }
 
 struct Checker<'a> {
@@ -167,7 +147,9 @@ impl Checker<'_> {
     fn letters<T: Copy>(&mut self, name: &str, text: &str, meanings: &[(char, T)]) -> Vec<T> {
         let meaning =
             |letter| meanings.iter().find(|(known, _)| *known == letter).map(|pair| pair.1);
-        let meant = text.chars().map(meaning).collect::<Option<Vec<T>>>();
+        let letters = text.chars().filter(|c| !c.is_whitespace());
+        let meant =
+            letters.map(|letter| meaning(letter.to_ascii_uppercase())).collect::<Option<Vec<T>>>();
         meant.filter(|meant| !meant.is_empty()).unwrap_or_else(|| {
             let letters: Vec<String> =
                 meanings.iter().map(|(letter, _)| letter.to_string()).collect();
