@@ -1,6 +1,9 @@
 //! The typed fields of the inspector, on a tree's nodes.
 
+use egui::accesskit::Role;
 use egui::{Key, Modifiers, vec2};
+use egui_kittest::kittest::Queryable as _;
+use wiles::theme::icon::X_CIRCLE;
 use wiles_runtime::Type;
 use wiles_runtime::tooling::{NodeKind, SetOp};
 
@@ -94,4 +97,24 @@ fn keys_are_declared_in_the_inspector() {
     app.pick("Type", "list of vec2");
     let key = tree(&app, PATH).keys.last().unwrap();
     assert_eq!((&*key.name, &key.ty), ("spots", &Type::list(Type::Vec2, 8)));
+}
+
+#[test]
+fn a_mistake_is_explained_under_its_own_field_alone_until_it_is_mended() {
+    const SCOPE: &str = r#"(version: 1, id: "t", root: "s", keys: [(name: "laps", type: Int)], nodes: [
+        (id: "s", kind: Scope(on_enter: [Set(key: "laps", value: 1)], on_exit: [Set(key: "laps", value: 2)]),
+         children: ["w"]), (id: "w", kind: Wait(secs: 1))])"#;
+    let mut app = Driver::empty_with(&[(PATH, SCOPE)]);
+    app.open(PATH);
+    app.click("Node Scope: Set laps to 1");
+    let explanations = |app: &Driver| {
+        let labels = app.harness.query_all_by_role(Role::Label);
+        labels
+            .filter(|label| label.value().is_some_and(|text| text.starts_with(X_CIRCLE) && text.contains("mean `laps`")))
+            .count()
+    };
+    app.type_into("Value", "lapz + 1");
+    assert_eq!(explanations(&app), 1);
+    app.type_into("Value", "laps + 1");
+    assert_eq!(explanations(&app), 0);
 }

@@ -1,17 +1,16 @@
 //! The expression field, which takes the simplest shape that its value allows.
 
 use egui::{
-    Checkbox, EventFilter, Key, Label, Modifiers, Response, RichText, Stroke, StrokeKind,
-    TextBuffer, Ui,
+    Checkbox, EventFilter, Key, Modifiers, Response, RichText, Stroke, StrokeKind, TextBuffer, Ui,
 };
-use wiles_runtime::tooling::Expr;
-use wiles_runtime::tooling::quote_name;
-use wiles_runtime::{Diagnostic, Type};
+use wiles_runtime::Type;
+use wiles_runtime::tooling::{Expr, quote_name};
 
 use super::completion::Completion;
 use super::focus::{focus, focus_if_next};
 use super::highlight::highlight;
 use super::number::{number_ui, shown_number};
+use super::problems::{explain, explanation};
 use super::{Field, Form};
 use crate::theme::{Theme, font, icon, size};
 use crate::widgets::{Choice, PropertyRow, icon_button, labelled, picker_button, text_field};
@@ -24,28 +23,14 @@ struct Typing {
     completion: Completion,
 }
 
-pub fn explanation(problem: &Diagnostic) -> String {
-    format!("{}. {}", problem.message, problem.remedy)
-}
-
 impl Form<'_> {
     /// A property row, with what is wrong with it underneath.
     pub fn expr_row(&self, ui: &mut Ui, field: &Field, expr: &mut Expr) -> bool {
         let row = PropertyRow::new(field.label).help(field.help);
+        let before = expr.clone();
         let changed = row.show(ui, |ui| self.expr(ui, field, expr));
-        self.problem_text(ui, field.name);
+        explain(ui, self.problem(field.name, Some(&before)));
         changed
-    }
-
-    pub(super) fn problem_text(&self, ui: &mut Ui, field: &str) {
-        // Always a scope, so that the widgets after it keep their ids as errors come and go.
-        ui.push_id(field, |ui| {
-            let Some(problem) = self.problem(field) else { return };
-            let color = Theme::of(ui).severity(problem.severity);
-            let glyph = crate::theme::severity_icon(problem.severity);
-            let text = RichText::new(format!("{glyph} {}", explanation(problem)));
-            ui.add(Label::new(text.small().color(color)).wrap());
-        });
     }
 
     /// The widget alone, as wide as there is room for.
@@ -60,7 +45,7 @@ impl Form<'_> {
                 self.text_ui(ui, id, field, expr);
             }
         });
-        if let Some(problem) = self.problem(field.name) {
+        if let Some(problem) = self.problem(field.name, Some(&before)) {
             let outline = Stroke::new(1.0, Theme::of(ui).severity(problem.severity));
             let rect = shown.response.rect;
             ui.painter().rect_stroke(rect, size::RADIUS, outline, StrokeKind::Inside);
@@ -173,7 +158,7 @@ impl Form<'_> {
         completing: bool,
     ) -> (Response, usize) {
         let theme = Theme::of(ui);
-        let fault = self.problem(field.name).and_then(|problem| {
+        let fault = self.problem(field.name, Some(expr)).and_then(|problem| {
             Some((problem.span_in_field.clone()?, theme.severity(problem.severity)))
         });
         let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _| {

@@ -8,6 +8,7 @@ use wiles_runtime::{ParamDecl, Type};
 
 use super::lookup::params_of;
 use super::pickers::one_of;
+use super::problems::explain;
 use super::rows::{assign, leaving_room};
 use super::{Field, Form, flag_row, text_row};
 use crate::theme::icon;
@@ -254,7 +255,7 @@ impl Form<'_> {
                     given && icon_button(ui, icon::ARROW_COUNTER_CLOCKWISE, &label).clicked();
                 edited | assign(&mut value, reset.then(Expr::default)) | reset
             });
-            self.problem_text(ui, field.name);
+            explain(ui, self.problem(field.name, args.get(field.name)));
             if edited && value.0.is_empty() {
                 args.remove(field.name);
             } else if edited {

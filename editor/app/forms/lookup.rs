@@ -1,8 +1,8 @@
 //! What forms ask of the project.
 
 use wiles_project::Project;
-use wiles_runtime::tooling::{Asset, Board, Id, NodeKind};
-use wiles_runtime::{Diagnostic, EnumDecl, EventDecl, KeyDecl, ParamDecl, Type};
+use wiles_runtime::tooling::{Asset, Board, NodeKind};
+use wiles_runtime::{EnumDecl, EventDecl, KeyDecl, ParamDecl, Type};
 
 use super::{Field, Form};
 
@@ -55,23 +55,7 @@ pub(super) fn params_in<'a>(
     own.iter().chain(boards(project).flat_map(|board| &board.params))
 }
 
-/// Whether a node's form shows the problem beside the field that it is about.
-pub fn is_shown_in_form(problem: &Diagnostic) -> bool {
-    problem.span_in_field.is_some()
-}
-
 impl<'a> Form<'a> {
-    /// The problems of the form's item, or of the asset itself if it has none.
-    pub(super) fn problems(&self) -> impl Iterator<Item = &'a Diagnostic> + use<'a> {
-        let (path, item) = (self.path, self.declaration.or(self.item.map(Id::as_str)));
-        let all = self.project.diagnostics().iter();
-        all.filter(move |problem| problem.file == path && problem.item.as_deref() == item)
-    }
-
-    pub(super) fn problem(&self, field: &str) -> Option<&'a Diagnostic> {
-        self.problems().find(|problem| problem.field.as_deref() == Some(field))
-    }
-
     pub(super) fn enums(&self) -> impl Iterator<Item = &'a EnumDecl> + use<'a> {
         self.project
             .manifest()

@@ -1,8 +1,7 @@
 //! The names that an expression can use where it stands.
 
 use wiles_project::tree_edit::Outline;
-use wiles_runtime::tooling::quote_name;
-use wiles_runtime::tooling::{Asset, Expr, Id, NodeKind};
+use wiles_runtime::tooling::{Asset, BUILTINS, Expr, Id, NodeKind, quote_name};
 use wiles_runtime::{Direction, Type};
 
 use super::Form;
@@ -49,34 +48,6 @@ impl Name {
     }
 }
 
-/// The language's own functions: how each is called, and what it gives.
-const FUNCTIONS: [&str; 24] = [
-    "min(a, b) or min(list): the least",
-    "max(a, b) or max(list): the greatest",
-    "clamp(x, low, high): x, kept between the two",
-    "abs(x): x without its sign",
-    "sqrt(x): the square root",
-    "floor(x): rounded down",
-    "ceil(x): rounded up",
-    "round(x): rounded to the nearest",
-    "int(x): as an int",
-    "float(x): as a float",
-    "vec2(x, y): a vector",
-    "vec3(x, y, z): a vector",
-    "length(vector): how long it is",
-    "normalize(vector): its direction",
-    "distance(a, b): between two points",
-    "dot(a, b): the dot product",
-    "age(key): the seconds since it was written",
-    "exists(entity): whether it is there and alive",
-    "random() or random(low, high): from the agent's own stream",
-    "len(list): how many items it has",
-    "contains(list, item): whether the item is in it",
-    "sum(list) or sum(list, item => number): the total",
-    "any(list, item => condition): whether it holds for some item",
-    "all(list, item => condition): whether it holds for every item",
-];
-
 impl Form<'_> {
     /// The nearest first.
     pub(super) fn names(&self) -> Vec<Name> {
@@ -117,9 +88,8 @@ impl Form<'_> {
         names.extend(
             constants.map(|(text, ty, about)| Name::new(text.to_owned(), Value, Some(ty), about)),
         );
-        names.extend(FUNCTIONS.map(|about| {
-            let (name, _) = about.split_once('(').unwrap_or_default();
-            Name::new(name.to_owned(), Function, None, about)
+        names.extend(BUILTINS.map(|(name, call, about)| {
+            Name::new(name.to_owned(), Function, None, &format!("{call}: {about}"))
         }));
         names
     }

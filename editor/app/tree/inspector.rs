@@ -13,8 +13,8 @@ use super::status::{Statuses, status_sentence};
 use crate::forms::{self, DeclChange, Field, Form, flag_row, multiline_row, text_row};
 use crate::theme::{Theme, font, icon, size, status_icon};
 use crate::widgets::{
-    Choice, ListRow, Tone, alert, button, counted, icon_button, icon_toggle, picker_button,
-    property_row, section_header, section_header_with,
+    Choice, ListRow, button, counted, icon_button, icon_toggle, picker_button, property_row,
+    section_header, section_header_with,
 };
 
 /// A longer list of children is better handled on the canvas.
@@ -94,38 +94,27 @@ fn node_form(ui: &mut Ui, doc: &mut Doc, index: usize) {
     heading(ui, doc, index);
 
     let mut node = old.clone();
-    let mut changed = form.node_kind(ui, &mut node.kind);
     let parent = doc.diagram.outline.parent(index).map(|parent| &doc.tree.nodes[parent].kind);
     let shuffled = matches!(
         parent,
         Some(NodeKind::Sequence { shuffle: true } | NodeKind::Selector { shuffle: true })
     );
-    if shuffled || !node.weight.is_empty() {
-        let weight =
-            Field::new("weight", "Weight").ty(Type::Float).range(0.0, f32::INFINITY).hint("1");
-        changed |= form.expr_row(
-            ui,
-            &weight.help("How likely it is to come early in the shuffle."),
-            &mut node.weight,
-        );
-    }
+    let weight = Field::new("weight", "Weight")
+        .ty(Type::Float)
+        .range(0.0, f32::INFINITY)
+        .hint("1")
+        .help("How likely it is to come early in the shuffle.");
+    let mut changed = forms::with_problems(ui, doc.cx.problems_of(doc.path, &old.id), |ui| {
+        let weighted = shuffled || !node.weight.is_empty();
+        form.node_kind(ui, &mut node.kind)
+            | (weighted && form.expr_row(ui, &weight, &mut node.weight))
+    });
     if let Some(callee) = doc.callee_path(index) {
         let open = format!("Open {}", crate::shell::title_of(&callee));
         if property_row(ui, "", |ui| button(ui, ENTER.icon, &open)).clicked() {
             doc.enter(index);
         }
     }
-    // Those of one field are shown beside it.
-    ui.push_id("problems", |ui| {
-        for problem in doc
-            .cx
-            .problems_of(doc.path, &old.id)
-            .filter(|problem| !forms::is_shown_in_form(problem))
-        {
-            let tone = if problem.is_error() { Tone::Error } else { Tone::Warning };
-            alert(ui, tone, &forms::explanation(problem));
-        }
-    });
 
     ui.push_id("children", |ui| children(ui, doc, index));
     section_header(ui, "Card");

@@ -54,6 +54,9 @@ pub struct Diagnostic {
     /// The bytes at fault, when the field is an expression.
     #[doc(hidden)]
     pub span_in_field: Option<Range<usize>>,
+    /// That expression, which tells apart an item's fields of one name, such as its effects' values.
+    #[doc(hidden)]
+    pub expression: Option<String>,
     #[doc(hidden)]
     pub fault: Option<Fault>,
 }
@@ -71,6 +74,7 @@ impl Diagnostic {
             remedy: remedy.into(),
             field: None,
             span_in_field: None,
+            expression: None,
             fault: None,
         }
     }

@@ -27,7 +27,9 @@ impl<'a> Compiler<'a> {
             return None;
         }
         if text.is_empty() {
-            self.report.error(spot, field, format!("`{field}` is empty"), "Fill it in.");
+            let empty =
+                self.report.draft(spot, field, format!("`{field}` is empty"), "Fill it in.");
+            self.report.add(Diagnostic { expression: Some(text.0.clone()), ..empty });
             return None;
         }
         let mut lowering = Lowering { compiler: self, env, lambdas: Vec::new(), site: spot.site };
@@ -37,6 +39,7 @@ impl<'a> Compiler<'a> {
         };
         self.report.add(Diagnostic {
             span_in_field: Some(mistake.span),
+            expression: Some(text.0.clone()),
             ..self.report.draft(spot, field, mistake.message, mistake.remedy)
         });
         None
