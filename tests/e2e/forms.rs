@@ -110,11 +110,27 @@ fn a_mistake_is_explained_under_its_own_field_alone_until_it_is_mended() {
     let explanations = |app: &Driver| {
         let labels = app.harness.query_all_by_role(Role::Label);
         labels
-            .filter(|label| label.value().is_some_and(|text| text.starts_with(X_CIRCLE) && text.contains("mean `laps`")))
+            .filter(|label| {
+                label
+                    .value()
+                    .is_some_and(|text| text.starts_with(X_CIRCLE) && text.contains("mean `laps`"))
+            })
             .count()
     };
     app.type_into("Value", "lapz + 1");
     assert_eq!(explanations(&app), 1);
     app.type_into("Value", "laps + 1");
     assert_eq!(explanations(&app), 0);
+}
+
+#[test]
+fn a_text_argument_is_typed_without_quotes() {
+    const SAY: &str =
+        r#"(version: 1, id: "t", root: "s", nodes: [(id: "s", kind: Action(name: "Say"))])"#;
+    let mut app = Driver::examples_with(&[(PATH, SAY)]);
+    app.open(PATH);
+    app.click("Node Say …");
+    app.type_into("line", r"Who's there? \o/");
+    assert_eq!(app.find("line").value().unwrap(), r"Who's there? \o/");
+    assert_eq!(app.project().diagnostics(), []);
 }

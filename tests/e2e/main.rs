@@ -6,6 +6,7 @@ mod cli;
 mod forms;
 mod harness;
 mod machine;
+mod new_guard;
 mod panels;
 mod shell;
 mod tree_canvas;

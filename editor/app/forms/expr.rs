@@ -4,13 +4,14 @@ use egui::{
     Checkbox, EventFilter, Key, Modifiers, Response, RichText, Stroke, StrokeKind, TextBuffer, Ui,
 };
 use wiles_runtime::Type;
-use wiles_runtime::tooling::{Expr, quote_name};
+use wiles_runtime::tooling::{Expr, TokenKind, lex, quote_name, unquote_name};
 
 use super::completion::Completion;
 use super::focus::{focus, focus_if_next};
 use super::highlight::highlight;
 use super::number::{number_ui, shown_number};
 use super::problems::{explain, explanation};
+use super::rows::leaving_room;
 use super::{Field, Form};
 use crate::theme::{Theme, font, icon, size};
 use crate::widgets::{Choice, PropertyRow, icon_button, labelled, picker_button, text_field};
@@ -56,7 +57,7 @@ impl Form<'_> {
         *expr != before
     }
 
-    /// Shows a number, a checkbox or a list, if the expression is simple enough for one.
+    /// Shows a number, a checkbox, a list or plain words, if the expression is simple enough for one.
     fn shortcut_ui(&self, ui: &mut Ui, id: egui::Id, field: &Field, expr: &mut Expr) -> bool {
         let given = if expr.is_empty() { field.hint } else { expr.as_str().trim() };
         let values = self.enum_values(field);
@@ -69,8 +70,13 @@ impl Form<'_> {
             if labelled(ui.add(Checkbox::without_text(&mut flag)), field.label).changed() {
                 *expr = flag.into();
             }
-            let label = format!("Write an expression for {}", field.label);
-            icon_button(ui, icon::FUNCTION, &label).clicked()
+            expression_button(ui, field)
+        } else if let Some(mut words) = plain_text(field, expr) {
+            let edit = text_field(&mut words).id(id.with("words")).hint_text(field.hint);
+            if leaving_room(ui, 1, |ui| labelled(ui.add(edit), field.label)).changed() {
+                *expr = quoted(&words);
+            }
+            expression_button(ui, field)
         } else {
             return false;
         };
@@ -180,6 +186,28 @@ impl Form<'_> {
         }
         (response, cursor)
     }
+}
+
+fn expression_button(ui: &mut Ui, field: &Field) -> bool {
+    icon_button(ui, icon::FUNCTION, &format!("Write an expression for {}", field.label)).clicked()
+}
+
+/// The words of a text field that holds nothing but text in quotes, or nothing.
+fn plain_text(field: &Field, expr: &Expr) -> Option<String> {
+    let text = expr.as_str().trim();
+    match &lex(text)[..] {
+        _ if field.ty != Some(Type::Text) => None,
+        [] => Some(String::new()),
+        // Text has the same escapes as a name in backticks.
+        [only] if only.kind == TokenKind::Text => {
+            Some(unquote_name(&format!("`{}`", &text[1..text.len() - 1])))
+        }
+        _ => None,
+    }
+}
+
+fn quoted(words: &str) -> Expr {
+    format!("'{}'", words.replace('\\', "\\\\").replace('\'', "\\'").replace('\n', "\\n")).into()
 }
 
 fn has_checkbox(field: &Field) -> bool {
