@@ -12,3 +12,4 @@ pub mod theme;
 mod tree;
 pub mod utility;
 pub mod widgets;
+mod world;

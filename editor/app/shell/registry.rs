@@ -30,7 +30,7 @@ pub(super) fn panel(tool: Tool) -> Option<Box<dyn Panel>> {
         Tool::History => Box::new(panels::History),
         Tool::Guide => Box::new(panels::Guide),
         Tool::Scores => Box::new(crate::utility::ScoresPanel::default()),
-        Tool::Simulation => return None,
+        Tool::Simulation => Box::new(crate::world::SimulationPanel::default()),
         Tool::Inspector => return None,
     })
 }

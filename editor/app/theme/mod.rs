@@ -3,6 +3,7 @@
 pub mod font;
 mod palette;
 mod style;
+mod world;
 
 use egui::{Color32, Context};
 pub use egui_phosphor::regular as icon;
@@ -10,6 +11,7 @@ use wiles_runtime::Severity;
 use wiles_runtime::tooling::{Arity, ItemStatus, NodeKind, Tint};
 
 pub use style::install;
+pub use world::{WorldColors, toned};
 
 /// In points.
 pub mod size {

@@ -1,7 +1,7 @@
 //! Which part of the canvas is on screen.
 
 use egui::emath::{GuiRounding, TSTransform};
-use egui::{Event, MouseWheelUnit, Pos2, Rect, Ui, Vec2, pos2, vec2};
+use egui::{Pos2, Rect, Ui, Vec2, pos2, vec2};
 
 const MOST_ZOOM: f32 = 1.5;
 /// A tree that is too large to fit at this zoom may be zoomed out until it does.
@@ -22,8 +22,6 @@ pub struct Camera {
     least_zoom: f32,
     /// What the view was fitted to. It stays so through resizes, until it is moved.
     framing: Option<Framing>,
-    /// A mouse's wheel zooms, but two fingers on a touchpad pan.
-    wheel_zooms: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -41,7 +39,6 @@ impl Default for Camera {
             gliding_to: None,
             least_zoom: LEAST_ZOOM,
             framing: Some(Framing::Opening),
-            wheel_zooms: true,
         }
     }
 }
@@ -134,17 +131,7 @@ impl Camera {
 
     /// Takes the wheel for itself, since egui_graph sees it only between cards.
     pub fn take_wheel(&mut self, ui: &Ui, pointer: Pos2) {
-        let (mut scroll, mut factor) = ui.input_mut(|input| {
-            for event in &input.events {
-                if let Event::MouseWheel { unit, .. } = event {
-                    self.wheel_zooms = *unit != MouseWheelUnit::Point;
-                }
-            }
-            (std::mem::take(&mut input.smooth_scroll_delta), input.zoom_delta())
-        });
-        if self.wheel_zooms {
-            factor *= (std::mem::take(&mut scroll.y) / 260.0).exp();
-        }
+        let (scroll, factor) = crate::widgets::take_wheel(ui);
         self.pan(scroll);
         if factor != 1.0 {
             self.zoom_about(pointer, factor);

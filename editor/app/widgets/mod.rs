@@ -2,19 +2,23 @@
 
 mod alert;
 mod buttons;
+mod describe;
 mod fields;
 pub mod fuzzy;
 mod layout;
 mod list_row;
 mod picker;
 mod property_row;
+mod wheel;
 mod words;
 
 pub use alert::{Tone, alert, alert_with, empty_hint};
 pub use buttons::{button, icon_button, icon_toggle, primary_button};
+pub use describe::describe;
 pub use fields::{labelled, name_field, search_field, text_field};
 pub use layout::{elided, padded, scrolled, section_header, section_header_with, toolbar};
 pub use list_row::ListRow;
 pub use picker::{Choice, Picker, picker_button};
 pub use property_row::{PropertyRow, property_row};
+pub use wheel::take_wheel;
 pub use words::{complaint, counted, explanation};

@@ -24,18 +24,18 @@ pub(crate) fn approach(value: f32, goal: f32, step: f32) -> f32 {
 
 /// The point of the segment from `a` to `b` that is nearest to `point`.
 #[inline]
-pub(crate) fn nearest_on(a: Vec2, b: Vec2, point: Vec2) -> Vec2 {
+pub fn nearest_on(a: Vec2, b: Vec2, point: Vec2) -> Vec2 {
     let along = b - a;
     let share = (point - a).dot(along) / along.length_squared().max(1e-12);
     a + along * share.clamp(0.0, 1.0)
 }
 
 /// Each point with the next, and the last with the first.
-pub(crate) fn sides(points: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
+pub fn sides(points: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
     points.iter().copied().zip(points.iter().copied().cycle().skip(1))
 }
 
-pub(crate) fn encloses(outline: &[Vec2], point: Vec2) -> bool {
+pub fn encloses(outline: &[Vec2], point: Vec2) -> bool {
     let crosses = |&(a, b): &(Vec2, Vec2)| {
         (a.y > point.y) != (b.y > point.y)
             && point.x < a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x)
@@ -44,6 +44,6 @@ pub(crate) fn encloses(outline: &[Vec2], point: Vec2) -> bool {
 }
 
 /// The least and the greatest corner of the box round `points`.
-pub(crate) fn extent(points: impl IntoIterator<Item = Vec2>) -> Option<(Vec2, Vec2)> {
+pub fn extent(points: impl IntoIterator<Item = Vec2>) -> Option<(Vec2, Vec2)> {
     points.into_iter().map(|p| (p, p)).reduce(|(min, max), (p, _)| (min.min(p), max.max(p)))
 }

@@ -6,7 +6,7 @@
 //! every decision is made by assets.
 
 mod files;
-mod geometry;
+pub mod geometry;
 mod hash;
 mod heist;
 mod host;
@@ -19,7 +19,7 @@ pub use files::*;
 pub use glam::Vec2;
 pub use heist::{Heist, Metrics, Outcome, Struggle, TIMEOUT_TICKS};
 pub use host::manifest;
-pub use map::{Map, WallPiece};
+pub use map::{Map, Place, WallPiece};
 pub use setup::Setup;
 pub use sim::{Input, Sim};
 pub use world::{

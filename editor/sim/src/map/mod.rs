@@ -14,7 +14,7 @@ use wiles_runtime::{Diagnostic, Diagnostics};
 
 use self::grid::Grid;
 pub(crate) use self::nav::{Mask, Nav, Search, Waypoint};
-pub(crate) use self::places::Place;
+pub use self::places::Place;
 use self::places::Places;
 use self::solids::Solids;
 pub use self::solids::WallPiece;

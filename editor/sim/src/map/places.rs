@@ -14,7 +14,7 @@ const DOORWAY_DEPTH: f32 = 1.3;
 
 /// An item of the level, by its index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Place {
+pub enum Place {
     Room(usize),
     Doorway(usize),
     Spot(usize),
@@ -183,7 +183,7 @@ impl Map {
     }
 
     /// What an entity stands for, and where one goes to be there.
-    pub(crate) fn place(&self, entity: Entity) -> Option<(Place, Vec2)> {
+    pub fn place(&self, entity: Entity) -> Option<(Place, Vec2)> {
         let Entity::Object(number) = entity else { return None };
         let all = &self.places.by_number;
         let (_, place, at) = all[all.binary_search_by_key(&number, |it| it.0).ok()?];
@@ -217,7 +217,7 @@ impl Map {
     }
 
     /// What people call a place.
-    pub(crate) fn name_of(&self, place: Place) -> String {
+    pub fn name_of(&self, place: Place) -> String {
         let room_name = |point| match self.room_at(point) {
             Some(room) => self.name_of(Place::Room(room)),
             None => "outside".to_owned(),

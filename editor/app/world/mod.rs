@@ -1,0 +1,203 @@
+//! The Simulation panel, and the painters that it shares with the level editor.
+//!
+//! A frame is painted in layers that know nothing of each other: `scenery` (the level), `overlays`
+//! (what agents sense and plan), `actors`, then `status` and `verdicts` (text, placed by `tags`).
+
+pub mod actors;
+pub mod camera;
+pub mod log;
+mod overlays;
+pub mod pen;
+mod pointer;
+pub mod scenery;
+mod status;
+pub mod tags;
+pub mod transport;
+mod verdicts;
+
+use egui::{Key, Rect, Response, Sense, Stroke, Ui, UiBuilder, WidgetInfo, WidgetType};
+use glam::Vec2;
+use wiles_sim::{Level, Role, Sim};
+
+use self::camera::Camera;
+use self::overlays::{Overlay, Overlays};
+use self::scenery::Scenery;
+use self::tags::Tags;
+use crate::shell::{Command, Cx, Panel};
+use crate::theme::{Theme, WorldColors, icon, size};
+use crate::widgets::{empty_hint, toolbar};
+
+pub const FIT: Command = Command::new("Fit the level").icon(icon::FRAME_CORNERS).key(Key::F);
+pub const ZOOM_IN: Command = Command::new("Zoom in").icon(icon::PLUS).key(Key::Equals);
+pub const ZOOM_OUT: Command = Command::new("Zoom out").icon(icon::MINUS).key(Key::Minus);
+const FOLLOW: Command = Command::new("Follow the agent").icon(icon::CROSSHAIR).key(Key::G);
+const NOISE: Command = Command::new("Make noises").icon(icon::SPEAKER_HIGH).key(Key::N);
+const EDIT_LEVEL: Command = Command::new("Edit the level").icon(icon::MAP_TRIFOLD);
+
+/// Left to itself, the event log shows in a panel that is at least this wide.
+const WIDE_ENOUGH_FOR_LOG: f32 = 700.0;
+
+#[derive(Default)]
+pub struct SimulationPanel {
+    camera: Camera,
+    scenery: Scenery,
+    overlays: Overlays,
+    following: bool,
+    making_noise: bool,
+    /// `None` until the user has chosen.
+    shows_log: Option<bool>,
+    /// Where in the level the context menu was opened.
+    menu_at: Vec2,
+    /// The id of the level that the camera is on.
+    level: wiles_runtime::tooling::Id,
+}
+
+impl Panel for SimulationPanel {
+    fn ui(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        let shows_log = self.shows_log.unwrap_or(ui.available_width() >= WIDE_ENOUGH_FOR_LOG);
+        ui.spacing_mut().item_spacing.y = 0.0;
+        toolbar(ui, |ui| self.transport(ui, cx, shows_log));
+        let live = cx.live;
+        let Some(sim) = live.sim() else {
+            ui.reset_style();
+            let reason = live.idle_reason().unwrap_or_default();
+            return empty_hint(ui, icon::GAME_CONTROLLER, "Nothing is running", reason);
+        };
+        let mut screen = ui.available_rect_before_wrap();
+        if shows_log {
+            let width = (screen.width() * 0.23).clamp(150.0, 300.0).min(screen.width() / 2.0);
+            let side;
+            (screen, side) = screen.split_left_right_at_x(screen.right() - width);
+            ui.painter().vline(side.left() + 0.5, side.y_range(), (1.0, Theme::of(ui).divider));
+            let inside = side.shrink2(egui::vec2(size::GAP, size::GAP / 2.0));
+            log::events(
+                &mut ui.new_child(UiBuilder::new().id_salt("log").max_rect(inside)),
+                cx,
+                sim,
+            );
+        }
+        let (mut ui, canvas) = canvas(ui, screen, "Map");
+        self.run_commands(cx, sim);
+        self.aim_camera(&ui, cx, sim, screen);
+        self.point_at_floor(&ui, cx, sim, &canvas);
+        self.name_places(&ui, sim);
+        self.paint(&ui, cx, sim);
+        sim.actors().iter().for_each(|actor| self.point_at_actor(&ui, cx, sim, actor));
+        self.paint_notices(&mut ui, cx, sim, &canvas, shows_log);
+    }
+
+    fn commands(&self) -> &'static [Command] {
+        &[FIT, ZOOM_IN, ZOOM_OUT, FOLLOW, NOISE, EDIT_LEVEL]
+    }
+}
+
+/// A cleared and clipped area to draw a level in, and the pointer's doings on it.
+pub fn canvas(ui: &mut Ui, screen: Rect, name: &str) -> (Ui, Response) {
+    let mut inside = ui.new_child(UiBuilder::new().id_salt(name).max_rect(screen));
+    inside.shrink_clip_rect(screen);
+    inside.painter().rect_filled(screen, 0, Theme::of(ui).canvas);
+    let response = inside.interact(screen, inside.id().with("canvas"), Sense::CLICK | Sense::DRAG);
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, name));
+    (inside, response)
+}
+
+/// Runs the commands that move a camera. True if the level is to be fitted.
+pub fn camera_commands(cx: &mut Cx, camera: &mut Camera) -> bool {
+    for (command, factor) in [(ZOOM_IN, 1.5), (ZOOM_OUT, 1.0 / 1.5)] {
+        if cx.command(&command, true) {
+            camera.zoom_about(camera.screen.center(), factor);
+        }
+    }
+    let fits = cx.command(&FIT, true);
+    if fits {
+        camera.fit();
+    }
+    fits
+}
+
+impl SimulationPanel {
+    fn run_commands(&mut self, cx: &mut Cx, sim: &Sim) {
+        self.following &= !camera_commands(cx, &mut self.camera);
+        let selected = cx.live.agent().and_then(|id| sim.actor(id));
+        if cx.command(&FOLLOW, selected.is_some()) {
+            self.following = !self.following;
+            match selected {
+                Some(actor) if self.following => self.camera.close_in(actor.body.pos),
+                _ => {}
+            }
+        }
+        self.making_noise &= sim.outcome().is_none();
+        self.making_noise ^= cx.command(&NOISE, sim.outcome().is_none());
+        let file = cx.project.all::<Level>().find(|(_, level)| level.id == sim.map().level().id);
+        if let (true, Some((path, _))) = (cx.command(&EDIT_LEVEL, file.is_some()), file) {
+            cx.open(path);
+        }
+    }
+
+    fn aim_camera(&mut self, ui: &Ui, cx: &Cx, sim: &Sim, screen: Rect) {
+        /// How much of the free ground round a level is left out of view.
+        const TRIM: f32 = 1.5;
+        if self.level != sim.map().level().id {
+            self.level = sim.map().level().id.clone();
+            self.camera.fit();
+        }
+        let (min, max) = sim.map().bounds();
+        self.camera.begin_frame(ui, screen, (min + TRIM, max - TRIM));
+        if let Some(actor) = cx.live.agent().and_then(|id| sim.actor(id)).filter(|_| self.following)
+        {
+            self.camera.trail(actor.body.pos);
+        }
+    }
+
+    fn paint(&mut self, ui: &Ui, cx: &Cx, sim: &Sim) {
+        let (camera, colors, overlays) = (&self.camera, WorldColors::of(ui), &self.overlays);
+        let selected = cx.live.agent().and_then(|id| sim.actor(id));
+        let artworks = sim.map().level().artworks.iter().enumerate();
+        let taken = artworks.filter(|(_, it)| sim.heist().is_taken(&it.id)).map(|it| it.0);
+        self.scenery.paint(ui, camera, sim.map(), taken.collect());
+        camera.paint(ui, |pen| overlays.paint(pen, colors, sim, cx.live.agent()));
+        status::theft(ui, camera, sim);
+        camera.paint(ui, |pen| {
+            if let Some(actor) = selected {
+                let radius = (actors::radius_on_screen(pen.scale) + 1.0) / pen.scale;
+                pen.ring(actor.body.pos, radius, Stroke::new(1.5, Theme::of(ui).strong));
+            }
+            actors::paint_all(pen, colors, sim);
+        });
+
+        let tags = &mut Tags::new(ui, camera.screen);
+        status::markers(ui, tags, camera, sim);
+        status::speech(tags, camera, sim);
+        if overlays.shows(Overlay::Activities) {
+            status::activities(ui, tags, camera, (cx.project, sim), cx.live.agent());
+        }
+        verdicts::paint(ui, tags, camera, (cx.project, sim), overlays);
+        if let Some(actor) = selected.filter(|_| overlays.shows(Overlay::Beliefs)) {
+            overlays::beliefs(ui, tags, camera, sim, actor);
+        }
+    }
+
+    fn paint_notices(
+        &self,
+        ui: &mut Ui,
+        cx: &mut Cx,
+        sim: &Sim,
+        canvas: &Response,
+        shows_log: bool,
+    ) {
+        let camera = &self.camera;
+        if self.making_noise {
+            if let Some(pointer) = canvas.hover_pos() {
+                let stroke = Stroke::new(1.0, WorldColors::of(ui).sound.gamma_multiply(0.5));
+                ui.painter().circle_stroke(pointer, pointer::NOISE_RADIUS * camera.scale, stroke);
+            }
+            log::footnote(ui, camera.screen, "Click to make a noise. Escape stops.");
+        } else if !shows_log && sim.outcome().is_none() {
+            log::ticker(ui, sim, camera.screen);
+        }
+        let thief = sim.actors().iter().find(|actor| actor.role == Role::Thief);
+        let is_low =
+            thief.is_none_or(|it| camera.to_screen(it.body.pos).y > camera.screen.center().y);
+        log::outcome(ui, cx, sim, camera.screen, is_low);
+    }
+}

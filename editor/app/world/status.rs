@@ -1,0 +1,134 @@
+//! What shows beside each agent and the target: markers, progress, speech and activity.
+
+use egui::{Stroke, Ui, vec2};
+use wiles_project::Project;
+use wiles_runtime::AgentId;
+use wiles_runtime::tooling::{Asset, Id};
+use wiles_sim::{Actor, Artwork, Marker, Posture, Role, Sim};
+
+use super::actors::radius_on_screen;
+use super::camera::Camera;
+use super::tags::{BADGE_RADIUS, Tags};
+use crate::theme::{Theme, WorldColors, icon};
+
+/// Below this scale, only the selected agent's tag has room for more than its activity.
+const ROOMY_SCALE: f32 = 13.0;
+
+/// The captions of what an agent runs, outermost first, without those that only ask or repeat.
+pub fn activity(project: &Project, sim: &Sim, actor: &Actor) -> Vec<String> {
+    let mut steps = sim.brains().activity(actor.id);
+    if steps.len() > 1 && root_has_caption(project, &actor.agent) {
+        steps.remove(0);
+    }
+    steps.retain(|step| !step.ends_with('?'));
+    steps.dedup();
+    steps
+}
+
+/// A tree's root always runs, so its caption tells nothing.
+fn root_has_caption<'a>(project: &'a Project, mut id: &'a Id) -> bool {
+    const MOST_BASES: usize = 16;
+    for _ in 0..MOST_BASES {
+        match project.find(id) {
+            Some((_, Asset::Agent(agent))) if agent.brain.is_empty() => id = &agent.base,
+            Some((_, Asset::Agent(agent))) => id = &agent.brain,
+            Some((_, Asset::Tree(tree))) => {
+                return tree.nodes.iter().any(|it| it.id == tree.root && !it.caption.is_empty());
+            }
+            _ => break,
+        }
+    }
+    false
+}
+
+/// The outermost step and the innermost: "Alert: Look both ways".
+pub fn summary(steps: &[String]) -> String {
+    match steps {
+        [] => "Idle".to_owned(),
+        [first, .., last] if first != last => format!("{first}: {last}"),
+        [first, ..] => first.clone(),
+    }
+}
+
+pub fn target(sim: &Sim) -> Option<&Artwork> {
+    sim.map().level().artworks.iter().find(|it| Some(&it.id) == sim.heist().target())
+}
+
+/// The marks that have fixed places, and that text must keep clear of.
+pub fn markers(ui: &Ui, tags: &mut Tags, camera: &Camera, sim: &Sim) {
+    let (colors, radius) = (WorldColors::of(ui), radius_on_screen(camera.scale));
+    for actor in sim.actors() {
+        let at = camera.to_screen(actor.body.pos);
+        tags.reserve(at, radius);
+        let above = at - vec2(0.0, radius + 4.0);
+        let awareness = actor.senses.awareness();
+        let mut badge = above - vec2(0.0, BADGE_RADIUS - 2.0);
+        if actor.role != Role::Thief && awareness > 0.05 {
+            let color = if awareness < 2.0 { colors.curious } else { colors.alarmed };
+            tags.meter(above, 18.0, awareness / 2.0, color);
+            badge.y -= 6.0;
+        }
+        match (actor.body.posture, actor.marker()) {
+            (Posture::Down, _) => tags.badge(badge, icon::SPIRAL, colors.role(Role::Camera)),
+            (_, Some(Marker::Alarmed)) => tags.badge(badge, "!", colors.alarmed),
+            (_, Some(Marker::Curious)) => tags.badge(badge, "?", colors.curious),
+            (_, None) => {}
+        }
+    }
+    for struggle in sim.heist().struggles() {
+        if let (Some(guard), Some(thief)) = (sim.actor(struggle.guard), sim.actor(struggle.thief)) {
+            let [guard, thief] = [guard, thief].map(|it| camera.to_screen(it.body.pos));
+            let below = egui::pos2(guard.x.midpoint(thief.x), guard.y.max(thief.y) + radius + 5.0);
+            tags.meter(below, 40.0, struggle.progress, colors.alarmed);
+        }
+    }
+}
+
+/// A ring round the artwork that the thief is after, which fills as it is worked free.
+pub fn theft(ui: &Ui, camera: &Camera, sim: &Sim) {
+    let Some(artwork) = target(sim).filter(|it| !sim.heist().is_taken(&it.id)) else { return };
+    let (colors, progress) = (WorldColors::of(ui), sim.heist().progress(&artwork.id));
+    let color = colors.role(Role::Thief);
+    camera.paint(ui, |pen| {
+        use std::f32::consts::{FRAC_PI_2, TAU};
+        let radius = (11.0 / pen.scale).max(1.5);
+        for quarter in [0.0, 1.0, 2.0, 3.0] {
+            pen.arc(artwork.at, radius, quarter * FRAC_PI_2 + 0.3, 0.97, Stroke::new(1.5, color));
+        }
+        if progress > 0.0 {
+            pen.ring(artwork.at, radius, (5.5, colors.ink.gamma_multiply(0.6)));
+            pen.arc(artwork.at, radius, -FRAC_PI_2, TAU * progress, Stroke::new(3.5, color));
+        }
+    });
+}
+
+pub fn speech(tags: &mut Tags, camera: &Camera, sim: &Sim) {
+    for actor in sim.actors() {
+        if let Some(line) = actor.speech() {
+            tags.bubble(camera.to_screen(actor.body.pos), radius_on_screen(camera.scale), line);
+        }
+    }
+}
+
+pub fn activities(
+    ui: &Ui,
+    tags: &mut Tags,
+    camera: &Camera,
+    (project, sim): (&Project, &Sim),
+    selected: Option<AgentId>,
+) {
+    let theme = Theme::of(ui);
+    let mut actors: Vec<&Actor> = sim.actors().iter().collect();
+    actors.sort_by_key(|actor| Some(actor.id) != selected);
+    for actor in actors {
+        let steps = activity(project, sim, actor);
+        let is_selected = Some(actor.id) == selected;
+        let text = if is_selected || camera.scale >= ROOMY_SCALE {
+            format!("{} · {}", actor.name, summary(&steps))
+        } else {
+            summary(&steps[..steps.len().min(1)])
+        };
+        let color = if is_selected { theme.accent } else { theme.text };
+        tags.label(camera.to_screen(actor.body.pos), radius_on_screen(camera.scale), &text, color);
+    }
+}

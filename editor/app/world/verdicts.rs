@@ -1,0 +1,95 @@
+//! How agents have just scored the level's doorways and hiding spots.
+
+use egui::{Stroke, Ui};
+use glam::Vec2;
+use wiles_project::Project;
+use wiles_runtime::Value;
+use wiles_runtime::tooling::Utility;
+use wiles_sim::{Place, Sim};
+
+use super::camera::Camera;
+use super::overlays::{Overlay, Overlays};
+use super::tags::{BADGE_RADIUS, Tags};
+use crate::theme::{Theme, WorldColors, icon};
+use crate::widgets::describe;
+
+/// A set scores only while it runs. Its verdicts show for this long after.
+const LINGER_SECS: f64 = 2.0;
+
+struct Verdict {
+    place: Place,
+    at: Vec2,
+    /// `None` if every option refused it.
+    score: Option<f32>,
+    chosen: bool,
+}
+
+/// From every utility set that scores targets, whatever it is called. The best for each place.
+fn latest(project: &Project, sim: &Sim) -> Vec<Verdict> {
+    let has_targets = |set: &&Utility| set.options.iter().any(|option| option.targets.is_some());
+    let sets = project.all::<Utility>().map(|(_, set)| set).filter(has_targets);
+    let scorings = sets
+        .flat_map(|set| sim.actors().iter().filter_map(|it| sim.brains().scores(it.id, &set.id)))
+        .filter(|scores| f64::from(sim.secs()) - scores.at_secs < LINGER_SECS);
+    let mut verdicts: Vec<Verdict> = Vec::new();
+    for candidate in scorings.flat_map(|scores| scores.candidates) {
+        let Some(Value::Entity(target)) = candidate.target else { continue };
+        let Some((place, at)) = sim.map().place(target) else { continue };
+        let (score, chosen) =
+            (candidate.barred.is_none().then_some(candidate.total), candidate.chosen);
+        match verdicts.iter_mut().find(|it| it.place == place) {
+            Some(known) if (known.chosen, known.score) >= (chosen, score) => {}
+            Some(known) => (known.chosen, known.score) = (chosen, score),
+            None => verdicts.push(Verdict { place, at, score, chosen }),
+        }
+    }
+    verdicts
+}
+
+pub fn paint(
+    ui: &Ui,
+    tags: &mut Tags,
+    camera: &Camera,
+    (project, sim): (&Project, &Sim),
+    overlays: &Overlays,
+) {
+    let (theme, colors) = (Theme::of(ui), WorldColors::of(ui));
+    for (index, Verdict { place, at, score, chosen }) in
+        latest(project, sim).into_iter().enumerate()
+    {
+        let at = camera.to_screen(at);
+        let ink = if chosen { theme.success } else { theme.text };
+        let told = match (place, score) {
+            (Place::Doorway(doorway), _) if overlays.shows(Overlay::DoorwayRisk) => {
+                let risk = score.map(|score| 0.0 - score);
+                let heat = risk.map_or(1.0, |risk| (risk / 3.0).clamp(0.0, 1.0));
+                let color = colors.curious.lerp_to_gamma(colors.alarmed, heat);
+                let stroke = Stroke::new(4.0, if chosen { colors.exit } else { color });
+                let doorway = &sim.map().level().doorways[doorway];
+                camera.paint(ui, |pen| pen.line([doorway.from, doorway.to], stroke));
+                let text = risk.map_or("refused".to_owned(), |risk| format!("risk {risk:.1}"));
+                let mark = if chosen { icon::CHECK } else { "" };
+                tags.label(at, 3.0, format!("{mark} {text}").trim(), ink);
+                format!("Doorway: {text}")
+            }
+            (Place::Spot(_), Some(score)) if overlays.shows(Overlay::SpotVerdicts) => {
+                let fill = if chosen { colors.exit } else { colors.stone };
+                if !sim.actors().iter().any(|it| camera.to_screen(it.body.pos).distance(at) < 12.0)
+                {
+                    tags.badge(at, icon::CHECK, fill);
+                }
+                tags.label(at, BADGE_RADIUS, &format!("{score:.2}"), ink);
+                format!("Spot: score {score:.2}")
+            }
+            (Place::Spot(_), None) if overlays.shows(Overlay::SpotVerdicts) => {
+                for arm in [egui::vec2(3.0, 3.0), egui::vec2(3.0, -3.0)] {
+                    ui.painter().line_segment([at - arm, at + arm], (1.5, colors.alarmed));
+                }
+                "Spot: refused".to_owned()
+            }
+            _ => continue,
+        };
+        let told = if chosen { told + ", chosen" } else { told };
+        describe(ui, ("verdict", index), at, BADGE_RADIUS, &told);
+    }
+}
