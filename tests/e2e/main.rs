@@ -5,6 +5,7 @@
 mod cli;
 mod forms;
 mod harness;
+mod live;
 mod machine;
 mod new_guard;
 mod panels;

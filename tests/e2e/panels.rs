@@ -17,8 +17,8 @@ fn project() -> Driver {
         (id: "top", kind: Sequence, children: ["test", "hear", "walk"]),
         (id: "test", kind: Condition(test: "alert > 1 && mood == Mood.Angry")),
         (id: "hear", kind: WaitFor(event: "bang"), comment: "Startled by noise"),
-        (id: "walk", kind: Action(name: "Walk"))])"#;
-    let host = r#"(version: 1, actions: [(name: "Walk")])"#;
+        (id: "walk", kind: Action(name: "Walk", args: {"pace": 2.0}))])"#;
+    let host = r#"(version: 1, actions: [(name: "Walk", params: [(name: "pace", type: Float)])])"#;
     Driver::empty_with(&[(BOARD, board), (TREE, tree), ("host.ron", host)])
 }
 
@@ -29,6 +29,7 @@ fn renaming_a_declaration_changes_every_use_in_one_step() {
         (BOARD, "bang", "Name", "crash", "\"crash\""),
         (BOARD, "Mood", "Name", "Temper", "Temper.Angry"),
         (BOARD, "Mood", "Value 2", "Cross", "Mood.Cross"),
+        ("host.ron", "Walk", "Name", "Stroll", "\"Stroll\""),
     ];
     for (owner, declaration, field, name, used_as) in renames {
         let mut app = project();
@@ -40,6 +41,17 @@ fn renaming_a_declaration_changes_every_use_in_one_step() {
         app.press(Modifiers::COMMAND, Key::Z);
         assert!(!app.project().has_unsaved(), "{used_as}");
     }
+}
+
+#[test]
+fn renaming_a_parameter_of_an_action_renames_its_arguments() {
+    let mut app = project();
+    app.open("host.ron");
+    app.click("Walk");
+    app.click("pace");
+    app.type_into("Name", "speed");
+    assert!(app.project().text(TREE).unwrap().contains("\"speed\": 2.0"));
+    assert_eq!(app.project().diagnostics(), []);
 }
 
 #[test]
@@ -135,7 +147,7 @@ fn an_agent_overrides_inherited_parameters_and_resets_them() {
     let overrides = [("rest.secs".into(), 0.5.into()), ("speed".into(), 4.5.into())];
     assert_eq!(runner(&app).params, overrides.into());
     app.click("Reset speed");
-    app.click("Reset secs");
+    app.click("Reset rest.secs");
     assert!(!app.project().has_unsaved());
 }
 

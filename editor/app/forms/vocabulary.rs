@@ -146,7 +146,13 @@ impl Form<'_> {
         })
     }
 
-    pub fn actions(&self, ui: &mut Ui, actions: &mut Vec<ActionDecl>) -> DeclChange {
+    /// Here and below, `param` is set if one of the parameters is to be renamed.
+    pub fn actions(
+        &self,
+        ui: &mut Ui,
+        actions: &mut Vec<ActionDecl>,
+        param: &mut DeclChange,
+    ) -> DeclChange {
         self.declarations(ui, actions, |form, ui, action| {
             let instant = "It always finishes in the tick it starts, so it may be an effect.";
             let memory =
@@ -157,21 +163,31 @@ impl Form<'_> {
                 | multiline_row(ui, "Description", "", &mut action.description)
                 | flag_row(ui, "Instant", instant, &mut action.instant)
                 | memory.show(ui, |ui| labelled(ui.add(words), "Memory")).changed()
-                | form.host_params(ui, &mut action.params)
+                | form.host_params(ui, &action.name, &mut action.params, param)
         })
     }
 
-    pub fn conditions(&self, ui: &mut Ui, conditions: &mut Vec<FunctionDecl>) -> DeclChange {
+    pub fn conditions(
+        &self,
+        ui: &mut Ui,
+        conditions: &mut Vec<FunctionDecl>,
+        param: &mut DeclChange,
+    ) -> DeclChange {
         let mut listed = conditions.drain(..).map(Condition).collect();
         let change = self.declarations(ui, &mut listed, |form, ui, Condition(condition)| {
             multiline_row(ui, "Description", "", &mut condition.description)
-                | form.host_params(ui, &mut condition.params)
+                | form.host_params(ui, &condition.name, &mut condition.params, param)
         });
         conditions.extend(listed.into_iter().map(|condition| condition.0));
         change
     }
 
-    pub fn functions(&self, ui: &mut Ui, functions: &mut Vec<FunctionDecl>) -> DeclChange {
+    pub fn functions(
+        &self,
+        ui: &mut Ui,
+        functions: &mut Vec<FunctionDecl>,
+        param: &mut DeclChange,
+    ) -> DeclChange {
         self.declarations(ui, functions, |form, ui, function| {
             let mut returns = function.returns.clone().unwrap_or(Type::Bool);
             let retyped = property_row(ui, "Gives", |ui| form.ty(ui, "Gives", &mut returns));
@@ -181,7 +197,7 @@ impl Form<'_> {
             retyped
                 | text_row(ui, "Unit", "", &mut function.unit)
                 | multiline_row(ui, "Description", "", &mut function.description)
-                | form.host_params(ui, &mut function.params)
+                | form.host_params(ui, &function.name, &mut function.params, param)
         })
     }
 
@@ -193,16 +209,19 @@ impl Form<'_> {
         })
     }
 
-    /// One that is renamed remembers its former name, by which the arguments in assets still find it.
-    fn host_params(&self, ui: &mut Ui, params: &mut Vec<ParamDecl>) -> bool {
+    /// A rename goes to `rename`, with the names written `MoveTo.target`.
+    fn host_params(
+        &self,
+        ui: &mut Ui,
+        owner: &str,
+        params: &mut Vec<ParamDecl>,
+        rename: &mut DeclChange,
+    ) -> bool {
         let change = ui.indent("parameters", |ui| self.params(ui, params)).inner;
-        if let DeclChange::Renamed { from, to } = &change
-            && let Some(param) = params.iter_mut().find(|param| param.name == *from)
-        {
-            param.formerly.retain(|former| former != to);
-            param.formerly.push(std::mem::replace(&mut param.name, to.clone()));
+        if let DeclChange::Renamed { from, to } = &change {
+            *rename = DeclChange::Renamed { from: format!("{owner}.{from}"), to: to.clone() };
         }
-        change != DeclChange::None
+        change == DeclChange::Edited
     }
 }
 

@@ -72,7 +72,8 @@ impl AssetList {
             folders.entry(path.rsplit_once('/').map_or("", |it| it.0)).or_default().push(path);
         }
         let at_root = folders.remove("").unwrap_or_default();
-        for (folder, paths) in folders {
+        for (folder, mut paths) in folders {
+            paths.sort_by_cached_key(|path| (FileKind::of(path).rank(), path.to_lowercase()));
             if self.folder_row(ui, cx, folder, &paths, severities) {
                 paths.iter().for_each(|path| self.file_row(ui, cx, path, 1, severities));
             }

@@ -54,9 +54,11 @@ impl Editor for HostEditor {
         let form = Form::new(cx.project, path).revealing(revealed.as_ref().map(Id::as_str));
         page(ui, |ui| {
             note(ui, "Your game must supply what is declared here, under the same names.");
-            rename(cx, form.actions(ui, &mut host.actions), Symbol::Action);
-            rename(cx, form.conditions(ui, &mut host.conditions), Symbol::Function);
-            rename(cx, form.functions(ui, &mut host.functions), Symbol::Function);
+            let mut param = DeclChange::None;
+            rename(cx, form.actions(ui, &mut host.actions, &mut param), Symbol::Action);
+            rename(cx, form.conditions(ui, &mut host.conditions, &mut param), Symbol::Function);
+            rename(cx, form.functions(ui, &mut host.functions, &mut param), Symbol::Function);
+            rename(cx, param, variable(path));
             rename(cx, form.properties(ui, &mut host.properties), variable(path));
             rename(cx, form.keys(ui, &mut host.keys, true), variable(path));
             enums_and_events(ui, cx, form, &mut host.enums, &mut host.events);

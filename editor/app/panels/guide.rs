@@ -31,7 +31,10 @@ impl Panel for Guide {
 
 fn live_steps(ui: &mut Ui, cx: &mut Cx) {
     let project = cx.project;
-    let wait = project.all::<Tree>().find_map(|(path, tree)| {
+    let calls = cx.live.view().into_iter().flat_map(|view| &view.calls).filter(|call| call.running);
+    let running = calls.filter_map(|call| Some(project.find(&call.asset)?.0));
+    let wait = running.chain(project.paths()).find_map(|path| {
+        let tree = project.get::<Tree>(path)?;
         let node = tree.nodes.iter().find(|node| node.kind.name() == "Wait")?;
         Some((path, &node.id))
     });

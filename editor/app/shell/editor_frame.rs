@@ -14,12 +14,28 @@ pub(super) fn editor(ui: &mut Ui, cx: &mut Cx, editor: &mut dyn Editor, path: &s
         let text = format!("The file on disk cannot be read{line}. {}", explanation(problem));
         padded(ui, |ui| {
             alert(ui, Tone::Error, &text);
+            excerpt(ui, cx.project.disk_text(path).unwrap_or_default(), problem.line as usize);
             ui.horizontal_wrapped(|ui| crate::panels::repair_buttons(ui, cx, problem));
         });
     }
     // The same id whether or not anything is drawn above.
     let inside = egui::UiBuilder::new().id(ui.id().with("editor"));
     ui.scope_builder(inside, |ui| editor.ui(ui, cx, path));
+}
+
+/// The line at fault, between its neighbours.
+fn excerpt(ui: &mut Ui, text: &str, line_at_fault: usize) {
+    const LONGEST_LINE: usize = 300;
+    let theme = Theme::of(ui);
+    let lines = (1..).zip(text.lines()).skip(line_at_fault.saturating_sub(2));
+    for (number, line) in lines.take(if line_at_fault > 0 { 3 } else { 0 }) {
+        let ink = if number == line_at_fault { theme.strong } else { theme.subdued };
+        let line: String = line.chars().take(LONGEST_LINE).collect();
+        ui.add(
+            Label::new(RichText::new(format!("{number:>5}  {line}")).monospace().color(ink))
+                .truncate(),
+        );
+    }
 }
 
 fn breadcrumbs(ui: &mut Ui, cx: &mut Cx, path: &str) {

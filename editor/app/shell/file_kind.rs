@@ -46,6 +46,11 @@ impl FileKind {
         Self::CREATABLE.contains(&self)
     }
 
+    /// Its place in lists.
+    pub fn rank(self) -> usize {
+        Self::CREATABLE.iter().position(|&kind| kind == self).unwrap_or(usize::MAX)
+    }
+
     pub fn suffix(self) -> &'static str {
         match self {
             Self::Asset(kind) => kind.suffix(),

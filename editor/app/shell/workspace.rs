@@ -109,6 +109,10 @@ impl Workspace {
 
     /// Takes in what happened since the last frame, and runs the ticks that are due.
     pub fn begin_frame(&mut self, ui: &Ui) {
+        // So that Escape can never take back the gesture before this one.
+        if ui.input(|input| input.pointer.any_pressed()) {
+            self.project.end_gesture();
+        }
         if self.gestures.begin_frame(ui) {
             self.project.cancel_gesture();
         }

@@ -17,7 +17,10 @@ use lineage::Lineage;
 
 const BRAINS: [AssetKind; 3] = [AssetKind::Tree, AssetKind::Utility, AssetKind::Fsm];
 
-pub struct AgentEditor;
+#[derive(Default)]
+pub struct AgentEditor {
+    filter: overrides::Filter,
+}
 
 impl Editor for AgentEditor {
     fn ui(&mut self, ui: &mut Ui, cx: &mut Cx, path: &str) {
@@ -30,7 +33,7 @@ impl Editor for AgentEditor {
             multiline_row(ui, "Description", "What sets it apart", &mut agent.description);
             brain_and_base(ui, cx, form, &lineage, &mut agent);
             offer_to_spawn(ui, cx, &before.id);
-            overrides::params(ui, form, &lineage, &mut agent);
+            overrides::params(ui, form, &lineage, &mut self.filter, &mut agent);
             overrides::curves(ui, project, &lineage, &mut agent);
             overrides::subtrees(ui, project, form, &lineage, &mut agent);
         });
@@ -47,6 +50,10 @@ impl Editor for AgentEditor {
 
     fn inspector(&mut self, ui: &mut Ui, cx: &mut Cx, path: &str) {
         about(ui, cx, path);
+        let Some(mut agent) = cx.project.get::<Agent>(path).cloned() else { return };
+        if overrides::summary(ui, cx.project, &mut agent) {
+            cx.edit("Reset override", path, agent);
+        }
     }
 }
 

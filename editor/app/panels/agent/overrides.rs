@@ -2,7 +2,7 @@
 
 use egui::{RichText, Ui};
 use wiles_project::Project;
-use wiles_runtime::tooling::{Agent, Asset, AssetKind, Id};
+use wiles_runtime::tooling::{Agent, Args, Asset, AssetKind, Expr, Id};
 use wiles_runtime::{Direction, ParamDecl};
 
 use super::lineage::Lineage;
@@ -11,10 +11,31 @@ use crate::panels::page::{note, override_row};
 use crate::shell::{FileKind, title_of};
 use crate::theme::{Theme, font, icon, size};
 use crate::utility::curve::CurveEditor;
-use crate::widgets::{Choice, Picker, icon_button, section_header, section_header_with};
+use crate::widgets::{
+    Choice, Picker, fuzzy, icon_button, icon_toggle, search_field, section_header,
+    section_header_with,
+};
 
-pub(super) fn params(ui: &mut Ui, form: Form, lineage: &Lineage, agent: &mut Agent) {
-    section_header(ui, "Parameters");
+/// Which parameters are listed; a brain can have dozens.
+#[derive(Default)]
+pub(super) struct Filter {
+    name: String,
+    overridden_only: bool,
+}
+
+pub(super) fn params(
+    ui: &mut Ui,
+    form: Form,
+    lineage: &Lineage,
+    filter: &mut Filter,
+    agent: &mut Agent,
+) {
+    section_header_with(ui, "Parameters", |ui| {
+        let only = filter.overridden_only;
+        filter.overridden_only ^= icon_toggle(ui, icon::FUNNEL, "Overridden only", only).clicked();
+        let room = egui::vec2(size::PICKER_WIDTH / 2.0, size::ROW);
+        ui.allocate_ui(room, |ui| search_field(ui, "Filter parameters", &mut filter.name));
+    });
     let mut unclaimed: Vec<String> = agent.params.keys().cloned().collect();
     let mut any = false;
     for (place, &(path, asset)) in lineage.assets.iter().enumerate() {
@@ -22,15 +43,23 @@ pub(super) fn params(ui: &mut Ui, form: Form, lineage: &Lineage, agent: &mut Age
         let tunable = |it: &&ParamDecl| {
             it.direction == Direction::In && (place == 0 || !it.default.is_empty())
         };
-        let params: Vec<&ParamDecl> = asset.params().iter().filter(tunable).collect();
-        if !params.is_empty() {
+        let mut has_heading = false;
+        for param in asset.params().iter().filter(tunable) {
             any = true;
-            asset_heading(ui, path);
-        }
-        for param in params {
-            let name =
-                ui.push_id(path, |ui| param_row(ui, form, lineage, agent, path, param)).inner;
+            let name = name_in_file(lineage, agent, path, &param.name);
             unclaimed.retain(|other| *other != name);
+            let is_wanted = !filter.overridden_only || agent.params.contains_key(&name);
+            if is_wanted && fuzzy::matches(&filter.name, &param.name) {
+                if !std::mem::replace(&mut has_heading, true) {
+                    asset_heading(ui, path);
+                }
+                let exact = format!("{}.{}", title_of(path), param.name);
+                let inherited = lineage.param([&exact, &param.name]).unwrap_or(&param.default);
+                let row = egui::UiBuilder::new().id(ui.id().with(&exact));
+                ui.scope_builder(row, |ui| {
+                    param_row(ui, form, param, inherited, name, &mut agent.params)
+                });
+            }
         }
     }
     for name in unclaimed {
@@ -59,36 +88,52 @@ fn asset_heading(ui: &mut Ui, path: &str) {
     });
 }
 
-/// Returns the name that the file has, or would have, for it.
-fn param_row(
-    ui: &mut Ui,
-    form: Form,
-    lineage: &Lineage,
-    agent: &mut Agent,
-    owner: &str,
-    param: &ParamDecl,
-) -> String {
-    let (exact, plain) = (format!("{}.{}", title_of(owner), param.name), param.name.as_str());
+/// The name that the file has, or would have, for an override: `chase.speed` if `speed` would be ambiguous.
+fn name_in_file(lineage: &Lineage, agent: &Agent, owner: &str, plain: &str) -> String {
+    let exact = format!("{}.{plain}", title_of(owner));
     let declares_it = |asset: &Asset| asset.params().iter().any(|other| other.name == plain);
     let is_shared = lineage.assets.iter().filter(|(_, asset)| declares_it(asset)).count() > 1;
     let is_exact =
         agent.params.contains_key(&exact) || is_shared && !agent.params.contains_key(plain);
-    let name = if is_exact { exact.clone() } else { plain.to_owned() };
+    if is_exact { exact } else { plain.to_owned() }
+}
 
-    let inherited = lineage.param([&exact, plain]).unwrap_or(&param.default);
-    let own = agent.params.get(&name);
+fn param_row(
+    ui: &mut Ui,
+    form: Form,
+    param: &ParamDecl,
+    inherited: &Expr,
+    name: String,
+    overrides: &mut Args,
+) {
+    let own = overrides.get(&name);
     let mut value = own.cloned().unwrap_or_default();
     let help = format!("{}\nInherited: {inherited}", param.description);
-    let mut declared = param.clone();
-    declared.default = inherited.clone();
+    let field = Field::of_param(param).hint(inherited.as_str());
     let mut changed = false;
-    let edit = |ui: &mut Ui| changed = form.expr(ui, &Field::of_param(&declared), &mut value);
-    if override_row(ui, plain, &help, own.is_some(), edit) || changed && value.is_empty() {
-        agent.params.remove(&name);
+    let edit = |ui: &mut Ui| changed = form.expr(ui, &field, &mut value);
+    if override_row(ui, &param.name, &help, own.is_some(), edit) || changed && value.is_empty() {
+        overrides.remove(&name);
     } else if changed {
-        agent.params.insert(name.clone(), value);
+        overrides.insert(name, value);
     }
-    name
+}
+
+/// Everything that the agent overrides, at a glance. Returns whether one was reset.
+pub(super) fn summary(ui: &mut Ui, project: &Project, agent: &mut Agent) -> bool {
+    let count = |agent: &Agent| agent.params.len() + agent.curves.len() + agent.subtrees.len();
+    let before = count(agent);
+    section_header(ui, "Overrides");
+    if before == 0 {
+        note(ui, "None: it runs its brain just as it inherits it.");
+    }
+    let mut stays = |name: &str, value: &str| {
+        !override_row(ui, name, "", true, |ui| ui.add(egui::Label::new(value).truncate()))
+    };
+    agent.params.retain(|name, value| stays(name, value.as_str()));
+    agent.curves.retain(|motive, _| stays(name_of(project, motive), "its own curve"));
+    agent.subtrees.retain(|called, runs| stays(name_of(project, called), name_of(project, runs)));
+    count(agent) != before
 }
 
 pub(super) fn curves(ui: &mut Ui, project: &Project, lineage: &Lineage, agent: &mut Agent) {

@@ -58,8 +58,10 @@ impl Blackboard {
             .iter()
             .filter(|key| key.call.is_none_or(shown) && fuzzy::matches(&self.filter, &key.name))
             .collect();
-        let section =
-            |key: &KeyView| (key.call, key.scope != Scope::Agent, key.scope == Scope::World);
+        // The brain's own come first. Other calls come and go, so they are last, where they move nothing.
+        let section = |key: &KeyView| {
+            (key.call != Some(0), key.call, key.scope != Scope::Agent, key.scope == Scope::World)
+        };
         keys.sort_by_key(|key| section(key));
         if keys.is_empty() {
             empty_hint(ui, icon::KEY, "No keys", "None is declared, or none matches the filter.");
@@ -68,7 +70,7 @@ impl Blackboard {
             let owner = group[0].call.and_then(|call| cx.project.find(&view.calls[call].asset));
             let owner = owner.map(|(path, _)| path);
             let title = match (owner, group[0].scope) {
-                (Some(path), _) => format!("Local to {}", title_of(path)),
+                (Some(path), _) => format!("In {}", title_of(path)),
                 (None, Scope::Team) => "Team".to_owned(),
                 (None, Scope::World) => "World".to_owned(),
                 (None, _) => cx.live.agent_name(agent),

@@ -51,7 +51,8 @@ pub struct Live {
     restarts: u64,
     agent: Option<AgentId>,
     view: Option<AgentView>,
-    stale: bool,
+    build_failed: bool,
+    a_file_is_unreadable: bool,
     idle_reason: &'static str,
     /// Those of the last build that the project's own checks did not find.
     build_problems: Vec<Diagnostic>,
@@ -76,7 +77,8 @@ impl Live {
             restarts: 0,
             agent: None,
             view: None,
-            stale: false,
+            build_failed: false,
+            a_file_is_unreadable: false,
             idle_reason: "",
             build_problems: Vec::new(),
             problems: Vec::new(),
@@ -125,7 +127,7 @@ impl Live {
 
     /// Whether an error keeps the agents on an earlier version of the assets.
     pub fn is_stale(&self) -> bool {
-        self.stale && self.sim.is_some()
+        (self.build_failed || self.a_file_is_unreadable) && self.sim.is_some()
     }
 
     pub fn speed(&self) -> f32 {

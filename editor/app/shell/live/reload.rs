@@ -20,15 +20,17 @@ pub(super) struct Build {
 }
 
 impl Live {
-    /// Does nothing unless the project's logic has changed. Returns what a reload did, in words.
+    /// Builds only if the project's logic has changed. Returns what a reload did, in words.
     pub(in crate::shell) fn sync(&mut self, project: &Project) -> Option<(Tone, String)> {
+        // Such a file keeps its last good document, so it changes no logic.
+        self.a_file_is_unreadable = project.paths().any(|it| !project.file_problems(it).is_empty());
         let revision = Some(project.logic_revision());
         if std::mem::replace(&mut self.built_from, revision) == revision {
             return None;
         }
         self.choose_scenario(project);
         self.build_problems.clear();
-        self.stale = project.paths().any(|path| !project.file_problems(path).is_empty());
+        self.build_failed = false;
         let summary = self.build(project).and_then(|build| self.install(project, build));
         let summary = summary.unwrap_or_else(|problems| {
             let known = |problem: &Diagnostic| {
@@ -36,7 +38,7 @@ impl Live {
                 reported.any(|it| it.file == problem.file && it.message == problem.message)
             };
             self.build_problems = problems.into_iter().filter(|it| !known(it)).collect();
-            self.stale = true;
+            self.build_failed = true;
             None
         });
         self.refresh();
