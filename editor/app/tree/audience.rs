@@ -1,4 +1,4 @@
-//! Whose statuses the canvas shows, and the way to someone who runs the tree if the selected agent does not.
+//! Whose statuses an editor shows, or the way to an agent that runs its brain.
 
 use egui::{Label, RichText, Ui};
 use wiles_project::fresh_id;
@@ -6,85 +6,80 @@ use wiles_runtime::AgentId;
 use wiles_runtime::tooling::{Id, asset_name};
 use wiles_sim::{Scenario, Spawn};
 
-use super::doc::Doc;
-use crate::shell::Control;
+use crate::shell::{Control, Cx};
 use crate::theme::{Theme, icon};
 use crate::widgets::button;
 
 #[derive(Default)]
-pub(super) struct Audience {
-    /// The agents whose brains hold the tree, with the logic revision and the run that this is of.
+pub(crate) struct Audience {
+    /// The agents whose brains hold the asset, with the logic revision and the run that this is of.
     users: Option<((u64, u64), Vec<AgentId>)>,
     /// The spawn that was just added, to be selected when it appears.
     awaited: Option<Id>,
 }
 
 impl Audience {
-    pub fn show(&mut self, ui: &mut Ui, doc: &mut Doc) {
-        let (live, theme) = (doc.cx.live, Theme::of(ui));
-        let Some(sim) = live.sim() else { return };
-        if let Some(actor) =
-            sim.actors().iter().find(|actor| Some(&actor.spawn) == self.awaited.as_ref())
-        {
+    /// For the right end of a toolbar.
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, path: &str) {
+        let (live, theme) = (cx.live, Theme::of(ui));
+        let (Some(sim), Some(asset)) = (live.sim(), cx.project.asset(path)) else { return };
+        let awaited = self.awaited.as_ref();
+        if let Some(actor) = sim.actors().iter().find(|actor| Some(&actor.spawn) == awaited) {
             self.awaited = None;
-            doc.cx.control(Control::Agent(Some(actor.id)));
+            cx.control(Control::Agent(Some(actor.id)));
         }
-        let call = live.view().and_then(|view| view.call_of(&doc.tree.id));
+        let call = live.view().and_then(|view| view.call_of(asset.id()));
         if let Some((agent, call)) = live.agent().zip(call) {
-            let name = live.agent_name(agent);
-            let (text, color) = match call.running {
-                true => (format!("{} {name}", icon::EYE), theme.running),
-                false => (format!("{} {name} is not in this tree now", icon::EYE), theme.subdued),
+            let (more, color) = if call.running {
+                ("", theme.running)
+            } else {
+                (" is elsewhere now", theme.subdued)
             };
+            let text = format!("{} {}{more}", icon::EYE, live.agent_name(agent));
             ui.add_space(6.0);
             ui.add(Label::new(RichText::new(text).color(color)).truncate());
-        } else if let Some(&user) = self.users(doc).first() {
+        } else if let Some(&user) = self.users(cx, asset.id()).first() {
             if button(ui, icon::EYE, &format!("Watch {}", live.agent_name(user))).clicked() {
-                doc.cx.control(Control::Agent(Some(user)));
+                cx.control(Control::Agent(Some(user)));
             }
         } else {
-            self.offer_spawn(ui, doc);
+            self.offer_spawn(ui, cx, asset_name(path), asset.id());
         }
     }
 
-    fn users(&mut self, doc: &Doc) -> &[AgentId] {
-        let live = doc.cx.live;
-        let key = (doc.cx.project.logic_revision(), live.restarts());
+    fn users(&mut self, cx: &Cx, asset: &Id) -> &[AgentId] {
+        let key = (cx.project.logic_revision(), cx.live.restarts());
         self.users.take_if(|(found_for, _)| *found_for != key);
         let (_, users) = self.users.get_or_insert_with(|| {
-            let view = |agent| live.sim()?.brains().inspect(agent);
-            let mut agents = live.agents();
-            agents.retain(|&agent| {
-                view(agent).is_some_and(|view| view.call_of(&doc.tree.id).is_some())
-            });
+            let view = |agent| cx.live.sim()?.brains().inspect(agent);
+            let mut agents = cx.live.agents();
+            agents.retain(|&agent| view(agent).is_some_and(|view| view.call_of(asset).is_some()));
             (key, agents)
         });
         users
     }
 
-    fn offer_spawn(&mut self, ui: &mut Ui, doc: &mut Doc) {
-        let project = doc.cx.project;
+    fn offer_spawn(&mut self, ui: &mut Ui, cx: &mut Cx, name: &str, brain: &Id) {
+        let project = cx.project;
+        let can_spawn =
+            project.program().is_some_and(|program| program.spawnable().any(|known| known == name));
         let scenario =
-            doc.cx.live.scenario().and_then(|path| Some((path, project.get::<Scenario>(path)?)));
-        let can_spawn = project
-            .program()
-            .is_some_and(|program| program.spawnable().any(|name| name == asset_name(doc.path)));
-        let Some((path, scenario)) = scenario.filter(|_| can_spawn && doc.diagram.root.is_some())
-        else {
-            return;
-        };
+            cx.live.scenario().and_then(|path| Some((path, project.get::<Scenario>(path)?)));
+        let Some((path, scenario)) = scenario.filter(|_| can_spawn) else { return };
         let help = format!("Adds a guard with this brain to the scenario {}.", asset_name(path));
         if button(ui, icon::USER_PLUS, "Try it on a new guard").on_hover_text(help).clicked() {
-            let mut scenario = scenario.clone();
-            let (id, name) = (fresh_id(), asset_name(doc.path).to_owned());
+            let (mut scenario, id) = (scenario.clone(), fresh_id());
             self.awaited = Some(id.clone());
             scenario.spawns.push(Spawn {
                 id,
-                name,
-                agent: doc.tree.id.clone(),
+                name: name.to_owned(),
+                agent: brain.clone(),
                 ..Spawn::default()
             });
-            doc.cx.edit("Add spawn", path, scenario);
+            cx.edit("Add spawn", path, scenario);
+            if !cx.live.can_step() {
+                cx.control(Control::Play);
+            }
         }
     }
 }

@@ -174,7 +174,6 @@ fn card_widget(
     let status = statuses.of(&node.id).status;
     let pin_color = if status == ItemStatus::Running { theme.running } else { theme.wire };
     let takes_children = node.kind.arity() != Arity::None;
-    let rect = doc.diagram.card(index);
     let frame = |ui: &mut Ui, pins: &mut SocketLayout| {
         ui.set_min_size(CARD);
         pins.input(0, ui.min_rect());
@@ -190,6 +189,7 @@ fn card_widget(
         .animation_time(0.0)
         .show(nodes, ui, |card| card.framed_with(Frame::NONE, frame));
 
+    let rect = shown.rect;
     // A pin is taken hold of outside its card.
     let pins = [
         (shown.sockets().input(0), "Parent", rect.center_top() - vec2(0.0, 4.0)),

@@ -12,7 +12,7 @@ use crate::forms;
 use crate::theme::{Theme, font, icon, severity_icon, size, status_icon};
 
 /// Below this zoom the caption has the card to itself.
-const ICON_ZOOM: f32 = 0.62;
+const ICON_ZOOM: f32 = 0.6;
 /// Below this zoom there is no room for numbers on a card's edge.
 const BADGE_ZOOM: f32 = 0.42;
 /// How long the colour of a result takes to leave a card, in game time. Its glyph stays.
@@ -44,7 +44,8 @@ impl Picture<'_, '_> {
                 self.painter.rect(behind, radius, fill, (1.0, theme.outline), StrokeKind::Inside);
             }
         }
-        let fill = fill.lerp_to_gamma(status, 0.14 * glow);
+        // Only what runs is filled: conditions fail on every tick, and must not look like errors.
+        let fill = fill.lerp_to_gamma(status, if glow == 1.0 { 0.14 } else { 0.0 });
         self.painter.rect(rect, radius, fill, (width, edge), StrokeKind::Inside);
         if self.doc.selection.has(index) {
             let ring = Stroke::new(2.0, theme.strong);
@@ -81,7 +82,7 @@ impl Picture<'_, '_> {
             (ItemStatus::Running, _) => 1.0,
             (ItemStatus::Idle, _) | (_, None) => 0.0,
             (_, Some(ended)) => {
-                0.55 * (1.0 - (self.statuses.now_secs - ended) / FADE_SECS).clamp(0.0, 1.0) as f32
+                0.3 * (1.0 - (self.statuses.now_secs - ended) / FADE_SECS).clamp(0.0, 1.0) as f32
             }
         }
     }
@@ -105,7 +106,9 @@ impl Picture<'_, '_> {
                 ink = self.theme.strong;
             }
         }
-        let font = FontId { size: self.font_size(font::body().size), ..font::body() };
+        // A caption shrinks less than its card, since most have room to spare.
+        let boost = zoom.min(1.0).powf(-0.4);
+        let font = FontId { size: self.font_size(font::body().size * boost), ..font::body() };
         let text = self.wrapped(&self.doc.caption(index), font, ink, inside.size());
         let x =
             if zoom >= ICON_ZOOM { inside.left() } else { inside.center().x - text.size().x / 2.0 };
@@ -137,7 +140,7 @@ impl Picture<'_, '_> {
         if !live.is_empty() {
             let color = theme
                 .subdued
-                .lerp_to_gamma(theme.status(view.status), 0.45 + self.glow(view).min(0.55));
+                .lerp_to_gamma(theme.status(view.status), (0.45 + 2.0 * self.glow(view)).min(1.0));
             self.badge(rect, Align2::RIGHT_TOP, &live.join(" "), color);
         }
 

@@ -10,7 +10,8 @@ use super::doc::Doc;
 use super::menus::selection_menu;
 use super::palette::change_kind;
 use super::status::{Statuses, status_sentence};
-use crate::forms::{self, DeclChange, Field, Form, flag_row, multiline_row, text_row};
+use crate::forms::{self, Field, Form, flag_row, multiline_row, text_row};
+use crate::sheet;
 use crate::theme::{Theme, font, icon, size, status_icon};
 use crate::widgets::{
     Choice, ListRow, button, counted, icon_button, icon_toggle, picker_button, property_row,
@@ -49,24 +50,13 @@ pub(super) fn show(ui: &mut Ui, doc: &mut Doc) {
 }
 
 fn tree_form(ui: &mut Ui, doc: &mut Doc) {
-    let form = Form::new(doc.cx.project, doc.path);
     let mut description = doc.tree.description.clone();
     if multiline_row(ui, "Description", "What it is for", &mut description) {
         doc.edit("Describe tree", |tree| tree.description = description);
     }
     let (mut params, mut keys) = (doc.tree.params.clone(), doc.tree.keys.clone());
-    let changes = [
-        ("Edit parameters", form.params(ui, &mut params)),
-        ("Edit keys", form.keys(ui, &mut keys, false)),
-    ];
-    for (label, change) in changes {
-        match change {
-            DeclChange::None => {}
-            DeclChange::Edited => {
-                doc.edit(label, |tree| (tree.params, tree.keys) = (params.clone(), keys.clone()))
-            }
-            DeclChange::Renamed { from, to } => doc.cx.rename_variable(doc.path, &from, &to),
-        }
+    if sheet::declarations(ui, doc.cx, doc.path, &mut params, Some(&mut keys)) {
+        doc.edit("Edit declarations", |tree| (tree.params, tree.keys) = (params, keys));
     }
 }
 

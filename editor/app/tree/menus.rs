@@ -41,7 +41,9 @@ impl TreeEditor {
                     doc.cx.choose(&command);
                 }
             }
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.audience.show(ui, doc));
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                self.audience.show(ui, doc.cx, doc.path)
+            });
         });
     }
 

@@ -29,6 +29,7 @@ use egui::Ui;
 use wiles_runtime::tooling::{Id, Tree};
 
 use crate::shell::{Command, Cx, Editor};
+pub(crate) use audience::Audience;
 pub(crate) use camera::Camera;
 use diagram::Diagram;
 use doc::{Doc, Selection};
@@ -45,7 +46,7 @@ pub struct TreeEditor {
     palette: Option<palette::Purpose>,
     menu: Option<(menus::Menu, egui::Pos2)>,
     minimap: minimap::Minimap,
-    audience: audience::Audience,
+    audience: Audience,
     /// While the view follows the running node, the one that it last went to.
     following: Option<Id>,
     /// To bring into view once the edit that makes or moves it has been applied.

@@ -1,7 +1,6 @@
 //! The whole editor's time a frame, tessellation included, while an agent runs the open tree.
 
 use std::error::Error;
-use std::time::Instant;
 
 use eframe::App as _;
 use egui::{Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, pos2, vec2};
@@ -9,7 +8,9 @@ use serde_json::{Value, json};
 use wiles::examples;
 use wiles::shell::{App, Control, Launch, Preferences};
 use wiles_runtime::tooling::{Asset, FORMAT_VERSION, Id, Node, NodeKind, Tree};
-use wiles_sim::{Scenario, Spawn};
+use wiles_sim::{Role, Scenario, Spawn};
+
+use crate::measure::{median, nanos, rounded};
 
 const PATH: &str = "graphs/measured.tree.ron";
 const CHILDREN: usize = 4;
@@ -40,16 +41,14 @@ pub fn run() -> Fallible<Value> {
             }
         }
         editors.iter_mut().try_for_each(Editor::let_go)?;
-        let [small_ms, large_ms] = times_ms.map(|mut times_ms| {
-            times_ms.sort_by(f64::total_cmp);
-            times_ms[times_ms.len() / 2]
-        });
-        report[name] = json!({ "ms_at_50_nodes": small_ms, "ms_at_5000_nodes": large_ms });
+        let [small_ms, large_ms] = times_ms.map(median);
+        report[name] =
+            json!({ "ms_at_50_nodes": rounded(small_ms), "ms_at_5000_nodes": rounded(large_ms) });
         worst_ms = worst_ms.max(large_ms);
         worst_ratio = worst_ratio.max(large_ms / small_ms);
     }
-    report["cost_vs_50_nodes"] = worst_ratio.into();
-    report["cost_in_frames"] = (worst_ms / FRAME_MS).into();
+    report["cost_vs_50_nodes"] = rounded(worst_ratio).into();
+    report["cost_in_frames"] = rounded(worst_ms / FRAME_MS).into();
     Ok(report)
 }
 
@@ -57,7 +56,8 @@ pub fn run() -> Fallible<Value> {
 fn tree(count: usize) -> Tree {
     let id = |index: usize| Id::new(&format!("n{index}"));
     let node = |index: usize| {
-        let children: Vec<Id> = (1..=CHILDREN).map(|n| index * CHILDREN + n).filter(|&n| n < count).map(id).collect();
+        let children: Vec<Id> =
+            (1..=CHILDREN).map(|n| index * CHILDREN + n).filter(|&n| n < count).map(id).collect();
         let kind = match index % 16 {
             _ if !children.is_empty() => NodeKind::default(),
             0 => NodeKind::Wait { secs: 0.01.into(), up_to: "".into() },
@@ -81,20 +81,26 @@ impl Editor {
     /// The example project and scenario, with one more guard, which runs a tree of `count` nodes.
     fn new(count: usize) -> Fallible<Self> {
         let mut project = examples::embedded();
-        let scenarios: Vec<String> = project.all::<Scenario>().map(|(path, _)| path.to_owned()).collect();
+        let scenarios: Vec<String> =
+            project.all::<Scenario>().map(|(path, _)| path.to_owned()).collect();
         project.edit("Add the tree", |documents| {
             documents.insert(PATH, Asset::Tree(tree(count)));
             for path in &scenarios {
                 if let Some(scenario) = documents.get_mut::<Scenario>(path) {
                     // Without a thief the run cannot end while it is measured.
-                    scenario.spawns.retain(|spawn| spawn.role != wiles_sim::Role::Thief);
+                    scenario.spawns.retain(|spawn| spawn.role != Role::Thief);
                     let (id, agent) = ("measured".into(), "measured".into());
                     scenario.spawns.push(Spawn { id, agent, ..Spawn::default() });
                 }
             }
         });
         let ctx = Context::default();
-        let launch = Launch { project, preferences: Preferences::default(), recovery_folder: None, playing: true };
+        let launch = Launch {
+            project,
+            preferences: Preferences::default(),
+            recovery_folder: None,
+            playing: true,
+        };
         let app = App::new(&ctx, launch);
         let mut editor = Self { ctx, app, leaf: count * 2 / 3, held: None };
         editor.settle(None);
@@ -130,15 +136,21 @@ impl Editor {
     }
 
     fn timed_frame(&mut self, number: usize) -> f64 {
-        let moved = self.held.map(|(_, from)| Event::PointerMoved(from + vec2(12.0 + 6.0 * number as f32, -8.0)));
-        let start = Instant::now();
-        self.frame(moved);
-        start.elapsed().as_secs_f64() * 1000.0
+        let moved = self
+            .held
+            .map(|(_, from)| Event::PointerMoved(from + vec2(12.0 + 6.0 * number as f32, -8.0)));
+        nanos(|| drop(self.frame(moved))) / 1e6
     }
 
     fn press(&mut self, modifiers: Modifiers, key: Key) {
         for pressed in [true, false] {
-            self.settle(Some(Event::Key { key, physical_key: None, pressed, repeat: false, modifiers }));
+            self.settle(Some(Event::Key {
+                key,
+                physical_key: None,
+                pressed,
+                repeat: false,
+                modifiers,
+            }));
         }
     }
 
@@ -171,7 +183,12 @@ impl Editor {
         self.press(Modifiers::COMMAND, Key::A);
         let pos = self.find_leaf().ok_or("the card is not in view")?;
         self.settle(Some(Event::PointerMoved(pos)));
-        self.settle(Some(Event::PointerButton { pos, button, pressed: true, modifiers: Modifiers::NONE }));
+        self.settle(Some(Event::PointerButton {
+            pos,
+            button,
+            pressed: true,
+            modifiers: Modifiers::NONE,
+        }));
         self.held = Some((button, pos));
         Ok(())
     }
@@ -183,7 +200,12 @@ impl Editor {
                 return Err("the drag moved nothing".into());
             }
             self.press(Modifiers::NONE, Key::Escape);
-            self.settle(Some(Event::PointerButton { pos, button, pressed: false, modifiers: Modifiers::NONE }));
+            self.settle(Some(Event::PointerButton {
+                pos,
+                button,
+                pressed: false,
+                modifiers: Modifiers::NONE,
+            }));
         }
         let live = self.app.live();
         let call = live.view().and_then(|view| view.call_of(&"measured".into()));

@@ -1,5 +1,6 @@
 //! Runs one workload beside its peers and prints the medians as JSON.
 
+mod frames;
 mod measure;
 mod tree;
 
@@ -8,7 +9,7 @@ use std::process::ExitCode;
 
 type Workload = fn() -> Result<serde_json::Value, Box<dyn Error>>;
 
-const WORKLOADS: &[(&str, Workload)] = &[("tree", tree::run)];
+const WORKLOADS: &[(&str, Workload)] = &[("tree", tree::run), ("frames", frames::run)];
 
 fn main() -> ExitCode {
     let name = std::env::args().nth(1).unwrap_or_default();
