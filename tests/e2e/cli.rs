@@ -219,3 +219,45 @@ fn a_closed_pipe_ends_the_command_quietly() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
+
+#[test]
+fn a_script_gives_a_brain_its_parameters() {
+    let terminal = Terminal::new();
+    let tree = r#"(version: 1, id: "t", params: [(name: "pause", type: Float, default: 9)],
+        root: "w", nodes: [(id: "w", kind: Wait(secs: "pause"))])"#;
+    terminal.write("t.tree.ron", tree);
+    let trace = |params: &str| {
+        terminal.write("s.ron", format!("(ticks: 2, params: {{{params}}})"));
+        terminal.run("trace t.tree.ron --script s.ron --json")
+    };
+    assert_eq!(trace(r#""pause": 0.1"#).expect(0, &[]).json()[1]["status"], "Success");
+    trace(r#""paus": 0.1"#).expect(1, &["s.ron:1:21", "`pause`?"]);
+    trace(r#""pause": true"#).expect(1, &["s.ron:1:"]);
+}
+
+#[test]
+fn a_copied_level_is_an_error_and_a_renamed_scenario_stays_the_first() {
+    let terminal = Terminal::new();
+    terminal.run("new game").expect(0, &[]);
+    let mut project = wiles::examples::open(&terminal.0.path().join("game")).unwrap();
+    project.rename("scenarios/gallery.scenario.ron", "museum").unwrap();
+    project.save().unwrap();
+    assert!(terminal.read("game/project.ron").contains("scenario: \"museum\""));
+
+    terminal.write("game/levels/copy.level.ron", terminal.read("game/levels/gallery.level.ron"));
+    terminal.run("check game").expect(1, &["is also that of levels/copy.level.ron"]);
+}
+
+#[test]
+fn the_examples_in_the_format_reference_are_sound_and_formatted() {
+    let terminal = Terminal::new();
+    terminal.run("new game --empty").expect(0, &[]);
+    let blocks = include_str!("../../docs/formats.md").split("```ron\n").skip(1);
+    let names = ["host.ron", "a.tree.ron", "b.fsm.ron", "c.utility.ron", "d.motive.ron"];
+    assert_eq!(blocks.clone().count(), names.len());
+    for (block, name) in blocks.zip(names) {
+        terminal.write(&format!("game/{name}"), block.split("```").next().unwrap());
+    }
+    terminal.run("check game --deny-warnings").expect(0, &[]);
+    terminal.run("fmt game --check").expect(0, &[]);
+}

@@ -19,6 +19,9 @@ use host::ScriptedHost;
 pub use script::Script;
 use script::{Cue, Plan};
 
+/// The file that the compiler blames for an overridden parameter.
+const OVERRIDES: &str = "--set";
+
 /// What happened in one tick.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Tick {
@@ -64,8 +67,17 @@ impl Trace {
 
         let mut assets = documents.runtime_assets();
         assets.expose(path);
+        script
+            .params
+            .iter()
+            .for_each(|(name, value)| _ = assets.override_param(name, value.as_str()));
         let program = Program::compile(&assets, &manifest);
         problems.extend_from_slice(problems_of(&program));
+        let of_overrides = problems.extract_if(.., |problem| problem.file == OVERRIDES);
+        in_script.extend(of_overrides.map(|mut problem| {
+            script.path.clone_into(&mut problem.file);
+            problem
+        }));
         project.locate(&mut problems);
         locate(&script.text, &mut in_script);
         problems.extend(in_script);

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::Value as Literal;
-use wiles_runtime::tooling::{FORMAT_VERSION, locate, read_unversioned, suggest};
+use wiles_runtime::tooling::{Args, FORMAT_VERSION, locate, read_unversioned, suggest};
 use wiles_runtime::{Diagnostic, Diagnostics, Entity, Status, Type, Value};
 
 use super::host::ScriptedHost;
@@ -23,6 +23,9 @@ pub struct Script {
     pub dt: f64,
     #[serde(default)]
     pub seed: u64,
+    /// As an agent file's.
+    #[serde(default)]
+    pub(super) params: Args,
     #[serde(default)]
     pub(super) actions: BTreeMap<String, String>,
     #[serde(default)]
@@ -105,6 +108,10 @@ impl Script {
             Err(_) => {
                 checker.error("dt", "`dt` is not a length of time", "Give seconds, such as 0.1.")
             }
+        }
+        for name in self.params.keys().filter(|name| scope.overridden_by(name).next().is_none()) {
+            let declared = scope.documents.assets().flat_map(|(_, asset)| asset.params());
+            checker.is_known(name, "parameter", name, declared.map(|param| &*param.name).collect());
         }
         checker.leaves(&mut plan.host);
         checker.cues(&mut plan.cues);

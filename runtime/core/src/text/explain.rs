@@ -49,6 +49,17 @@ pub fn explain(
             blame_key();
             (format!("the field {subject} is in quotes"), "Remove the quotes.".to_owned())
         }
+        (Error::ExpectedMapColon, _) => {
+            let message = format!("{} has no `:` and value after it", describe(value));
+            (message, "Write `name: value`.".to_owned())
+        }
+        (Error::SuggestRawIdentifier(name), _) => {
+            if key.is_some_and(|key| key.head == name) {
+                blame_key();
+            }
+            let remedy = "Start it with a letter, and use only letters, digits and `_`.";
+            (format!("`{name}` is not a name"), remedy.to_owned())
+        }
         (Error::InvalidEscape(_), _) => (
             format!("{subject} has a backslash that starts no escape"),
             "Write a backslash as `\\\\`.".to_owned(),

@@ -137,6 +137,14 @@ fn diagnostics_are_placed_by_item_field_and_span() {
 }
 
 #[test]
+fn a_hyphen_a_lone_name_and_an_empty_file_are_explained() {
+    let found = errors(&tree(r#"(id: "a", kind: Cooldown(secs: 1, on-abort: true), disabled)"#));
+    assert!(found[0].starts_with("2:35 `on-abort` is not a name"), "{found:?}");
+    assert!(found[1].starts_with("2:52 `disabled` has no `:`"), "{found:?}");
+    assert!(errors("// nothing\n")[0].contains("the file is empty"));
+}
+
+#[test]
 fn a_repeated_map_key_is_not_silently_dropped() {
     let text = tree(r#"(id: "a", kind: Action(name: "Go", args: {"x": 1, "x": 2}))"#);
     assert_eq!(errors(&text), ["2:51 the key `x` is given twice. Remove one."]);
