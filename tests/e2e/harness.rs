@@ -38,6 +38,11 @@ impl Driver {
         Self::start(true, files)
     }
 
+    /// The examples that are built in, which have no folder until they are saved.
+    pub fn embedded() -> Self {
+        Self::within(tempfile::tempdir().expect("a temporary folder"))
+    }
+
     fn start(empty: bool, files: &[(&str, &str)]) -> Self {
         let scratch = tempfile::tempdir().expect("a temporary folder");
         let folder = scratch.path().join("project");
@@ -47,6 +52,10 @@ impl Driver {
             std::fs::create_dir_all(file.parent().expect("a folder")).expect("a new folder");
             std::fs::write(file, text).expect("a new file");
         }
+        Self::within(scratch)
+    }
+
+    fn within(scratch: TempDir) -> Self {
         let mut driver = Self { harness: launch(&scratch, Preferences::default()), scratch };
         driver.settle();
         driver
@@ -217,7 +226,8 @@ impl Driver {
 }
 
 fn launch(scratch: &TempDir, preferences: Preferences) -> Harness<'static, App> {
-    let project = examples::open(&scratch.path().join("project")).expect("the project opens");
+    let folder = Some(scratch.path().join("project")).filter(|folder| folder.exists());
+    let project = folder.map_or_else(examples::embedded, |it| examples::open(&it).expect("a project"));
     let recovery_folder = Some(scratch.path().join("recovery"));
     let launch = Launch { project, preferences, recovery_folder, playing: false };
     let builder = Harness::builder().with_size(WINDOW).with_step_dt(1.0 / 60.0);

@@ -1,8 +1,10 @@
 //! The frame of the editor: files, undo, saving, recovery and layout.
 
+use std::collections::BTreeMap;
 use std::fs;
 
 use egui::{Key, Modifiers, PointerButton, ViewportCommand, ViewportEvent, ViewportId};
+use wiles::shell::FileKind;
 use wiles_runtime::tooling::{Fsm, Id, Tree};
 
 use crate::harness::Driver;
@@ -250,8 +252,8 @@ fn a_project_for_another_game_says_why_nothing_runs() {
 fn a_paused_untouched_editor_asks_for_no_more_frames() {
     let mut app = Driver::examples();
     app.ticks(30);
-    let paths: Vec<String> = app.project().paths().map(str::to_owned).collect();
-    for path in paths {
+    let paths = app.project().paths().map(|path| (FileKind::of(path).name(), path.to_owned()));
+    for path in paths.collect::<BTreeMap<_, _>>().into_values() {
         app.open(&path);
         (0..3).for_each(|_| app.pass_secs(2.0));
         app.harness.run_steps(30);
@@ -271,4 +273,30 @@ fn a_project_can_take_the_built_in_game_as_its_host() {
     app.run_command("Project settings");
     app.pick("Host", "built-in");
     assert_eq!(*app.project().manifest(), wiles_sim::manifest());
+}
+
+#[test]
+fn saving_a_project_that_has_no_folder_asks_for_one() {
+    let mut app = Driver::embedded();
+    create(&mut app, "Board", "extra");
+    app.press(CTRL, Key::S);
+    let folder = app.file("");
+    app.type_into("Project folder", folder.to_str().unwrap());
+    assert!(!app.project().has_unsaved() && app.live().sim().is_some());
+    app.reopen();
+    assert!(app.project().contains("graphs/extra.board.ron") && app.live().sim().is_some());
+}
+
+#[test]
+fn one_asset_can_be_saved_or_reverted_alone() {
+    let mut app = small_project();
+    describe(&mut app, IDLE, "unwanted");
+    create(&mut app, "Board", "extra");
+    app.press(CTRL | Modifiers::SHIFT, Key::S);
+    assert_eq!(app.project().unsaved().collect::<Vec<_>>(), [IDLE]);
+    app.open(IDLE);
+    app.run_command("Revert to saved");
+    assert!(!app.project().has_unsaved());
+    app.press(CTRL, Key::Z);
+    assert_eq!(description(&app, IDLE), "unwanted");
 }

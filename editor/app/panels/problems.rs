@@ -65,7 +65,7 @@ pub(super) fn file_heading(ui: &mut Ui, cx: &mut Cx, path: &str) {
     let kind = FileKind::of(path);
     let title = if path.is_empty() { "Project" } else { title_of(path) };
     let row = ListRow::new(title).icon(kind.icon()).icon_color(kind.color(Theme::of(ui)));
-    if row.detail(path).show(ui).clicked() {
+    if row.show(ui).on_hover_text(path).clicked() {
         cx.open(path);
     }
 }

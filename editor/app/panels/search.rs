@@ -6,7 +6,7 @@ use wiles_project::{Hit, Project, Symbol};
 use super::problems::file_heading;
 use crate::shell::{Cx, Panel, SearchRequest, title_of};
 use crate::theme::icon;
-use crate::widgets::{ListRow, counted, empty_hint, icon_button, search_field, toolbar};
+use crate::widgets::{ListRow, counted, empty_hint, icon_button, labelled, search_field, toolbar};
 
 const MOST_SHOWN: usize = 500;
 
@@ -84,12 +84,14 @@ impl Search {
 
     fn results(&self, ui: &mut Ui, cx: &mut Cx) {
         ui.spacing_mut().item_spacing.y = 0.0;
+        let sought = self.usages_of.as_ref().map_or(self.text.trim(), |it| name_of(cx.project, it));
         let shown = &self.hits[..self.hits.len().min(MOST_SHOWN)];
         for of_one_file in shown.chunk_by(|a, b| a.path == b.path) {
             file_heading(ui, cx, &of_one_file[0].path);
             for hit in of_one_file {
-                let row = ListRow::new(hit.text.lines().next().unwrap_or_default()).indent(1);
-                if row.detail(&hit.field).dim(true).show(ui).clicked() {
+                let text = from_just_before(&hit.text, sought);
+                let row = ListRow::new(&text).indent(1).detail(&hit.field).dim(true).show(ui);
+                if labelled(row, &hit.text).clicked() {
                     cx.go_to(&hit.path, hit.item.as_deref());
                 }
             }
@@ -101,6 +103,17 @@ impl Search {
     }
 }
 
+/// The part of one line that starts near the match, so that a narrow panel still shows it.
+fn from_just_before(text: &str, sought: &str) -> String {
+    const LEAD: usize = 8;
+    let found = text.to_ascii_lowercase().find(&sought.to_ascii_lowercase()).unwrap_or(0);
+    let line_start = text[..found].rfind('\n').map_or(0, |at| at + 1);
+    let lead = text[line_start..found].char_indices().rev().nth(LEAD);
+    let start = line_start + lead.map_or(0, |(at, letter)| at + letter.len_utf8());
+    let ellipsis = if start > 0 { "…" } else { "" };
+    format!("{ellipsis}{}", text[start..].lines().next().unwrap_or_default())
+}
+
 fn name_of<'a>(project: &'a Project, symbol: &'a Symbol) -> &'a str {
     match symbol {
         Symbol::Asset(id) => project.find(id).map_or(id.as_str(), |(path, _)| title_of(path)),
@@ -110,5 +123,16 @@ fn name_of<'a>(project: &'a Project, symbol: &'a Symbol) -> &'a str {
         | Symbol::Enum(name)
         | Symbol::Action(name)
         | Symbol::Function(name) => name,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::from_just_before;
+
+    #[test]
+    fn a_result_starts_near_its_match_in_any_script() {
+        assert_eq!(from_just_before("a Mode", "mode"), "a Mode");
+        assert_eq!(from_just_before("first\n警備員は廊下をゆっくり歩く mode\nlast", "mode"), "…をゆっくり歩く mode");
     }
 }

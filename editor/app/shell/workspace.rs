@@ -150,6 +150,7 @@ impl Workspace {
         match request {
             Request::Edit { .. } | Request::Apply(_) if self.gestures.is_cancelled() => {}
             Request::Edit { label, path, key, change } => {
+                self.notices.message = None;
                 let key = key.or(self.gestures.key_for_edit(&label));
                 let edit = Edit::new(&label).showing(&path);
                 self.project
