@@ -227,7 +227,8 @@ impl Driver {
 
 fn launch(scratch: &TempDir, preferences: Preferences) -> Harness<'static, App> {
     let folder = Some(scratch.path().join("project")).filter(|folder| folder.exists());
-    let project = folder.map_or_else(examples::embedded, |it| examples::open(&it).expect("a project"));
+    let project =
+        folder.map_or_else(examples::embedded, |it| examples::open(&it).expect("a project"));
     let recovery_folder = Some(scratch.path().join("recovery"));
     let launch = Launch { project, preferences, recovery_folder, playing: false };
     let builder = Harness::builder().with_size(WINDOW).with_step_dt(1.0 / 60.0);

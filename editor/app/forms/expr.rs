@@ -10,11 +10,13 @@ use super::completion::Completion;
 use super::focus::{focus, focus_if_next};
 use super::highlight::highlight;
 use super::number::{number_ui, shown_number};
-use super::problems::{explain, explanation};
+use super::problems::explain;
 use super::rows::leaving_room;
 use super::{Field, Form};
 use crate::theme::{Theme, font, icon, size};
-use crate::widgets::{Choice, PropertyRow, icon_button, labelled, picker_button, text_field};
+use crate::widgets::{
+    Choice, PropertyRow, explanation, icon_button, labelled, picker_button, text_field,
+};
 
 /// What lasts for one stay in a field.
 #[derive(Clone, Default)]

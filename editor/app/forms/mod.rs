@@ -28,7 +28,7 @@ pub use catalog::{carry_args, description, icon, kind_choices, title};
 pub use declarations::DeclChange;
 pub use field::Field;
 pub use focus::focus_next_field;
-pub use problems::{explanation, with_problems};
+pub use problems::with_problems;
 pub use rows::{flag_row, multiline_row, text_row};
 pub use vocabulary::ValueRename;
 

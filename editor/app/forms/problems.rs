@@ -6,13 +6,7 @@ use wiles_runtime::tooling::{Expr, Id};
 
 use super::Form;
 use crate::theme::{Theme, severity_icon};
-use crate::widgets::{Tone, alert};
-
-pub fn explanation(problem: &Diagnostic) -> String {
-    let mut letters = problem.message.chars();
-    let first: String = letters.next().into_iter().flat_map(char::to_uppercase).collect();
-    format!("{first}{}. {}", letters.as_str(), problem.remedy)
-}
+use crate::widgets::{Tone, alert, explanation};
 
 /// The problems that fields have shown since [`with_problems`] began.
 #[derive(Clone, Default)]

@@ -133,6 +133,9 @@ mod tests {
     #[test]
     fn a_result_starts_near_its_match_in_any_script() {
         assert_eq!(from_just_before("a Mode", "mode"), "a Mode");
-        assert_eq!(from_just_before("first\n警備員は廊下をゆっくり歩く mode\nlast", "mode"), "…をゆっくり歩く mode");
+        assert_eq!(
+            from_just_before("first\n警備員は廊下をゆっくり歩く mode\nlast", "mode"),
+            "…をゆっくり歩く mode"
+        );
     }
 }

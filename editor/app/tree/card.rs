@@ -199,7 +199,8 @@ pub(super) fn tooltip(ui: &mut Ui, doc: &Doc, statuses: &Statuses, index: usize)
         ui.colored_label(theme.warning, "It runs after a sibling that is drawn to its right.");
     }
     for problem in statuses.problems.get(&index).into_iter().flatten().take(4) {
-        let text = format!("{} {}", severity_icon(problem.severity), forms::explanation(problem));
+        let text =
+            format!("{} {}", severity_icon(problem.severity), crate::widgets::explanation(problem));
         ui.colored_label(theme.severity(problem.severity), text);
     }
 }

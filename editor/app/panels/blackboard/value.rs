@@ -1,12 +1,14 @@
 //! A widget for a live value of each type.
 
+use std::collections::BTreeSet;
+
 use egui::{DragValue, Label, Popup, PopupCloseBehavior, Ui, vec2};
 use wiles_runtime::tooling::KeyView;
 use wiles_runtime::{Entity, Type, Value};
 
 use crate::shell::Cx;
 use crate::theme::{icon, size};
-use crate::widgets::{Choice, button, icon_button, labelled, picker_button, text_field};
+use crate::widgets::{Choice, Picker, button, icon_button, labelled, picker_button, text_field};
 
 /// Returns the new value if the user changed it.
 pub(super) fn edit(ui: &mut Ui, cx: &Cx, key: &KeyView) -> Option<Value> {
@@ -54,10 +56,7 @@ fn widget(ui: &mut Ui, cx: &Cx, label: &str, ty: &Type, unit: &str, value: &mut 
         }
         (Value::Entity(entity), _) => {
             let choices = || {
-                let entities = [Entity::None]
-                    .into_iter()
-                    .chain(cx.live.agents().into_iter().map(Entity::from));
-                entities.map(|it| Choice::new(it, text(cx, &it.into()))).collect()
+                entities(cx).into_iter().map(|it| Choice::new(it, text(cx, &it.into()))).collect()
             };
             picker_button(ui, label, &current, choices).map(|chosen| *entity = chosen).is_some()
         }
@@ -65,13 +64,32 @@ fn widget(ui: &mut Ui, cx: &Cx, label: &str, ty: &Type, unit: &str, value: &mut 
             let summary = egui::Button::new((current, egui::Atom::grow())).truncate();
             let summary =
                 labelled(ui.add(summary.min_size(vec2(ui.available_width(), 0.0))), label);
-            let popup = Popup::from_toggle_button_response(&summary)
-                .close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+            // A click in an item's picker is outside this popup, but must not close it.
+            let closes = if Picker::any_open(ui) {
+                PopupCloseBehavior::IgnoreClicks
+            } else {
+                PopupCloseBehavior::CloseOnClickOutside
+            };
+            let popup = Popup::from_toggle_button_response(&summary).close_behavior(closes);
             let shown = popup.show(|ui| list(ui, cx, label, item_ty, *capacity as usize, items));
             shown.is_some_and(|shown| shown.inner)
         }
         _ => false,
     }
+}
+
+/// Nobody, every agent, and the things that the selected agent knows of.
+fn entities(cx: &Cx) -> BTreeSet<Entity> {
+    let keys = cx.live.view().into_iter().flat_map(|view| &view.keys);
+    let values = keys.flat_map(|key| match &key.value {
+        Value::List(items) => &items[..],
+        value => std::slice::from_ref(value),
+    });
+    let known = values.filter_map(|value| match value {
+        Value::Entity(entity) => Some(*entity),
+        _ => None,
+    });
+    known.chain(cx.live.agents().into_iter().map(Entity::from)).chain([Entity::None]).collect()
 }
 
 fn numbers<N: egui::emath::Numeric>(ui: &mut Ui, label: &str, unit: &str, parts: &mut [N]) -> bool {
