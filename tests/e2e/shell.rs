@@ -300,3 +300,14 @@ fn one_asset_can_be_saved_or_reverted_alone() {
     app.press(CTRL, Key::Z);
     assert_eq!(description(&app, IDLE), "unwanted");
 }
+
+#[test]
+fn a_tab_dragged_to_the_side_shows_two_editors_at_once() {
+    let mut app = small_project();
+    app.open(IDLE);
+    create(&mut app, "Board", "extra");
+    assert!(!app.shows("Wait 2"));
+    let (from, edge) = (app.locate("extra tab"), app.locate("Maximize extra"));
+    app.drag(from, edge + egui::vec2(-40.0, 250.0));
+    assert!(app.shows("Wait 2") && app.shows("Add event"));
+}

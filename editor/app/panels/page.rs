@@ -1,7 +1,9 @@
 //! What the editors that are plain forms have in common.
 
 use egui::{Label, RichText, Ui};
+use wiles_runtime::tooling::Args;
 
+use crate::forms::{Field, Form};
 use crate::shell::{Cx, FileKind, Request, Tool, commands, symbol_of};
 use crate::theme::{icon, size};
 use crate::widgets::{
@@ -72,6 +74,26 @@ pub(super) fn override_row<R>(
         .help(help)
         .marked(overrides)
         .show(ui, |ui| with_button(ui, reset, widget))
+}
+
+/// A row for the entry `name` of `overrides`, which goes when it is reset or emptied.
+pub(super) fn override_field(
+    ui: &mut Ui,
+    form: Form,
+    field: &Field,
+    [label, help]: [&str; 2],
+    name: &str,
+    overrides: &mut Args,
+) {
+    let given = overrides.get(name);
+    let mut value = given.cloned().unwrap_or_default();
+    let mut changed = false;
+    let edit = |ui: &mut Ui| changed = form.expr(ui, field, &mut value);
+    if override_row(ui, label, help, given.is_some(), edit) || changed && value.is_empty() {
+        overrides.remove(name);
+    } else if changed {
+        overrides.insert(name.to_owned(), value);
+    }
 }
 
 /// A field that picks one of `choices`. It shows `otherwise` if the value is none of them.

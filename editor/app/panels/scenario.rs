@@ -1,12 +1,13 @@
 //! A scenario: its level, who spawns where, and its parameters.
 
-use egui::{Align, DragValue, Layout, Ui, UiBuilder, vec2};
+use egui::{Align, Layout, Ui, UiBuilder, vec2};
 use wiles_project::{Project, fresh_id};
+use wiles_runtime::Type;
 use wiles_runtime::tooling::{Args, AssetKind, Expr, Id};
 use wiles_sim::{FIGURES, Figure, Level, Role, Scenario, Spawn};
 
-use super::page::{about, choice, note, override_row, page, with_button};
-use crate::forms::{Form, multiline_row};
+use super::page::{about, choice, note, override_field, override_row, page, with_button};
+use crate::forms::{Field, Form, multiline_row};
 use crate::shell::{Control, Cx, Editor, Request, Tool, title_of};
 use crate::theme::{Theme, icon, size};
 use crate::widgets::{
@@ -39,7 +40,7 @@ impl Editor for ScenarioEditor {
             let level = level.map(|it| it.1);
             spawns(ui, cx, path, level, &mut scenario.spawns);
             heist(ui, level, &mut scenario.params);
-            figures(ui, &mut scenario.params);
+            figures(ui, Form::new(project, path), &mut scenario.params);
         });
         let label = match (
             scenario.spawns.len().cmp(&before.spawns.len()),
@@ -201,10 +202,10 @@ fn heist(ui: &mut Ui, level: Option<&Level>, params: &mut Args) {
     }
 }
 
-fn figures(ui: &mut Ui, params: &mut Args) {
+fn figures(ui: &mut Ui, form: Form, params: &mut Args) {
     for category in FIGURES.chunk_by(|a, b| a.category == b.category) {
         section_header(ui, category[0].category);
-        category.iter().for_each(|figure| figure_row(ui, figure, params));
+        category.iter().for_each(|figure| figure_row(ui, form, figure, params));
     }
     params.retain(|name, value| {
         let is_known = [Scenario::TARGET, Scenario::START].contains(&name.as_str())
@@ -216,23 +217,13 @@ fn figures(ui: &mut Ui, params: &mut Args) {
     });
 }
 
-fn figure_row(ui: &mut Ui, figure: &Figure, params: &mut Args) {
-    let given = params.get(figure.name);
-    let mut value = given.and_then(Expr::as_number).unwrap_or(figure.default);
-    let help = format!("{}\nDefault: {} {}", figure.description, figure.default, figure.unit);
-    let mut changed = false;
-    let reset = override_row(ui, figure.name, &help, given.is_some(), |ui| {
-        let (min, max) = figure.range;
-        ui.spacing_mut().interact_size.x = ui.available_width();
-        let drag = DragValue::new(&mut value).range(min..=max).clamp_existing_to_range(false);
-        let drag = drag.suffix(format!(" {}", figure.unit)).speed((max - min) / 400.0);
-        let drag = if figure.is_count() { drag.fixed_decimals(0).speed(0.03) } else { drag };
-        changed = labelled(ui.add(drag), figure.name).changed();
-    });
-    if reset {
-        params.remove(figure.name);
-    } else if changed {
-        let value = if figure.is_count() { (value.round() as i32).into() } else { value.into() };
-        params.insert(figure.name.to_owned(), value);
-    }
+fn figure_row(ui: &mut Ui, form: Form, figure: &Figure, params: &mut Args) {
+    let default = figure.default.to_string();
+    let help = format!("{}\nDefault: {default} {}", figure.description, figure.unit);
+    let field = Field::new(figure.name, figure.name)
+        .ty(if figure.is_count() { Type::Int } else { Type::Float })
+        .unit(figure.unit)
+        .range(figure.range.0, figure.range.1)
+        .hint(&default);
+    override_field(ui, form, &field, [figure.name, &help], figure.name, params);
 }

@@ -110,6 +110,7 @@ fn from_just_before(text: &str, sought: &str) -> String {
     let line_start = text[..found].rfind('\n').map_or(0, |at| at + 1);
     let lead = text[line_start..found].char_indices().rev().nth(LEAD);
     let start = line_start + lead.map_or(0, |(at, letter)| at + letter.len_utf8());
+    let start = text[line_start..start].rfind(' ').map_or(start, |at| line_start + at + 1);
     let ellipsis = if start > 0 { "…" } else { "" };
     format!("{ellipsis}{}", text[start..].lines().next().unwrap_or_default())
 }

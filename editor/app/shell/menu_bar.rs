@@ -49,6 +49,7 @@ fn palette_button(ui: &mut Ui, workspace: &mut Workspace, middle: egui::Pos2) {
 
 fn menu_contents(ui: &mut Ui, workspace: &mut Workspace, (title, groups): Menu) {
     ui.spacing_mut().item_spacing.y = 0.0;
+    ui.spacing_mut().button_padding.x = size::GAP;
     let height = ui.content_rect().height() - 3.0 * size::BAR;
     egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
         for (index, group) in groups.iter().enumerate() {
@@ -62,6 +63,8 @@ fn menu_contents(ui: &mut Ui, workspace: &mut Workspace, (title, groups): Menu) 
         }
         if title == ASSET_MENU {
             let calls = workspace.editor_calls();
+            // A pasted text goes to the pane that has the focus.
+            workspace.desk.focus = workspace.desk.navigation.active.clone().map(Pane::Asset);
             if !calls.is_empty() {
                 ui.separator();
             }

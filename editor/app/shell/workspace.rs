@@ -245,7 +245,9 @@ impl Workspace {
         let users: BTreeSet<String> = users.collect();
         if users.is_empty() {
             let result = self.project.delete(&path);
-            self.report(result);
+            if self.report(result).is_some() {
+                self.notices.say(Tone::Info, format!("Deleted {path}. Undo brings it back."));
+            }
         } else {
             self.dialog = Some(Dialog::DeleteUsed { path, users });
         }

@@ -7,7 +7,7 @@ use wiles_runtime::{Direction, ParamDecl};
 
 use super::lineage::Lineage;
 use crate::forms::{Field, Form};
-use crate::panels::page::{note, override_row};
+use crate::panels::page::{note, override_field, override_row};
 use crate::shell::{FileKind, title_of};
 use crate::theme::{Theme, font, icon, size};
 use crate::utility::curve::CurveEditor;
@@ -106,17 +106,9 @@ fn param_row(
     name: String,
     overrides: &mut Args,
 ) {
-    let own = overrides.get(&name);
-    let mut value = own.cloned().unwrap_or_default();
     let help = format!("{}\nInherited: {inherited}", param.description);
     let field = Field::of_param(param).hint(inherited.as_str());
-    let mut changed = false;
-    let edit = |ui: &mut Ui| changed = form.expr(ui, &field, &mut value);
-    if override_row(ui, &param.name, &help, own.is_some(), edit) || changed && value.is_empty() {
-        overrides.remove(&name);
-    } else if changed {
-        overrides.insert(name, value);
-    }
+    override_field(ui, form, &field, [&param.name, &help], &name, overrides);
 }
 
 /// Everything that the agent overrides, at a glance. Returns whether one was reset.
