@@ -50,6 +50,8 @@ pub enum AbortReason {
     Reloaded,
     /// Its agent was despawned.
     Despawned,
+    /// A debugger forced its result, or that of a node above it.
+    Forced,
 }
 
 /// The game's side of the contract. Only what the [`Manifest`](crate::Manifest) declares is ever asked for.

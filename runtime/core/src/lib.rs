@@ -46,7 +46,7 @@ pub mod tooling {
     pub use crate::asset::*;
     pub use crate::compile::BUILTINS;
     pub use crate::diagnostic::{Fault, suggest};
-    pub use crate::inspect::view::*;
+    pub use crate::inspect::{Probe, grounds::*, view::*};
     pub use crate::syntax::{Token, TokenKind, lex, quote_name, unquote_name};
     pub use crate::text::*;
 }

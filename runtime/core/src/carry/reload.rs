@@ -7,10 +7,11 @@ use super::stored::{Lexicon, StoredShared};
 use super::translate::Translation;
 use crate::diagnostic::Diagnostics;
 use crate::host::{AbortReason, Host};
+use crate::inspect::{Journal, Watch};
 use crate::program::Program;
 use crate::run::Run;
 use crate::value::Entity;
-use crate::world::Brains;
+use crate::world::{BoardId, Brains};
 
 impl Brains {
     /// Moves every agent to a new program, between ticks. Whatever still exists keeps its place, its
@@ -50,7 +51,11 @@ impl Brains {
                     .iter()
                     .zip(&settled)
                     .filter(|(_, fate)| matches!(fate, Fate::Lost | Fate::Restarted(_)));
-                if ended.map(|(frame, _)| run.halt(frame.node, AbortReason::Reloaded)).count() > 0 {
+                if ended
+                    .map(|(frame, _)| run.abort(frame.node, AbortReason::Reloaded, None))
+                    .count()
+                    > 0
+                {
                     // Exit effects may have written keys or sent mail.
                     let lasting = life.words.len();
                     life.words.copy_from_slice(&agent.words[..lasting]);
@@ -60,14 +65,25 @@ impl Brains {
             }
             let arrived = arrival.add(&stored, &settled, 0);
             arrived.churn = agent.churn;
-            if let Some(watch) = agent.watch().filter(|_| agent.alive) {
-                let carried = watch.carried(
-                    self.shared.brain(agent.brain),
-                    &program.0.brains[arrived.brain as usize],
-                );
-                (arrived.extra().watch, arrived.busy) = (Some(carried), true);
+            if agent.alive && agent.is_debugged() {
+                let (old, new) =
+                    (self.shared.brain(agent.brain), &program.0.brains[arrived.brain as usize]);
+                let locals =
+                    translation.brains[agent.brain as usize].iter().flat_map(|brain| &brain.locals);
+                let journal =
+                    |watch: &Watch| watch.journal.carried(translation.keys.iter().chain(locals));
+                arrived.extra().watch = agent
+                    .watch()
+                    .map(|watch| Watch { journal: journal(watch), ..watch.carried(old, new) });
+                arrived.extra().forced = std::mem::take(&mut agent.extra().forced);
+                arrived.busy = true;
             }
         }
+        let carry = |(&board, journal): (&BoardId, &Journal)| {
+            (board, journal.carried(translation.keys.iter()))
+        };
+        arrival.brains.shared.journals =
+            self.shared.journals.as_ref().map(|all| all.iter().map(carry).collect());
         arrival.brains.shared.texts.extend(self.texts_in_use().into_values());
         *self = arrival.brains;
         Ok(arrival.report)

@@ -76,7 +76,7 @@ impl<'a> Compiler<'a> {
         brains
     }
 
-    fn begin_brain(&mut self, brain: Brain, overrides: Overrides<'a>) {
+    pub fn begin_brain(&mut self, brain: Brain, overrides: Overrides<'a>) {
         self.draft = Draft { brain, overrides, ..Default::default() };
         if self.report.has_given_up() {
             return;

@@ -211,6 +211,7 @@ impl Lowering<'_, '_> {
     }
 
     fn random(&mut self) -> Typed {
+        self.rolls += 1;
         self.compiler.emit(Code::Random, Scalar::Float, "random", &[]).polled()
     }
 

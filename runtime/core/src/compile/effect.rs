@@ -234,7 +234,7 @@ impl<'a> Compiler<'a> {
         }
         let outer = env.items.len();
         let event = if event.is_empty() { None } else { Some(self.listen(env, spot, event)?) };
-        let test = code(self.optional(env, spot, "test", test, Scalar::Bool));
+        let test = code(self.optional_condition(env, spot, "test", test));
         let received = env.items.split_off(outer);
         let mut effects = Vec::new();
         for (name, field, key) in

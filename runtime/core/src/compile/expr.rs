@@ -2,139 +2,27 @@
 
 use std::ops::Range;
 
-use super::report::Spot;
 use super::typed::Typed;
 use super::{Compiler, Env};
-use crate::asset::{Expr, Scope};
-use crate::diagnostic::{Diagnostic, suggest};
+use crate::asset::Scope;
+use crate::diagnostic::suggest;
 use crate::limits;
-use crate::program::{Arithmetic, Binary, Code, KeyInfo, Order, Place, Unary};
+use crate::program::{Arithmetic, Binary, Code, KeyInfo, Order, Unary};
 use crate::raw::{Raw, Scalar, Ty};
-use crate::syntax::{Ast, Checked, Form, mistake, parse};
+use crate::syntax::{Ast, Checked, Form, mistake};
 use crate::world::text_hash;
-
-impl<'a> Compiler<'a> {
-    /// Compiles a field with `lower`, or reports why it cannot be.
-    pub fn lowered<T>(
-        &mut self,
-        env: &Env<'a>,
-        spot: Spot<'_>,
-        field: &str,
-        text: &Expr,
-        lower: impl FnOnce(&mut Lowering<'_, 'a>, &Ast) -> Checked<T>,
-    ) -> Option<T> {
-        if self.report.has_given_up() {
-            return None;
-        }
-        if text.is_empty() {
-            let empty =
-                self.report.draft(spot, field, format!("`{field}` is empty"), "Fill it in.");
-            self.report.add(Diagnostic { expression: Some(text.0.clone()), ..empty });
-            return None;
-        }
-        let mut lowering = Lowering { compiler: self, env, lambdas: Vec::new(), site: spot.site };
-        let mistake = match parse(text.as_str()).and_then(|ast| lower(&mut lowering, &ast)) {
-            Ok(lowered) => return Some(lowered),
-            Err(mistake) => mistake,
-        };
-        self.report.add(Diagnostic {
-            span_in_field: Some(mistake.span),
-            expression: Some(text.0.clone()),
-            ..self.report.draft(spot, field, mistake.message, mistake.remedy)
-        });
-        None
-    }
-
-    pub fn required(
-        &mut self,
-        env: &Env<'a>,
-        spot: Spot<'_>,
-        field: &str,
-        text: &Expr,
-        ty: impl Into<Ty>,
-    ) -> Typed {
-        let ty = ty.into();
-        self.lowered(env, spot, field, text, |lowering, ast| lowering.expect(ast, ty))
-            .unwrap_or_else(|| self.zero(ty))
-    }
-
-    pub fn optional(
-        &mut self,
-        env: &Env<'a>,
-        spot: Spot<'_>,
-        field: &str,
-        text: &Expr,
-        ty: impl Into<Ty>,
-    ) -> Option<Typed> {
-        (!text.is_empty()).then(|| self.required(env, spot, field, text, ty))
-    }
-
-    /// A duration, which must not be a negative constant.
-    pub fn secs(&mut self, env: &Env<'a>, spot: Spot<'_>, field: &str, text: &Expr) -> Typed {
-        let secs = self.required(env, spot, field, text, Scalar::Float);
-        if self.value_of(secs).is_some_and(|secs| secs.get::<f32>() < 0.0) {
-            self.report.warning(
-                spot,
-                field,
-                "this time is negative, so it counts as 0",
-                "Give a time of 0 or more.",
-            );
-        }
-        secs
-    }
-
-    pub fn optional_secs(
-        &mut self,
-        env: &Env<'a>,
-        spot: Spot<'_>,
-        field: &str,
-        text: &Expr,
-    ) -> Option<Typed> {
-        (!text.is_empty()).then(|| self.secs(env, spot, field, text))
-    }
-
-    pub fn list(&mut self, env: &Env<'a>, spot: Spot<'_>, text: &Expr) -> Option<Typed> {
-        self.lowered(env, spot, "list", text, |lowering, ast| lowering.list(ast))
-    }
-
-    /// A key that may be written; of this type, if one is given.
-    pub fn writable(
-        &mut self,
-        env: &Env<'a>,
-        spot: Spot<'_>,
-        field: &str,
-        text: &Expr,
-        ty: Option<Ty>,
-    ) -> Option<(Place, Typed)> {
-        self.lowered(env, spot, field, text, |lowering, ast| {
-            let key = lowering.lower(ast, None)?;
-            match (key.place, ty) {
-                (None, _) => mistake(
-                    &ast.span,
-                    "this is not a key, so it cannot be written",
-                    "Name a key; a parameter must be out or inout.",
-                ),
-                _ if !key.writable => mistake(
-                    &ast.span,
-                    "this can only be read: it is derived, an input or a loop's item",
-                    "Write to another key.",
-                ),
-                (_, Some(ty)) if ty.item != key.ty.item || ty.is_list() != key.ty.is_list() => {
-                    lowering.wrong_type(ast, key, ty)
-                }
-                (Some(place), _) => Ok((place, key)),
-            }
-        })
-    }
-}
 
 /// One expression being compiled.
 pub struct Lowering<'c, 'a> {
     pub compiler: &'c mut Compiler<'a>,
-    env: &'c Env<'a>,
+    pub env: &'c Env<'a>,
     /// The items of the enclosing `item => …`.
     pub lambdas: Vec<(String, Typed)>,
     pub site: u32,
+    /// The names and calls that can be evaluated again by themselves, innermost first.
+    pub terms: Vec<(Range<usize>, Typed)>,
+    /// How many times `random` has been called.
+    pub rolls: usize,
 }
 
 impl Lowering<'_, '_> {
@@ -190,7 +78,7 @@ impl Lowering<'_, '_> {
 
     /// `hint` is the type that is wanted, which lets an enum value go without its enum's name.
     pub fn lower(&mut self, ast: &Ast, hint: Option<Ty>) -> Checked<Typed> {
-        let span = &ast.span;
+        let (span, rolls) = (&ast.span, self.rolls);
         let typed = match &ast.form {
             &Form::Int(int) => match i32::try_from(int) {
                 Ok(int) => self.compiler.constant(Scalar::Int, Raw::of(int)),
@@ -236,6 +124,20 @@ impl Lowering<'_, '_> {
                 "with its arguments and lists, this passes the limit of {depth} levels or {cost} steps"
             );
             return mistake(span, message, "Move part of it to a derived key.");
+        }
+        let is_term = match &ast.form {
+            Form::Name(name) if self.compiler.value_of(typed).is_some() => {
+                self.env.names.contains_key(name.as_str())
+                    || self.compiler.draft.constants.contains_key(name.as_str())
+            }
+            Form::Name(name) => name != "me",
+            Form::Member(..) | Form::Index(..) | Form::Call(..) => {
+                self.compiler.value_of(typed).is_none()
+            }
+            _ => false,
+        };
+        if is_term && self.lambdas.is_empty() && self.rolls == rolls {
+            self.terms.push((span.clone(), typed));
         }
         Ok(typed)
     }

@@ -6,7 +6,7 @@ use super::{Compiler, Env};
 use crate::asset::{self, Ending, Fsm, Row};
 use crate::host::Status;
 use crate::program::{Machine, NodeIndex, Op, State, Transition, word};
-use crate::raw::Scalar;
+
 use crate::stable;
 
 impl<'a> Compiler<'a> {
@@ -69,7 +69,7 @@ impl<'a> Compiler<'a> {
         let after_secs = code(self.optional_secs(env, spot, "after_secs", &row.after_secs));
         let outer = env.items.len();
         let event = if row.event.is_empty() { None } else { self.listen(env, spot, &row.event) };
-        let when = code(self.optional(env, spot, "when", &row.when, Scalar::Bool));
+        let when = code(self.optional_condition(env, spot, "when", &row.when));
         let effects = self.effects(env, spot, "effects", &row.effects);
         env.items.truncate(outer);
         Transition { id: row.id.clone(), to, event, when, after_secs, result: row.result, effects }

@@ -6,10 +6,12 @@ mod call;
 mod declare;
 mod effect;
 mod expr;
+mod field;
 mod library;
 mod machine;
 mod node;
 mod overrides;
+mod probe;
 mod report;
 mod shape;
 mod table;
@@ -20,52 +22,24 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 pub use builtin::BUILTINS;
+pub use probe::compile_probe;
 
 use self::library::Library;
 use self::overrides::Overrides;
 use self::report::{Report, Spot};
 use self::typed::Typed;
-use crate::asset::Guid;
+use crate::asset::{AssetKind, Guid};
 use crate::diagnostic::Diagnostics;
-use crate::program::{Brain, Code, Compiled, Schema, Site};
+use crate::program::{Brain, Clause, Code, CodeIndex, Compiled, Schema, Site};
 use crate::{Assets, Manifest};
 
 pub fn compile(assets: &Assets, manifest: &Manifest) -> Result<Compiled, Diagnostics> {
     let mut report = Report::new(assets);
     let library = Library::new(assets, &mut report);
-    let mut compiler = Compiler {
-        assets,
-        manifest,
-        library: &library,
-        report,
-        schema: Schema::default(),
-        names: declare::Names::default(),
-        code: Vec::new(),
-        pool: vec![0],
-        texts: HashMap::new(),
-        sites: Vec::new(),
-        reads_others: false,
-        parts: 0,
-        draft: Draft::default(),
-    };
+    let mut compiler = Compiler::new(assets, manifest, &library, report);
     compiler.declare_everything();
     let brains = compiler.compile_brains();
-    let Compiler { report, schema, code, pool, texts, sites, reads_others, .. } = compiler;
-    let (files, warnings) = report.finish()?;
-    let (manifest, located) = (manifest.clone(), Mutex::default());
-    Ok(Compiled {
-        manifest,
-        schema,
-        brains,
-        code,
-        pool,
-        texts,
-        reads_others,
-        sites,
-        files,
-        warnings,
-        located,
-    })
+    compiler.finish(brains)
 }
 
 struct Compiler<'a> {
@@ -79,6 +53,7 @@ struct Compiler<'a> {
     pool: Vec<u32>,
     texts: HashMap<u64, Arc<str>>,
     sites: Vec<Site>,
+    clauses: HashMap<CodeIndex, Clause>,
     reads_others: bool,
     /// Counted against [`crate::limits::PROGRAM_PARTS`].
     parts: usize,
@@ -113,6 +88,57 @@ struct Env<'a> {
 }
 
 impl<'a> Compiler<'a> {
+    fn new(
+        assets: &'a Assets,
+        manifest: &'a Manifest,
+        library: &'a Library<'a>,
+        report: Report,
+    ) -> Self {
+        Self {
+            assets,
+            manifest,
+            library,
+            report,
+            schema: Schema::default(),
+            names: declare::Names::default(),
+            code: Vec::new(),
+            pool: vec![0],
+            texts: HashMap::new(),
+            sites: Vec::new(),
+            clauses: HashMap::new(),
+            reads_others: false,
+            parts: 0,
+            draft: Draft::default(),
+        }
+    }
+
+    fn finish(self, brains: Vec<Brain>) -> Result<Compiled, Diagnostics> {
+        let Self { report, schema, code, pool, texts, sites, clauses, reads_others, .. } = self;
+        let (files, warnings) = report.finish()?;
+        let mut boards = Assets::new();
+        for (path, source) in
+            self.assets.sources().filter(|(_, source)| source.asset.kind() == AssetKind::Board)
+        {
+            boards.insert(path, source.asset.clone(), None);
+        }
+        let (manifest, located) = (self.manifest.clone(), Mutex::default());
+        Ok(Compiled {
+            manifest,
+            schema,
+            brains,
+            code,
+            pool,
+            texts,
+            reads_others,
+            sites,
+            clauses,
+            boards,
+            files,
+            warnings,
+            located,
+        })
+    }
+
     /// A place that both diagnostics and run-time warnings can point to.
     fn spot(&mut self, file: usize, item: &'a str) -> Spot<'a> {
         self.spend(1);

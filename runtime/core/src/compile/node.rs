@@ -313,7 +313,7 @@ impl<'a> Compiler<'a> {
                 return self.monitor_tree(env, subtree, args, subject);
             }
             NodeKind::Monitor { test, .. } => {
-                (Op::Monitor(self.required(env, spot, "test", test, Scalar::Bool).as_test()), 0, 1)
+                (Op::Monitor(self.condition(env, spot, "test", test).as_test()), 0, 1)
             }
             NodeKind::Invert {} => (Op::Map { success: Failure, failure: Success }, 0, 1),
             NodeKind::ForceSuccess {} => (Op::Map { success: Success, failure: Success }, 0, 1),
@@ -528,11 +528,9 @@ impl<'a> Compiler<'a> {
                     word::TIMER_WORDS,
                 )
             }
-            NodeKind::Condition { test } => (
-                Op::Condition(self.required(env, spot, "test", test, Scalar::Bool).as_test()),
-                0,
-                0,
-            ),
+            NodeKind::Condition { test } => {
+                (Op::Condition(self.condition(env, spot, "test", test).as_test()), 0, 0)
+            }
             NodeKind::WaitFor { .. } => (
                 self.wait_for(env, spot, kind)
                     .map_or(Op::Fixed(Failure), |wait| Op::WaitFor(wait.into())),

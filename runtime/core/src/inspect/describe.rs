@@ -12,7 +12,7 @@ use crate::raw::load_long;
 use crate::run::timer_view;
 use crate::time::to_secs;
 use crate::value::AgentId;
-use crate::world::{Agent, Brains, board};
+use crate::world::{Agent, Brains, Shared, board};
 
 #[doc(hidden)]
 impl Brains {
@@ -24,7 +24,8 @@ impl Brains {
         if on != agent.watch().is_some() {
             let brain = self.shared.brain(agent.brain);
             agent.extra().watch = on.then(|| Watch::new(brain));
-            agent.busy = on || !brain.derived.is_empty();
+            agent.refresh_busy(&self.shared);
+            self.shared.journals.get_or_insert_default();
         }
     }
 
@@ -88,7 +89,7 @@ impl Brains {
             .filter(|(set, _)| brain.calls[brain.origin(**set).call as usize].asset == *asset);
         let (_, sheet) =
             of_asset.max_by_key(|(set, sheet)| (sheet.verdict.map(|(at, _)| at), **set))?;
-        self.scores_view(brain, sheet)
+        scores_view(&self.shared, brain, sheet)
     }
 
     /// What a watched agent has done since this was last called, or since the last reload.
@@ -144,7 +145,9 @@ impl Brains {
             }
         }
         let Some(watch) = agent.watch() else { return calls };
-        for (&(machine, row), &at) in &watch.fired {
+        for (&(machine, row), at) in
+            watch.rows.iter().filter_map(|(row, mark)| Some((row, mark.fired?)))
+        {
             let fired = ItemView {
                 status: ItemStatus::Success,
                 ended_secs: Some(to_secs(at)),
@@ -153,7 +156,7 @@ impl Brains {
             row_ref(brain, machine, row).map(|(call, id)| calls[call].items.insert(id, fired));
         }
         for (&set, sheet) in &watch.sheets {
-            calls[brain.origin(set).call as usize].scores = self.scores_view(brain, sheet);
+            calls[brain.origin(set).call as usize].scores = scores_view(&self.shared, brain, sheet);
         }
         calls
     }
@@ -165,7 +168,8 @@ impl Brains {
         index: NodeIndex,
         is_running: bool,
     ) -> ItemView {
-        let mark = agent.watch().map(|watch| watch.marks[index as usize]).unwrap_or_default();
+        let mark =
+            agent.watch().map(|watch| watch.marks[index as usize].clone()).unwrap_or_default();
         let (node, words, now) = (brain.node(index), &agent.words, self.shared.now);
         let word_of = |offset: u32| words[(node.memory + offset) as usize];
         let since = || load_long(words, node.memory + word::SINCE);
@@ -241,25 +245,23 @@ impl Brains {
             _ => None,
         }
     }
+}
 
-    fn scores_view(&self, brain: &Brain, sheet: &Sheet) -> Option<Scores> {
-        let (at, verdict) = sheet.verdict?;
-        let mut motives = sheet.motives.iter().cloned();
-        let candidates = sheet.candidates.iter().filter_map(|scored| {
-            let Op::Choice(choice) = &brain.node(scored.option).op else { return None };
-            Some(Candidate {
-                option: brain.origin(scored.option).item.clone(),
-                target: choice
-                    .target_type()
-                    .map(|scalar| self.shared.decode_one(scalar, scored.target)),
-                total: scored.total,
-                motives: motives.by_ref().take(choice.motives.len()).collect(),
-                barred: scored.barred,
-                chosen: sheet.chosen == Some((scored.option, scored.target)),
-            })
-        });
-        Some(Scores { at_secs: to_secs(at), candidates: candidates.collect(), verdict })
-    }
+pub fn scores_view(shared: &Shared, brain: &Brain, sheet: &Sheet) -> Option<Scores> {
+    let (at, verdict) = sheet.verdict?;
+    let mut motives = sheet.motives.iter().cloned();
+    let candidates = sheet.candidates.iter().filter_map(|scored| {
+        let Op::Choice(choice) = &brain.node(scored.option).op else { return None };
+        Some(Candidate {
+            option: brain.origin(scored.option).item.clone(),
+            target: choice.target_type().map(|scalar| shared.decode_one(scalar, scored.target)),
+            total: scored.total,
+            motives: motives.by_ref().take(choice.motives.len()).collect(),
+            barred: scored.barred,
+            chosen: sheet.chosen == Some((scored.option, scored.target)),
+        })
+    });
+    Some(Scores { at_secs: to_secs(at), candidates: candidates.collect(), verdict })
 }
 
 fn row_ref(brain: &Brain, machine: NodeIndex, row: u32) -> Option<(usize, Id)> {

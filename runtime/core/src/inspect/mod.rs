@@ -1,8 +1,16 @@
-//! What visualisers read. Watching an agent changes none of its decisions.
+//! What visualisers and debuggers read. Watching an agent changes none of its decisions.
 
 mod describe;
+mod explain;
+pub mod grounds;
+mod journal;
+mod probe;
 pub mod view;
 mod watch;
 
+pub use describe::scores_view;
+pub use grounds::*;
+pub use journal::Journal;
+pub use probe::Probe;
 pub use view::*;
 pub use watch::{Happening, Scored, Watch};

@@ -1,12 +1,17 @@
 //! What is kept about an agent while someone listens.
 
 use std::collections::{HashMap, VecDeque};
+use std::sync::Arc;
 
-use super::{Barred, DropReason, ItemStatus, MotiveScore, Verdict};
+use super::{
+    Barred, DropReason, Evidence, Interruption, ItemStatus, Journal, MotiveScore, Part, Scores,
+    Tally, Verdict, Writer,
+};
+use crate::asset::Guid;
 use crate::host::{AbortReason, Status};
-use crate::program::{Brain, NodeIndex, Op};
+use crate::program::{Brain, NodeIndex, Op, Slot};
 use crate::raw::Raw;
-use crate::world::Agent;
+use crate::world::{Agent, Shared};
 
 /// The oldest entries go if nobody takes the trace.
 const TRACE_LENGTH: usize = 2048;
@@ -25,14 +30,31 @@ pub enum Happening {
 pub struct Watch {
     /// By node.
     pub marks: Vec<Mark>,
-    /// When each row of each machine last fired.
-    pub fired: HashMap<(NodeIndex, u32), u64>,
+    /// By machine and row.
+    pub rows: HashMap<(NodeIndex, u32), RowMark>,
+    /// By the key of the node or row.
+    pub evidence: HashMap<Guid, Arc<Evidence>>,
+    /// The scoring by which each option last started.
+    pub wins: HashMap<Guid, Arc<Scores>>,
+    /// Of the aborts under way.
+    pub blame: Option<Arc<Interruption>>,
+    pub journal: Journal,
+    /// What made each piece of mail, by its place in the outbox.
+    pub senders: Vec<(usize, Arc<Part>)>,
     pub sheets: HashMap<NodeIndex, Sheet>,
     pub trace: VecDeque<(u64, Happening)>,
 }
 
 #[derive(Clone, Copy, Default)]
+pub struct RowMark {
+    pub fired: Option<u64>,
+    pub tally: Tally,
+}
+
+#[derive(Clone, Default)]
 pub struct Mark {
+    pub tally: Tally,
+    pub interruption: Option<Arc<Interruption>>,
     pub status: ItemStatus,
     pub started: Option<u64>,
     pub ended: Option<u64>,
@@ -63,14 +85,15 @@ impl Watch {
 
     /// The same history, for the nodes and rows that a reload has kept.
     pub fn carried(&self, old: &Brain, new: &Brain) -> Self {
-        let mut watch = Self::new(new);
+        let mut watch =
+            Self { evidence: self.evidence.clone(), wins: self.wins.clone(), ..Self::new(new) };
         let moved = |index: NodeIndex| new.node_by_key.get(&old.origin(index).key).copied();
         for (index, mark) in
-            (0..).zip(&self.marks).filter(|(_, mark)| mark.status != ItemStatus::Idle)
+            (0..).zip(&self.marks).filter(|(_, mark)| mark.tally != Tally::default())
         {
-            moved(index).inspect(|&index| watch.marks[index as usize] = *mark);
+            moved(index).inspect(|&index| watch.marks[index as usize] = mark.clone());
         }
-        let carry_row = |(&(machine, row), &at): (&(NodeIndex, u32), &u64)| {
+        let carry_row = |(&(machine, row), &mark): (&(NodeIndex, u32), &RowMark)| {
             let to = moved(machine)?;
             let (Op::Machine(before), Op::Machine(after)) =
                 (&old.node(machine).op, &new.node(to).op)
@@ -78,9 +101,9 @@ impl Watch {
                 return None;
             };
             let row = after.rows.iter().position(|kept| kept.id == before.rows[row as usize].id)?;
-            Some(((to, row as u32), at))
+            Some(((to, row as u32), mark))
         };
-        watch.fired = self.fired.iter().filter_map(carry_row).collect();
+        watch.rows = self.rows.iter().filter_map(carry_row).collect();
         // A paused editor goes on showing the last scores, so long as they still line up with the options.
         let shape = |brain: &Brain, option: NodeIndex| match &brain.node(option).op {
             Op::Choice(choice) => Some((choice.motives.len(), choice.target_type())),
@@ -116,21 +139,35 @@ impl Watch {
 }
 
 impl Agent {
+    /// Call after a write to one of the agent's keys.
+    #[cold]
+    pub fn journal(&mut self, shared: &Shared, slot: Slot, by: Writer) {
+        if let Some(watch) = self.extra.as_mut().and_then(|extra| extra.watch.as_mut()) {
+            watch.journal.note(shared, &self.words, slot, by);
+        }
+    }
+
     #[cold]
     pub fn note(&mut self, now: u64, happening: Happening) {
         let Some(watch) = self.watch_mut() else { return };
         match happening {
             Happening::Entered(node) => {
-                watch.marks[node as usize] =
-                    Mark { status: ItemStatus::Running, started: Some(now), ended: None }
+                let mark = &mut watch.marks[node as usize];
+                (mark.status, mark.started, mark.ended) = (ItemStatus::Running, Some(now), None);
+                mark.tally.runs += 1;
             }
             Happening::Finished(node, Status::Success) => watch.end(node, ItemStatus::Success, now),
             Happening::Finished(node, _) => watch.end(node, ItemStatus::Failure, now),
-            Happening::Aborted(node, _) => watch.end(node, ItemStatus::Aborted, now),
+            Happening::Aborted(node, _) => {
+                watch.end(node, ItemStatus::Aborted, now);
+                watch.marks[node as usize].interruption.clone_from(&watch.blame);
+            }
             Happening::Fired { machine, row, from } => {
                 // Leaving by a row is how a state is meant to end.
                 watch.end(from, ItemStatus::Success, now);
-                watch.fired.insert((machine, row), now);
+                let mark = watch.rows.entry((machine, row)).or_default();
+                mark.fired = Some(now);
+                mark.tally.runs += 1;
             }
             Happening::Chose { set, chosen, verdict } => {
                 let sheet = watch.sheet(set);

@@ -1,8 +1,10 @@
 //! Compiled expressions. Operands come before their users, and arguments are shared, not copied.
 
+use std::sync::Arc;
+
 use super::{Binary, Slot, Unary};
 use crate::limits;
-use crate::raw::{Raw, Scalar};
+use crate::raw::{Raw, Scalar, Ty};
 
 pub type CodeIndex = u32;
 
@@ -82,4 +84,17 @@ pub struct Test {
     pub reads: u32,
     /// It reads something else too, so only asking again can tell.
     pub polled: bool,
+}
+
+pub struct Clause {
+    pub text: Arc<str>,
+    pub terms: Vec<Term>,
+}
+
+/// A name or a call in a condition, whose value helps to explain it.
+pub struct Term {
+    pub text: Arc<str>,
+    pub code: CodeIndex,
+    pub ty: Ty,
+    pub place: Option<Place>,
 }

@@ -16,6 +16,7 @@ pub use schema::*;
 
 use crate::asset::{Guid, Id, asset_name};
 use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::inspect::Part;
 use crate::raw::Raw;
 use crate::{Assets, Manifest};
 
@@ -66,6 +67,10 @@ pub struct Compiled {
     /// Whether any brain reads another agent's keys, so that commits must publish them.
     pub reads_others: bool,
     pub sites: Vec<Site>,
+    /// Conditions as they were written, for explanations.
+    pub clauses: HashMap<CodeIndex, Clause>,
+    /// The board files, for compiling a probe.
+    pub boards: Assets,
     /// Path and text, for locating run-time warnings.
     pub files: Vec<(String, Option<Arc<str>>)>,
     pub warnings: Vec<Diagnostic>,
@@ -128,6 +133,15 @@ impl Brain {
 
     pub fn origin(&self, index: NodeIndex) -> &Origin {
         &self.origins[index as usize]
+    }
+
+    /// What a designer knows a node as. A behaviour goes by its option or state.
+    pub fn part(&self, index: NodeIndex) -> Option<Part> {
+        let (own, parent) = (self.origin(index), self.origin(self.node(index).parent));
+        let origin = if own.item.is_empty() && own.call == parent.call { parent } else { own };
+        let asset =
+            self.calls.get(origin.call as usize).filter(|_| !origin.item.is_empty())?.asset.clone();
+        Some(Part { asset, item: origin.item.clone() })
     }
 
     /// The child that a node with one running child runs.

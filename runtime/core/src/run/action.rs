@@ -100,6 +100,7 @@ impl Run<'_> {
         work: impl FnOnce(&mut dyn Host, &mut Action<'_>) -> T,
     ) -> T {
         let mut action = handle(self.agent, self.shared, call, memory, self.dt_nanos);
+        self.work = self.work.wrapping_add(1);
         let result = work(self.host, &mut action);
         let written = action.written;
         for &(param, place) in call.outputs.iter().filter(|(param, _)| written & 1 << param != 0) {

@@ -9,6 +9,7 @@ use crate::stable::next_fraction;
 #[derive(Clone, Copy)]
 pub struct Challenge {
     incumbent: NodeIndex,
+    challenger: NodeIndex,
     late_abort: bool,
     displaced: bool,
 }
@@ -109,8 +110,7 @@ impl Run<'_> {
                     status
                 }
                 Some(incumbent) => match self.challenge(
-                    child,
-                    Challenge { incumbent, late_abort, displaced: false },
+                    Challenge { incumbent, challenger: child, late_abort, displaced: false },
                     stop_on,
                 ) {
                     Some((status, displaced)) => {
@@ -140,27 +140,23 @@ impl Run<'_> {
 
     /// Tries an earlier child. Gives its status and whether the running one was aborted, or `None` if
     /// an Uninterruptible made it give way.
-    fn challenge(
-        &mut self,
-        child: NodeIndex,
-        challenge: Challenge,
-        stop_on: Status,
-    ) -> Option<(Status, bool)> {
+    fn challenge(&mut self, challenge: Challenge, stop_on: Status) -> Option<(Status, bool)> {
         // The child starts afresh, so nothing below it has a challenge of its own.
         self.challenge = Some(challenge);
+        let child = challenge.challenger;
         let status = self.enter(child);
         let displaced = self.challenge.take().is_some_and(|challenge| challenge.displaced);
         let takes_over = !displaced && (status == Status::Running || status == stop_on);
         if self.blocked || takes_over && self.defers(challenge.incumbent) {
             self.blocked = true;
             if status == Status::Running {
-                self.halt(child, AbortReason::Preempted);
+                self.abort(child, AbortReason::Preempted, Some(challenge.incumbent.into()));
             }
             self.blocked = false;
             return None;
         }
         if takes_over {
-            self.interrupt(challenge.incumbent, AbortReason::Preempted);
+            self.interrupt(challenge.incumbent, AbortReason::Preempted, challenge.challenger);
         }
         Some((status, displaced || takes_over))
     }
@@ -175,7 +171,7 @@ impl Run<'_> {
         self.blocked = self.blocked || self.defers(challenge.incumbent);
         if !self.blocked && !challenge.late_abort {
             self.challenge = Some(Challenge { displaced: true, ..challenge });
-            self.interrupt(challenge.incumbent, AbortReason::Preempted);
+            self.interrupt(challenge.incumbent, AbortReason::Preempted, challenge.challenger);
         }
         !self.blocked
     }
@@ -219,7 +215,7 @@ impl Run<'_> {
         }
         let status = verdict(successes, failures);
         if status != Status::Running {
-            self.halt_children(index, AbortReason::ParentFinished);
+            self.abort_children(index, AbortReason::ParentFinished);
         }
         status
     }

@@ -31,6 +31,7 @@ impl Run<'_> {
 
     fn monitor_holds(&mut self, index: NodeIndex) -> bool {
         match self.brain.node(index).op {
+            _ if self.watched && self.forced(index).is_some() => true,
             Op::Monitor(test) => self.test(test),
             _ => self.enter(index + 1) == Status::Success,
         }
@@ -55,7 +56,7 @@ impl Run<'_> {
             return Status::Failure;
         };
         if !self.defers(child) {
-            self.interrupt(child, reason);
+            self.interrupt(child, reason, index);
             return Status::Failure;
         }
         let status = self.resume_child(index);
@@ -111,7 +112,7 @@ impl Run<'_> {
             let Some(value) = self.item(list, item.ty.item, self.word(node, word::COUNT)) else {
                 return Status::Success;
             };
-            self.agent.write(item, SetOp::Assign, value, self.now);
+            self.write_own(item, SetOp::Assign, value);
             let status = self.enter_child(node, index + 1);
             if status != Status::Success {
                 return status;
@@ -202,7 +203,7 @@ impl Run<'_> {
         {
             Status::Running
         } else {
-            self.halt_children(index, AbortReason::ClaimLost);
+            self.abort_children(index, AbortReason::ClaimLost);
             Status::Failure
         }
     }

@@ -57,6 +57,15 @@ impl Run<'_> {
     }
 
     pub(super) fn mail(&mut self, mail: Mail) {
+        if self.watched
+            && let Some(part) = self.part_of(self.subject)
+        {
+            let place = self.agent.outbox().len();
+            self.agent
+                .watch_mut()
+                .into_iter()
+                .for_each(|watch| watch.senders.push((place, part.clone().into())));
+        }
         self.agent.extra().outbox.push(mail);
         self.shared.mail_waiting.set(1);
     }
@@ -81,7 +90,7 @@ impl Run<'_> {
 
     fn write_to(&mut self, board: Option<BoardId>, place: Place, op: SetOp, value: Raw) {
         match board {
-            None => self.agent.write(place.slot, op, value, self.now),
+            None => self.write_own(place.slot, op, value),
             Some(board) => self.mail(Mail::Write { board, key: place.slot.index, op, value }),
         }
     }

@@ -47,11 +47,11 @@ impl Run<'_> {
     #[inline]
     pub(super) fn test(&mut self, test: Test) -> bool {
         self.agent.listening |= test.reads;
-        self.eval(test.code).get()
+        self.check(test.code)
     }
 
     pub(super) fn holds(&mut self, test: Option<CodeIndex>) -> bool {
-        test.is_none_or(|test| self.eval(test).get())
+        test.is_none_or(|test| self.check(test))
     }
 
     #[inline]
@@ -86,6 +86,7 @@ impl Run<'_> {
 
     #[inline(never)]
     fn binary(&mut self, op: Binary, a: CodeIndex, b: CodeIndex) -> Raw {
+        self.work = self.work.wrapping_add(1);
         op.apply(self.eval(a), self.eval(b))
     }
 
@@ -96,6 +97,7 @@ impl Run<'_> {
 
     #[inline(never)]
     fn compute(&mut self, code: &Code) -> Raw {
+        self.work = self.work.wrapping_add(1);
         match *code {
             Code::Const(raw) => raw,
             Code::ConstList(_) => Raw::default(),

@@ -1,6 +1,7 @@
 //! Aborting running nodes.
 
 use super::Run;
+use super::witness::Subject;
 use crate::host::{AbortReason, Status};
 use crate::inspect::Happening;
 use crate::program::{NodeIndex, Op, word};
@@ -13,10 +14,22 @@ const DITHER_MILLIS: u32 = 250;
 const STREAK_BITS: u32 = 4;
 
 impl Run<'_> {
-    /// Aborts a running node and everything below it, deepest first.
-    pub fn halt(&mut self, index: NodeIndex, reason: AbortReason) {
+    /// Aborts a running node and everything below it, deepest first. `by` is what decided it.
+    pub fn abort(&mut self, index: NodeIndex, reason: AbortReason, by: Option<Subject>) {
+        let outer = self.subject;
+        self.blame(reason, by);
+        self.halt(index, reason);
+        self.attend(outer);
+    }
+
+    pub(super) fn abort_children(&mut self, index: NodeIndex, reason: AbortReason) {
+        self.each_running_child(index, |run, child| run.abort(child, reason, Some(index.into())));
+    }
+
+    fn halt(&mut self, index: NodeIndex, reason: AbortReason) {
         let node = self.brain.node(index);
-        self.halt_children(index, reason);
+        self.each_running_child(index, |run, child| run.halt(child, reason));
+        self.attend(index);
         // A try that is taken back never really ran, so it starts no cooldown.
         match &node.op {
             Op::Action(call) => self.abort_action(call, node.memory, reason),
@@ -35,10 +48,6 @@ impl Run<'_> {
         }
     }
 
-    pub(super) fn halt_children(&mut self, index: NodeIndex, reason: AbortReason) {
-        self.each_running_child(index, |run, child| run.halt(child, reason));
-    }
-
     pub(super) fn each_running_child(
         &mut self,
         index: NodeIndex,
@@ -51,9 +60,14 @@ impl Run<'_> {
         }
     }
 
-    /// Halts a node because of a decision, and warns if such decisions come too fast.
-    pub(super) fn interrupt(&mut self, index: NodeIndex, reason: AbortReason) {
-        self.halt(index, reason);
+    /// Aborts a node because of a decision, and warns if such decisions come too fast.
+    pub(super) fn interrupt(
+        &mut self,
+        index: NodeIndex,
+        reason: AbortReason,
+        by: impl Into<Subject>,
+    ) {
+        self.abort(index, reason, Some(by.into()));
         let millis = (self.now / 1_000_000) as u32;
         let since_last = (millis << STREAK_BITS)
             .wrapping_sub(self.agent.churn >> STREAK_BITS << STREAK_BITS)

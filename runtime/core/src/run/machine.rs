@@ -1,6 +1,7 @@
 //! State machines.
 
 use super::Run;
+use super::witness::Subject;
 use crate::asset::Outcome;
 use crate::host::{AbortReason, Status};
 use crate::inspect::Happening;
@@ -15,7 +16,11 @@ impl Run<'_> {
         {
             let row = &machine.rows[nth as usize];
             self.consume(letter);
-            self.interrupt(current, AbortReason::StateLeft);
+            self.interrupt(
+                current,
+                AbortReason::StateLeft,
+                Subject { node: index, row: Some(nth) },
+            );
             if self.watched {
                 self.agent
                     .note(self.now, Happening::Fired { machine: index, row: nth, from: current });
@@ -36,6 +41,7 @@ impl Run<'_> {
         let held = Status::from_word(self.word(node, word::FLAG));
         state.rows.iter().find_map(|&nth| {
             let row = &machine.rows[nth as usize];
+            self.attend(Subject { node: node.parent, row: Some(nth) });
             let result_fits = match row.result {
                 None => true,
                 Some(Outcome::Finished) => held.is_some(),

@@ -14,10 +14,11 @@ mod leaf;
 mod machine;
 mod timer;
 mod utility;
+mod witness;
 
 use crate::asset::SetOp;
 use crate::host::{AbortReason, Host, Status};
-use crate::inspect::Happening;
+use crate::inspect::{Happening, Writer};
 use crate::limits;
 use crate::program::{Brain, Compiled, Derived, Node, NodeIndex, Op, register, word};
 use crate::raw::{Raw, load_long, store_long};
@@ -96,7 +97,11 @@ pub struct Run<'a> {
     restless: bool,
     /// Evaluating only for a watcher's sake, which must raise no warning.
     muted: bool,
+    /// It is watched or has forced nodes.
     watched: bool,
+    subject: witness::Subject,
+    /// Done since the subject last changed.
+    work: u32,
     fuel: u32,
 }
 
@@ -111,7 +116,9 @@ impl<'a> Run<'a> {
         Self {
             program: &shared.program.0,
             brain: shared.brain(agent.brain),
-            watched: agent.watch().is_some(),
+            watched: agent.is_debugged(),
+            subject: Default::default(),
+            work: 0,
             now: shared.now,
             agent,
             shared,
@@ -129,7 +136,7 @@ impl<'a> Run<'a> {
     /// Aborts everything that runs.
     pub fn stop(&mut self, reason: AbortReason) {
         if self.agent.resume_at != IDLE {
-            self.halt(0, reason);
+            self.abort(0, reason, None);
         }
         self.rewind();
     }
@@ -158,7 +165,11 @@ impl<'a> Run<'a> {
         let node = self.brain.node(index);
         self.restless |= !node.calm;
         if self.watched {
+            self.attend(index);
             self.agent.note(self.now, Happening::Entered(index));
+            if let Some(result) = self.forced_result(index) {
+                return self.ticked(index, node, result);
+            }
         }
         let status = match &node.op {
             Op::Chain { .. } | Op::Reactive { .. } | Op::Map { .. } => self.go_on(index, index + 1),
@@ -189,6 +200,13 @@ impl<'a> Run<'a> {
     /// Gives a running node another tick.
     fn resume(&mut self, index: NodeIndex) -> Status {
         let node = self.brain.node(index);
+        if self.watched {
+            self.attend(index);
+            if let Some(result) = self.forced_result(index) {
+                self.abort(index, AbortReason::Forced, Some(index.into()));
+                return self.ticked(index, node, result);
+            }
+        }
         let status = match &node.op {
             Op::Reactive { .. } => self.tick_reactive(index, index + 1, self.running_child(node)),
             Op::Parallel { .. } => self.tick_parallel(index),
@@ -217,6 +235,7 @@ impl<'a> Run<'a> {
         } else if self.watched {
             self.agent.note(self.now, Happening::Finished(index, status));
         }
+        self.attend(node.parent);
         status
     }
 
@@ -333,5 +352,8 @@ impl<'a> Run<'a> {
             });
         }
         self.agent.write(derived.slot, SetOp::Assign, value, self.now);
+        if self.watched {
+            self.agent.journal(self.shared, derived.slot, Writer::Derived);
+        }
     }
 }

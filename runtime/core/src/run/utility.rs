@@ -64,15 +64,23 @@ impl<'a> Run<'a> {
             let status = match next {
                 Err(Some(option)) => self.resume(option),
                 Err(None) => {
-                    running.inspect(|&option| self.interrupt(option, AbortReason::OptionSwitched));
+                    running.inspect(|&option| {
+                        self.interrupt(option, AbortReason::OptionSwitched, index)
+                    });
                     return Status::Failure;
                 }
                 Ok(winner) => {
-                    running.inspect(|&option| self.interrupt(option, AbortReason::OptionSwitched));
+                    running.inspect(|&option| {
+                        self.interrupt(option, AbortReason::OptionSwitched, winner.option)
+                    });
                     if let Some((_, target)) =
                         self.choice(winner.option).and_then(|choice| choice.targets)
                     {
-                        self.agent.write(target, SetOp::Assign, winner.target, self.now);
+                        self.attend(winner.option);
+                        self.write_own(target, SetOp::Assign, winner.target);
+                    }
+                    if self.watched {
+                        self.keep_win(index, winner.option);
                     }
                     self.enter_child(node, winner.option)
                 }
@@ -209,6 +217,7 @@ impl<'a> Run<'a> {
         let mut own_score = None;
         for option in self.brain.children(index) {
             let Some(choice) = self.choice(option) else { continue };
+            self.attend(option);
             let resting = self.rest_bar(option, choice);
             if resting.is_some() && !self.watched {
                 continue;
@@ -223,7 +232,7 @@ impl<'a> Run<'a> {
                 let Some(target) = target else { break };
                 self.registers[usize::from(register::TARGET)] = target;
                 let barred =
-                    resting.or_else(|| (!self.holds(choice.when)).then_some(Barred::RuledOut));
+                    resting.or_else(|| (!self.is_allowed(choice)).then_some(Barred::RuledOut));
                 if barred.is_some() && !self.watched {
                     continue;
                 }
@@ -252,13 +261,15 @@ impl<'a> Run<'a> {
         barred: Option<Barred>,
         evaluate: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        let random = self.agent.random;
-        self.muted = barred.is_some();
-        let result = evaluate(self);
-        if std::mem::take(&mut self.muted) {
-            self.agent.random = random;
+        if barred.is_some() { self.quietly(evaluate) } else { evaluate(self) }
+    }
+
+    /// No evidence is kept where the answer differs from target to target.
+    fn is_allowed(&mut self, choice: &Choice) -> bool {
+        match choice.when {
+            Some(when) if choice.targets.is_some() => self.eval(when).get(),
+            when => self.holds(when),
         }
-        result
     }
 
     fn score(&mut self, set: NodeIndex, choice: &Choice) -> f32 {

@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 use super::{BoardId, Brains, board};
 use crate::asset::{Scope, SetOp};
 use crate::diagnostic::{Diagnostic, Diagnostics, suggest};
+use crate::inspect::Writer;
 use crate::program::{KeyInfo, Slot};
 use crate::raw::{Data, Raw};
 use crate::value::{AgentId, Value};
@@ -49,6 +50,7 @@ impl Brains {
             && let Some(board) = self.board_of(agent, scope)
         {
             self.write(board, slot, SetOp::Assign, Raw::of(value));
+            self.journal(board, slot, || Writer::Game);
         }
     }
 
@@ -160,7 +162,7 @@ impl Brains {
         locals.filter(move |local| local.call as usize == call).map(|local| &local.key)
     }
 
-    fn visible_key(&self, agent: AgentId, call: usize, name: &str) -> Option<&KeyInfo> {
+    pub(crate) fn visible_key(&self, agent: AgentId, call: usize, name: &str) -> Option<&KeyInfo> {
         self.locals_of(agent, call)
             .find(|key| key.name == name)
             .or_else(|| self.shared.schema().key(name))
@@ -223,6 +225,39 @@ impl Brains {
             }
             open
         });
+        self.journal(board, slot, || Writer::Game);
+    }
+
+    /// Call after a write.
+    #[inline]
+    pub(crate) fn journal(&mut self, board: BoardId, slot: Slot, by: impl FnOnce() -> Writer) {
+        if self.shared.journals.is_some() {
+            self.note_write(board, slot, by());
+        }
+    }
+
+    #[cold]
+    fn note_write(&mut self, board: BoardId, slot: Slot, by: Writer) {
+        let mut journals = self.shared.journals.take().unwrap_or_default();
+        let shared = &self.shared;
+        match board {
+            BoardId::World => {
+                journals.entry(board).or_default().note(shared, &shared.world, slot, by)
+            }
+            BoardId::Team(team) => journals.entry(board).or_default().note(
+                shared,
+                &shared.teams[team as usize].words,
+                slot,
+                by,
+            ),
+            BoardId::Agent(id) => self
+                .agents
+                .get_mut(id.index())
+                .filter(|agent| agent.is(id))
+                .into_iter()
+                .for_each(|agent| agent.journal(shared, slot, by.clone())),
+        }
+        self.shared.journals = Some(journals);
     }
 }
 

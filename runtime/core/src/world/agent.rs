@@ -1,9 +1,9 @@
 //! One agent's state.
 
 use super::{Letter, Mail, Shared, board};
-use crate::asset::SetOp;
+use crate::asset::{Id, SetOp};
 use crate::host::Status;
-use crate::inspect::Watch;
+use crate::inspect::{Part, Watch};
 use crate::limits;
 use crate::program::{Brain, NodeIndex, Op, Slot, word};
 use crate::raw::{Raw, store_long};
@@ -46,6 +46,7 @@ pub struct Extra {
     pub outbox: Vec<Mail>,
     pub inbox: Vec<Letter>,
     pub watch: Option<Watch>,
+    pub forced: Vec<(Part, Status)>,
 }
 
 impl Agent {
@@ -110,6 +111,25 @@ impl Agent {
 
     pub fn inbox(&self) -> &[Letter] {
         self.extra.as_ref().map_or(&[], |extra| &extra.inbox)
+    }
+
+    /// Whether it is watched or has forced nodes.
+    #[inline]
+    pub fn is_debugged(&self) -> bool {
+        self.extra.as_ref().is_some_and(|extra| extra.watch.is_some() || !extra.forced.is_empty())
+    }
+
+    pub fn refresh_busy(&mut self, shared: &Shared) {
+        self.busy = self.is_debugged() || !shared.brain(self.brain).derived.is_empty();
+        self.stirred = true;
+    }
+
+    pub fn forced(&self, asset: &Id, item: &Id) -> Option<Status> {
+        let forced = &self.extra.as_ref()?.forced;
+        forced
+            .iter()
+            .find(|(part, _)| part.item == *item && part.asset == *asset)
+            .map(|&(_, result)| result)
     }
 
     pub fn watch(&self) -> Option<&Watch> {

@@ -8,7 +8,7 @@ use super::{Address, Agent, Alarm, Brains, Held, Letter, Mail, Parcel, board};
 use crate::asset::SetOp;
 use crate::diagnostic::{Diagnostic, Diagnostics, suggest};
 use crate::host::Host;
-use crate::inspect::{DropReason, Happening};
+use crate::inspect::{DropReason, Happening, Writer};
 use crate::limits;
 use crate::program::Slot;
 use crate::raw::Raw;
@@ -99,8 +99,17 @@ impl Brains {
 
     fn empty_outbox(&mut self, index: usize, host: &mut dyn Host) {
         let sender = self.agents[index].id;
+        let senders = self.agents[index]
+            .watch_mut()
+            .map(|watch| std::mem::take(&mut watch.senders))
+            .unwrap_or_default();
         for nth in 0..self.agents[index].outbox().len() {
-            self.carry_out(sender, self.agents[index].outbox()[nth], host);
+            let made_by = senders.iter().find(|(place, _)| *place == nth).map(|(_, part)| part);
+            if let Some(Held { board, key }) =
+                self.carry_out(sender, self.agents[index].outbox()[nth], host)
+            {
+                self.journal(board, self.slot(key), || Writer::Agent(sender, made_by.cloned()));
+            }
         }
         let agent = &mut self.agents[index];
         if !agent.alive {
@@ -115,9 +124,13 @@ impl Brains {
         self.shared.schema().keys[key as usize].slot
     }
 
-    fn carry_out(&mut self, sender: AgentId, mail: Mail, host: &mut dyn Host) {
+    /// Gives the key that it wrote, if any.
+    fn carry_out(&mut self, sender: AgentId, mail: Mail, host: &mut dyn Host) -> Option<Held> {
         match mail {
-            Mail::Write { board, key, op, value } => self.write(board, self.slot(key), op, value),
+            Mail::Write { board, key, op, value } => {
+                self.write(board, self.slot(key), op, value);
+                return Some(Held { board, key });
+            }
             Mail::Lock { board, key, until } => {
                 let slot = self.slot(key);
                 self.change(board, slot, |words| {
@@ -132,14 +145,17 @@ impl Brains {
             Mail::Claim { slot, slots, ticket } => {
                 if self.take_slot(sender, slot, slots) {
                     self.shared.claims.insert((sender, ticket), slot);
+                    return Some(slot);
                 }
             }
             Mail::Release { ticket } => {
                 if let Some(held) = self.shared.claims.remove(&(sender, ticket)) {
                     self.free_slot(sender, held);
+                    return Some(held);
                 }
             }
         }
+        None
     }
 
     /// Recipients are fixed now, so that a delayed event needs nothing more from its sender.

@@ -1,11 +1,12 @@
 //! What every agent can read during a frame, and only a commit or the game can change.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::atomic::{AtomicU8, Ordering};
 
 use super::texts::Texts;
-use super::{Held, Parcel};
+use super::{BoardId, Held, Parcel};
 use crate::asset::Scope;
+use crate::inspect::Journal;
 use crate::program::{Brain, Program, Schema};
 use crate::raw::{Raw, Scalar, Ty};
 use crate::value::{AgentId, Value};
@@ -26,6 +27,8 @@ pub struct Shared {
     /// In the order that they were sent.
     pub parcels: Vec<Parcel>,
     pub texts: Texts,
+    /// Of the teams' boards and the world's, once any agent has been watched.
+    pub journals: Option<HashMap<BoardId, Journal>>,
     /// The bits of the alarms raised at each site.
     pub alarms: Vec<Flags>,
     /// Whether the next commit has any outbox or inbox to look at.
@@ -76,6 +79,7 @@ impl Shared {
             claims: BTreeMap::new(),
             parcels: Vec::new(),
             texts,
+            journals: None,
             alarms: vec![Flags::default(); program.0.sites.len()],
             mail_waiting: Flags::default(),
             program,

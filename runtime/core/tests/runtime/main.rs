@@ -9,6 +9,7 @@ mod conformance;
 mod decorators;
 mod diagnostics;
 mod expressions;
+mod grounds;
 mod laws;
 mod machines;
 mod random_brains;

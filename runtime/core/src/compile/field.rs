@@ -1,0 +1,177 @@
+//! Compiles the expression in one field of an asset, and reports what is wrong with it.
+
+use super::expr::Lowering;
+use super::report::Spot;
+use super::typed::Typed;
+use super::{Compiler, Env};
+use crate::asset::Expr;
+use crate::diagnostic::Diagnostic;
+use crate::program::{Clause, Place, Term};
+use crate::raw::{Scalar, Ty};
+use crate::syntax::{Ast, Checked, mistake, parse};
+
+/// Of one condition, so that an explanation stays short.
+const MOST_TERMS: usize = 8;
+
+impl<'a> Compiler<'a> {
+    pub fn lower_text<T>(
+        &mut self,
+        env: &Env<'a>,
+        site: u32,
+        text: &str,
+        lower: impl FnOnce(&mut Lowering<'_, 'a>, &Ast) -> Checked<T>,
+    ) -> Checked<T> {
+        lower(
+            &mut Lowering {
+                compiler: self,
+                env,
+                lambdas: Vec::new(),
+                site,
+                terms: Vec::new(),
+                rolls: 0,
+            },
+            &parse(text)?,
+        )
+    }
+
+    /// Compiles a field with `lower`, or reports why it cannot be.
+    pub fn lowered<T>(
+        &mut self,
+        env: &Env<'a>,
+        spot: Spot<'_>,
+        field: &str,
+        text: &Expr,
+        lower: impl FnOnce(&mut Lowering<'_, 'a>, &Ast) -> Checked<T>,
+    ) -> Option<T> {
+        if self.report.has_given_up() {
+            return None;
+        }
+        if text.is_empty() {
+            let empty =
+                self.report.draft(spot, field, format!("`{field}` is empty"), "Fill it in.");
+            self.report.add(Diagnostic { expression: Some(text.0.clone()), ..empty });
+            return None;
+        }
+        let mistake = match self.lower_text(env, spot.site, text.as_str(), lower) {
+            Ok(lowered) => return Some(lowered),
+            Err(mistake) => mistake,
+        };
+        self.report.add(Diagnostic {
+            span_in_field: Some(mistake.span),
+            expression: Some(text.0.clone()),
+            ..self.report.draft(spot, field, mistake.message, mistake.remedy)
+        });
+        None
+    }
+
+    pub fn required(
+        &mut self,
+        env: &Env<'a>,
+        spot: Spot<'_>,
+        field: &str,
+        text: &Expr,
+        ty: impl Into<Ty>,
+    ) -> Typed {
+        let ty = ty.into();
+        self.lowered(env, spot, field, text, |lowering, ast| lowering.expect(ast, ty))
+            .unwrap_or_else(|| self.zero(ty))
+    }
+
+    pub fn optional(
+        &mut self,
+        env: &Env<'a>,
+        spot: Spot<'_>,
+        field: &str,
+        text: &Expr,
+        ty: impl Into<Ty>,
+    ) -> Option<Typed> {
+        (!text.is_empty()).then(|| self.required(env, spot, field, text, ty))
+    }
+
+    /// A condition, with its text and its terms kept for explanations.
+    pub fn condition(&mut self, env: &Env<'a>, spot: Spot<'_>, field: &str, text: &Expr) -> Typed {
+        let lower = |lowering: &mut Lowering<'_, 'a>, ast: &Ast| {
+            Ok((lowering.expect(ast, Scalar::Bool)?, std::mem::take(&mut lowering.terms)))
+        };
+        let Some((test, found)) = self.lowered(env, spot, field, text, lower) else {
+            return self.zero(Scalar::Bool.into());
+        };
+        let mut terms: Vec<Term> = Vec::new();
+        for (span, Typed { code, ty, place, .. }) in found {
+            let written = &text.as_str()[span];
+            if terms.len() < MOST_TERMS && terms.iter().all(|term| *term.text != *written) {
+                terms.push(Term { text: written.into(), code, ty, place });
+            }
+        }
+        self.clauses.insert(test.code, Clause { text: text.as_str().trim().into(), terms });
+        test
+    }
+
+    pub fn optional_condition(
+        &mut self,
+        env: &Env<'a>,
+        spot: Spot<'_>,
+        field: &str,
+        text: &Expr,
+    ) -> Option<Typed> {
+        (!text.is_empty()).then(|| self.condition(env, spot, field, text))
+    }
+
+    /// A duration, which must not be a negative constant.
+    pub fn secs(&mut self, env: &Env<'a>, spot: Spot<'_>, field: &str, text: &Expr) -> Typed {
+        let secs = self.required(env, spot, field, text, Scalar::Float);
+        if self.value_of(secs).is_some_and(|secs| secs.get::<f32>() < 0.0) {
+            self.report.warning(
+                spot,
+                field,
+                "this time is negative, so it counts as 0",
+                "Give a time of 0 or more.",
+            );
+        }
+        secs
+    }
+
+    pub fn optional_secs(
+        &mut self,
+        env: &Env<'a>,
+        spot: Spot<'_>,
+        field: &str,
+        text: &Expr,
+    ) -> Option<Typed> {
+        (!text.is_empty()).then(|| self.secs(env, spot, field, text))
+    }
+
+    pub fn list(&mut self, env: &Env<'a>, spot: Spot<'_>, text: &Expr) -> Option<Typed> {
+        self.lowered(env, spot, "list", text, |lowering, ast| lowering.list(ast))
+    }
+
+    /// A key that may be written; of this type, if one is given.
+    pub fn writable(
+        &mut self,
+        env: &Env<'a>,
+        spot: Spot<'_>,
+        field: &str,
+        text: &Expr,
+        ty: Option<Ty>,
+    ) -> Option<(Place, Typed)> {
+        self.lowered(env, spot, field, text, |lowering, ast| {
+            let key = lowering.lower(ast, None)?;
+            match (key.place, ty) {
+                (None, _) => mistake(
+                    &ast.span,
+                    "this is not a key, so it cannot be written",
+                    "Name a key; a parameter must be out or inout.",
+                ),
+                _ if !key.writable => mistake(
+                    &ast.span,
+                    "this can only be read: it is derived, an input or a loop's item",
+                    "Write to another key.",
+                ),
+                (_, Some(ty)) if ty.item != key.ty.item || ty.is_list() != key.ty.is_list() => {
+                    lowering.wrong_type(ast, key, ty)
+                }
+                (Some(place), _) => Ok((place, key)),
+            }
+        })
+    }
+}

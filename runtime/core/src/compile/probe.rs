@@ -1,0 +1,59 @@
+//! Compiles one condition against a program that is already running.
+
+use super::library::Library;
+use super::overrides::Overrides;
+use super::report::Report;
+use super::{Compiler, Env};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::inspect::Probe;
+use crate::program::{Brain, Code, Program};
+use crate::raw::Scalar;
+
+/// The boards and the manifest alone decide where the project's keys are, so compiling them again
+/// gives code that can read the running agents.
+pub fn compile_probe(program: &Program, text: &str) -> Result<Probe, Diagnostics> {
+    let running = &*program.0;
+    let mut report = Report::new(&running.boards);
+    let library = Library::new(&running.boards, &mut report);
+    let mut compiler = Compiler::new(&running.boards, &running.manifest, &library, report);
+    compiler.declare_everything();
+    compiler.begin_brain(Brain::default(), Overrides::default());
+
+    let (mut tests, mut mistakes) = (Vec::new(), Vec::new());
+    for brain in &running.brains {
+        let mut env = Env::default();
+        // Of locals with one name, the outermost call's is meant.
+        for local in brain.locals.iter().rev() {
+            env.names.insert(&local.key.name, compiler.key(&local.key, None));
+        }
+        let (first, pooled) = (compiler.code.len(), compiler.pool.len());
+        compiler.reads_others = false;
+        let lowered = compiler
+            .lower_text(&env, u32::MAX, text, |lowering, ast| lowering.expect(ast, Scalar::Bool));
+        let asks_game =
+            compiler.code[first..].iter().any(|code| matches!(code, Code::Query { .. }));
+        if asks_game || compiler.reads_others || compiler.pool.len() > pooled {
+            let message = "this reads more than the keys of an agent, its team and the world";
+            return Err(Diagnostic::error(
+                "",
+                message,
+                "Put the rest in a derived key, and name that.",
+            )
+            .into());
+        }
+        tests.push(lowered.map(|test| test.code).map_err(|mistake| mistakes.push(mistake)).ok());
+    }
+    // The brain that got furthest has the mistake worth telling.
+    match mistakes
+        .into_iter()
+        .max_by_key(|mistake| mistake.span.start)
+        .filter(|_| tests.iter().all(Option::is_none))
+    {
+        Some(mistake) => Err(Diagnostic {
+            span_in_field: Some(mistake.span),
+            ..Diagnostic::error("", mistake.message, mistake.remedy)
+        }
+        .into()),
+        None => Ok(Probe { of: program.clone(), compiled: compiler.finish(Vec::new())?, tests }),
+    }
+}

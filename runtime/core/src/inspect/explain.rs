@@ -1,0 +1,91 @@
+//! Questions about a watched agent's past, and ways to steer it while debugging.
+
+use std::collections::HashMap;
+
+use super::{Grounds, KeyHistory, Part, Tally};
+use crate::asset::{Id, Scope};
+use crate::host::Status;
+use crate::program::Op;
+use crate::value::AgentId;
+use crate::world::{BoardId, Brains};
+
+#[doc(hidden)]
+impl Brains {
+    /// For an item of the call with this index in [`AgentView::calls`](super::AgentView::calls).
+    pub fn grounds(&self, id: AgentId, call: usize, item: &Id) -> Grounds {
+        let grounds = || {
+            let agent = self.agent(id)?;
+            let (brain, watch) = (self.shared.brain(agent.brain), agent.watch()?);
+            let call = brain.calls.get(call)?;
+            let key = brain.origin(call.node).key.then(item.guid());
+            Some(Grounds {
+                evidence: watch.evidence.get(&key).cloned(),
+                interruption: brain
+                    .node_by_key
+                    .get(&key)
+                    .and_then(|&node| watch.marks[node as usize].interruption.clone()),
+                won: watch.wins.get(&key).cloned(),
+                forced: agent.forced(&call.asset, item),
+            })
+        };
+        grounds().unwrap_or_default()
+    }
+
+    /// For a key as a [`KeyView`](super::KeyView) names it.
+    pub fn key_history(&self, id: AgentId, call: Option<usize>, name: &str) -> Option<&KeyHistory> {
+        let (agent, key) =
+            (self.agent(id)?, self.visible_key(id, call.unwrap_or(usize::MAX), name)?);
+        let journal = match key.scope {
+            Scope::Agent => &agent.watch()?.journal,
+            Scope::Team => self.shared.journals.as_ref()?.get(&BoardId::Team(agent.team))?,
+            Scope::World => self.shared.journals.as_ref()?.get(&BoardId::World)?,
+        };
+        journal.history(key.slot)
+    }
+
+    /// Adds every part of a watched agent's brain to `totals`, those that never ran too.
+    pub fn add_tallies(&self, id: AgentId, totals: &mut HashMap<Part, Tally>) {
+        let Some((agent, watch)) = self.agent(id).and_then(|agent| Some((agent, agent.watch()?)))
+        else {
+            return;
+        };
+        let brain = self.shared.brain(agent.brain);
+        let mut add = |part: Part, tally: Tally| {
+            let total = totals.entry(part).or_default();
+            *total = Tally { runs: total.runs + tally.runs, work: total.work + tally.work };
+        };
+        for (index, mark) in (0..).zip(&watch.marks) {
+            // A behaviour's work is its option's or its state's.
+            let is_own = !brain.origin(index).item.is_empty();
+            brain.part(index).into_iter().for_each(|part| {
+                add(part, Tally { runs: if is_own { mark.tally.runs } else { 0 }, ..mark.tally })
+            });
+            let Op::Machine(machine) = &brain.node(index).op else { continue };
+            for (nth, row) in (0..).zip(&machine.rows) {
+                let asset = brain.calls[brain.origin(index).call as usize].asset.clone();
+                add(
+                    Part { asset, item: row.id.clone() },
+                    watch.rows.get(&(index, nth)).map(|row| row.tally).unwrap_or_default(),
+                );
+            }
+        }
+    }
+
+    /// Makes a tree's node give this result at once, in every call, until `None` lifts it. A Monitor
+    /// that is forced to succeed runs its child whatever its condition.
+    pub fn force(&mut self, id: AgentId, asset: &Id, item: &Id, result: Option<Status>) {
+        let Some(agent) = self.agents.get_mut(id.index()).filter(|agent| agent.is(id)) else {
+            return;
+        };
+        let part = Part { asset: asset.clone(), item: item.clone() };
+        agent.extra().forced.retain(|(other, _)| *other != part);
+        agent.extra().forced.extend(
+            result.filter(|&result| result != Status::Running).map(|result| (part, result)),
+        );
+        agent.refresh_busy(&self.shared);
+    }
+
+    pub fn forced(&self, id: AgentId) -> &[(Part, Status)] {
+        self.agent(id).and_then(|agent| agent.extra.as_ref()).map_or(&[], |extra| &extra.forced)
+    }
+}

@@ -1,0 +1,51 @@
+//! A condition typed in while agents run, for breakpoints.
+
+use std::sync::Arc;
+
+use crate::diagnostic::Diagnostics;
+use crate::host::{Action, Host, Status};
+use crate::program::{CodeIndex, Compiled, Program};
+use crate::run::Run;
+use crate::value::AgentId;
+use crate::world::{Agent, Brains};
+
+/// A condition on an agent's keys, locals included, compiled for one program.
+pub struct Probe {
+    pub(crate) of: Program,
+    pub(crate) compiled: Compiled,
+    /// For each brain, unless it lacks a name that the condition reads.
+    pub(crate) tests: Vec<Option<CodeIndex>>,
+}
+
+impl Probe {
+    /// # Errors
+    /// If it suits none of the program's brains.
+    pub fn new(program: &Program, text: &str) -> Result<Self, Diagnostics> {
+        crate::compile::compile_probe(program, text)
+    }
+
+    /// A reload calls for a new one.
+    pub fn is_for(&self, program: &Program) -> bool {
+        Arc::ptr_eq(&self.of.0, &program.0)
+    }
+
+    /// False for an agent that it does not suit.
+    pub fn holds(&self, brains: &Brains, id: AgentId) -> bool {
+        let agent = brains.agent(id).filter(|_| self.is_for(brains.program()));
+        let Some((agent, test)) =
+            agent.and_then(|agent| Some((agent, self.tests[agent.brain as usize]?)))
+        else {
+            return false;
+        };
+        let mut copy = Agent { words: agent.words.clone(), extra: None, ..*agent };
+        Run::new(&mut copy, &brains.shared, &mut NoGame, 0).probe(&self.compiled, test)
+    }
+}
+
+struct NoGame;
+
+impl Host for NoGame {
+    fn step(&mut self, _: &mut Action<'_>) -> Status {
+        Status::Failure
+    }
+}
