@@ -1,9 +1,10 @@
 //! The editor of state machines.
 
-use egui::{Key, Modifiers, vec2};
+use egui::{Event, Key, Modifiers, vec2};
 use wiles_runtime::tooling::{Ending, Fsm, Outcome};
 
 use crate::harness::Driver;
+use crate::tree_canvas::{copied, paste};
 
 const DOOR: &str = "graphs/door.fsm.ron";
 const SWING: &str = "graphs/swing.tree.ron";
@@ -143,4 +144,27 @@ fn a_double_click_enters_the_brain_that_a_state_runs() {
     let open = app.locate("State Open");
     app.double_click_at(open);
     assert_eq!(app.active_path(), Some(SWING));
+}
+
+#[test]
+fn states_are_cut_with_the_rows_between_them_and_pasted_back() {
+    let mut app = opened();
+    app.with_cx(|cx| cx.select(DOOR, vec!["shut".into(), "open".into()]));
+    let text = copied(&mut app, Event::Cut);
+    assert_eq!(row_ids(&app), ["breaks"]);
+    paste(&mut app, "a shopping list");
+    assert!(app.shows("Nothing was pasted"));
+    paste(&mut app, &text);
+    assert!(app.shows("Shut → Open: on push") && app.shows("Open → Shut: after 2 s"));
+}
+
+#[test]
+fn a_problem_is_a_badge_until_it_is_mended() {
+    let mut app = opened();
+    app.click("Table");
+    assert!(!app.shows("Problem: "));
+    app.type_into("When of row 3", "farce > 9 ");
+    assert!(app.shows("Problem: ") && app.shows("Did you mean `force`?"));
+    app.press(Modifiers::COMMAND, Key::Z);
+    assert!(!app.shows("Problem: "));
 }

@@ -75,7 +75,7 @@ fn double_click(app: &mut Driver, label: &str) {
     app.double_click_at(at);
 }
 
-fn copied(app: &mut Driver, event: Event) -> String {
+pub fn copied(app: &mut Driver, event: Event) -> String {
     app.harness.event(event);
     app.harness.step();
     let text =
@@ -87,7 +87,7 @@ fn copied(app: &mut Driver, event: Event) -> String {
     text.expect("text on the clipboard")
 }
 
-fn paste(app: &mut Driver, text: &str) {
+pub fn paste(app: &mut Driver, text: &str) {
     app.harness.event(Event::Paste(text.to_owned()));
     come_to_rest(app);
 }

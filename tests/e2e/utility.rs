@@ -1,9 +1,10 @@
 //! The editors of motives and utility sets.
 
-use egui::{Key, Modifiers, PointerButton, vec2};
+use egui::{Event, Key, Modifiers, PointerButton, vec2};
 use wiles_runtime::tooling::{Combine, Curve, Keyframe, Motive, Pick, Utility};
 
 use crate::harness::Driver;
+use crate::tree_canvas::{copied, paste};
 
 const SET: &str = "motives/day.utility.ron";
 const HUNGRY: &str = "motives/hungry.motive.ron";
@@ -203,4 +204,15 @@ fn what_if_marks_the_crossover_and_changes_no_asset() {
     assert!(app.shows("Eat wins with 0.90"));
     app.click("Release hunger");
     assert!(app.shows("Work wins") && !app.project().has_unsaved());
+}
+
+#[test]
+fn a_pasted_option_is_a_new_one_with_the_same_motives() {
+    let mut app = opened(SET);
+    app.click("Option Eat");
+    let text = copied(&mut app, Event::Copy);
+    paste(&mut app, &text);
+    assert_eq!(names(&app), ["Eat", "Eat 2", "Work"]);
+    let [eat, copy, _] = &set(&app).options[..] else { unreachable!() };
+    assert!(eat.id != copy.id && eat.motives == copy.motives);
 }

@@ -1,14 +1,16 @@
 //! What can be done to a machine from menus and the keyboard.
 
-use egui::{Key, Modifiers, Pos2, Ui, vec2};
+use egui::{Key, Modifiers, Pos2, Rect, Ui, vec2};
 use wiles_project::fresh_id;
-use wiles_runtime::tooling::{Group, Id, Note, Row, State};
+use wiles_runtime::tooling::{Fsm, Group, Id, Note, Row, State};
 
 use super::diagram::{self, Diagram};
-use super::{Session, edits};
+use super::{Session, edits, excerpt};
 use crate::sheet;
+use crate::sheet::clipboard::{self, COPY, CUT, PASTE};
 use crate::shell::Command;
 use crate::theme::icon;
+use crate::widgets::Tone;
 
 const CTRL: Modifiers = Modifiers::COMMAND;
 
@@ -20,7 +22,7 @@ pub const ENTER: Command =
     Command::new("Open what it calls").icon(icon::ARROW_SQUARE_OUT).key(Key::Enter);
 pub const RENAME: Command = Command::new("Rename state").icon(icon::PENCIL_SIMPLE).key(Key::F2);
 pub const MAKE_INITIAL: Command = Command::new("Make initial").icon(icon::FLAG);
-pub const DUPLICATE: Command = Command::new("Duplicate").icon(icon::COPY).keys(CTRL, Key::D);
+pub const DUPLICATE: Command = Command::new("Duplicate").icon(icon::COPY_SIMPLE).keys(CTRL, Key::D);
 pub const GROUP: Command = Command::new("Group").icon(icon::SELECTION).key(Key::G);
 pub const COLLAPSE: Command =
     Command::new("Collapse or expand").icon(icon::ARROWS_IN_LINE_VERTICAL).key(Key::C);
@@ -40,6 +42,9 @@ pub const ALL: &[Command] = &[
     ENTER,
     RENAME,
     MAKE_INITIAL,
+    CUT,
+    COPY,
+    PASTE,
     DUPLICATE,
     GROUP,
     COLLAPSE,
@@ -50,7 +55,7 @@ pub const ALL: &[Command] = &[
     FIT,
 ];
 pub const FOR_A_STATE: &[Command] =
-    &[ENTER, RENAME, MAKE_INITIAL, ADD_ANY_ROW, DUPLICATE, GROUP, COLLAPSE, DELETE];
+    &[ENTER, RENAME, MAKE_INITIAL, ADD_ANY_ROW, CUT, COPY, DUPLICATE, GROUP, COLLAPSE, DELETE];
 pub const FOR_A_ROW: &[Command] = &[DUPLICATE, TOGGLE, DELETE];
 
 /// Selects `item` when it is clicked, and offers `commands` on a right click.
@@ -65,7 +70,7 @@ pub fn menu(ui: &mut Ui, session: &mut Session, commands: &[Command]) {
     }
 }
 
-pub fn run(session: &mut Session, diagram: &mut Diagram, shows_diagram: bool) {
+pub fn run(ui: &Ui, session: &mut Session, diagram: &mut Diagram, shows_diagram: bool) {
     let fsm = session.fsm;
     let selection = session.selection();
     let states: Vec<&State> = selection.iter().filter_map(|id| edits::state(fsm, id)).collect();
@@ -92,6 +97,10 @@ pub fn run(session: &mut Session, diagram: &mut Diagram, shows_diagram: bool) {
     if chosen(&SELECT_ALL, has_states) {
         session.cx.select(session.path, fsm.states.iter().map(|state| state.id.clone()).collect());
     }
+
+    let cut =
+        clipboard::copy(ui, session.cx, !selection.is_empty(), || excerpt::take(fsm, &selection));
+    let pasted = clipboard::paste::<Fsm>(session.cx, "states or rows");
 
     if let Some(state) = only {
         if enter {
@@ -141,15 +150,17 @@ pub fn run(session: &mut Session, diagram: &mut Diagram, shows_diagram: bool) {
     } else if arrange {
         diagram::pin(session.draft.edit("Tidy layout"), &diagram::arranged(fsm));
     } else if duplicate {
-        duplicate_items(session, &states, &rows);
+        graft(session, "Duplicate", &excerpt::take(fsm, &selection), true);
+    } else if let Some(part) = pasted {
+        graft(session, "Paste", &part, false);
     } else if toggle {
         let disabled = !rows[0].disabled;
         let all = &mut session.draft.edit(if disabled { "Disable row" } else { "Enable row" }).rows;
         all.iter_mut()
             .filter(|row| selection.contains(&row.id))
             .for_each(|row| row.disabled = disabled);
-    } else if delete {
-        let edited = session.edit_in_place("Delete");
+    } else if delete || cut {
+        let edited = session.edit_in_place(if cut { "Cut" } else { "Delete" });
         selection.iter().for_each(|id| edits::remove(edited, id));
         session.cx.select(session.path, Vec::new());
     }
@@ -172,34 +183,17 @@ pub fn new_row(session: &mut Session, from: Option<&Id>, to: &Id) {
     session.cx.reveal(session.path, id);
 }
 
-/// Copies of states are joined by copies of the rows between them. A copied row follows its original.
-fn duplicate_items(session: &mut Session, states: &[&State], rows: &[&Row]) {
-    let fsm = session.fsm;
-    let copies: Vec<(Id, Id)> = states.iter().map(|state| (state.id.clone(), fresh_id())).collect();
-    let copy_of =
-        |id: &Id| copies.iter().find(|(original, _)| original == id).map(|(_, copy)| copy.clone());
-    let mut selection = Vec::new();
-    let edited = session.edit_in_place("Duplicate");
-    for (state, at) in fsm.states.iter().zip(diagram::positions(fsm)) {
-        if let Some(id) = copy_of(&state.id) {
-            edits::add_state(
-                edited,
-                id.clone(),
-                state.clone(),
-                diagram::whole(at + vec2(30.0, 70.0)),
-            );
-            selection.push(id);
-        }
+/// Adds `part` below everything else, or for a duplicate just beside its original.
+fn graft(session: &mut Session, label: &'static str, part: &Fsm, beside: bool) {
+    let span = |fsm: &Fsm| Rect::from_points(&diagram::positions(fsm));
+    let below = span(session.fsm).left_bottom() + vec2(0.0, 120.0) - span(part).min;
+    let shift = if beside || !below.is_finite() { vec2(30.0, 70.0) } else { below };
+    let added = excerpt::graft(session.edit_in_place(label), part, shift);
+    match added.first() {
+        Some(first) => session.cx.reveal(session.path, first.clone()),
+        None => session
+            .cx
+            .notify(Tone::Warning, "Nothing was added: copy rows along with their states."),
     }
-    for (index, row) in fsm.rows.iter().enumerate().rev() {
-        let from: Vec<Id> = row.from.iter().filter_map(copy_of).collect();
-        let copy = Row { id: fresh_id(), ..row.clone() };
-        if let Some(to) = copy_of(&row.to).filter(|_| !from.is_empty()) {
-            edited.rows.insert(index + 1, Row { from, to, ..copy });
-        } else if rows.contains(&row) {
-            selection.push(copy.id.clone());
-            edited.rows.insert(index + 1, copy);
-        }
-    }
-    session.cx.select(session.path, selection);
+    session.cx.select(session.path, added);
 }

@@ -25,6 +25,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, path: &str) {
             );
         }
     };
+    sheet::problem_alerts(ui, cx, path, (!id.is_empty()).then_some(&id));
     let form = Form::new(cx.project, path).item(&id);
     let mut edited = fsm.clone();
     let label = if let Some(one) = edits::state_mut(&mut edited, &id) {

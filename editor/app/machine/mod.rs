@@ -3,6 +3,7 @@
 mod commands;
 mod diagram;
 mod edits;
+mod excerpt;
 mod fields;
 mod inspector;
 mod live;
@@ -20,7 +21,7 @@ use diagram::Diagram;
 use live::Activity;
 
 /// From this height a pane starts with the table under the diagram.
-const HEIGHT_FOR_BOTH: f32 = 560.0;
+const HEIGHT_FOR_BOTH: f32 = 500.0;
 
 #[derive(Clone, Copy, PartialEq)]
 enum View {
@@ -102,7 +103,7 @@ impl Editor for MachineEditor {
                 tools(ui, &mut session, view)
             });
         });
-        commands::run(&mut session, &mut self.diagram, view != View::Table);
+        commands::run(ui, &mut session, &mut self.diagram, view != View::Table);
         match view {
             View::Diagram => self.diagram.ui(ui, &mut session),
             View::Table => table::show(ui, &mut session),

@@ -1,5 +1,6 @@
 //! What the editors of utility sets and state machines share: both are tables of named items.
 
+pub mod clipboard;
 mod draft;
 mod in_place;
 mod rows;
@@ -11,10 +12,10 @@ pub use draft::Draft;
 pub use in_place::InPlace;
 pub use rows::{Reorder, cell, heading, move_before, row_background, text_width};
 
-use crate::forms::{DeclChange, Form};
+use crate::forms::{self, DeclChange, Form};
 use crate::shell::Cx;
 use crate::theme::{self, Theme, font, size};
-use crate::widgets::labelled;
+use crate::widgets::{Tone, alert, labelled};
 
 /// `wanted`, or with the lowest number after it that makes it unlike all of `taken`.
 pub fn unused_name<'a>(wanted: &str, taken: impl Iterator<Item = &'a str>) -> String {
@@ -55,7 +56,7 @@ pub fn problem_badge(ui: &Ui, cx: &Cx, path: &str, item: &Id, center: egui::Pos2
         font::icon(size::ICON - 1.0),
         color,
     );
-    let lines = problems.iter().map(|problem| format!("{}. {}", problem.message, problem.remedy));
+    let lines = problems.into_iter().map(forms::explanation);
     let text = lines.collect::<Vec<_>>().join("\n");
     let rect = Rect::from_center_size(center, Vec2::splat(size::ICON));
     let response = ui.interact(
@@ -65,6 +66,22 @@ pub fn problem_badge(ui: &Ui, cx: &Cx, path: &str, item: &Id, center: egui::Pos2
     );
     labelled(response, &format!("Problem: {text}")).on_hover_text(text);
     true
+}
+
+/// The problems of an item, or of the asset itself, that no field shows under itself.
+pub fn problem_alerts(ui: &mut Ui, cx: &Cx, path: &str, item: Option<&Id>) {
+    // Always a scope, so that the field being typed in keeps its id as problems come and go.
+    ui.push_id("problems", |ui| {
+        let own =
+            cx.problems(path).filter(|problem| problem.item.as_deref() == item.map(Id::as_str));
+        for problem in own.filter(|problem| !forms::is_shown_in_form(problem)) {
+            alert(
+                ui,
+                if problem.is_error() { Tone::Error } else { Tone::Warning },
+                &forms::explanation(problem),
+            );
+        }
+    });
 }
 
 /// The lists of parameters and of keys. A rename goes to the project, which follows it to every use.

@@ -10,7 +10,7 @@ use crate::forms::{self, Field, Form};
 use crate::sheet;
 use crate::shell::{Cx, Editor};
 use crate::theme::{Theme, icon};
-use crate::widgets::{ListRow, scrolled, section_header};
+use crate::widgets::{ListRow, PropertyRow, scrolled, section_header};
 
 #[derive(Default)]
 pub struct MotiveEditor;
@@ -31,6 +31,7 @@ impl Editor for MotiveEditor {
     fn inspector(&mut self, ui: &mut Ui, cx: &mut Cx, path: &str) {
         let project = cx.project;
         let Some(motive) = project.get::<Motive>(path) else { return };
+        sheet::problem_alerts(ui, cx, path, None);
         input_form(ui, cx, path);
         let mut edited = motive.clone();
         let changed =
@@ -73,24 +74,13 @@ pub fn input_form(ui: &mut Ui, cx: &mut Cx, path: &str) {
     let Some(mut motive) = cx.project.get::<Motive>(path).cloned() else { return };
     let form = Form::new(cx.project, path);
     let input = Field::new("input", "Input").help("A number, or a bool as 0 or 1.");
-    let end = |label, help| Field::new("range", label).ty(Type::Float).help(help);
-    let changed = form.expr_row(ui, &input, &mut motive.input)
-        | ui.push_id("from", |ui| {
-            form.expr_row(
-                ui,
-                &end("Range from", "The input at the curve's left end."),
-                &mut motive.range.0,
-            )
-        })
-        .inner
-        | ui.push_id("to", |ui| {
-            form.expr_row(
-                ui,
-                &end("Range to", "The input at the curve's right end."),
-                &mut motive.range.1,
-            )
-        })
-        .inner;
+    let end = |label| Field::new("range", label).ty(Type::Float);
+    let mut changed = form.expr_row(ui, &input, &mut motive.input);
+    // A bare field: a problem with the range is written once, under its second half.
+    let left = PropertyRow::new("Range from").help("The input at the curve's left end.");
+    changed |= left.show(ui, |ui| form.expr(ui, &end("Range from"), &mut motive.range.0));
+    let right = end("Range to").help("The input at the curve's right end.");
+    changed |= form.expr_row(ui, &right, &mut motive.range.1);
     if changed {
         cx.edit("Edit motive", path, motive);
     }

@@ -185,6 +185,7 @@ fn score_bar(
             .view()
             .into_iter()
             .flat_map(|view| &view.calls)
+            .filter(|call| call.scores.is_some())
             .find_map(|call| call.items.get(&option.id)?.timer);
         let left = timer.map(|timer| format!(" ({:.1} s)", timer.total_secs - timer.elapsed_secs));
         let text = explain::why_barred(barred, option) + &left.unwrap_or_default();

@@ -13,6 +13,7 @@ use super::matrix::Matrix;
 use super::what_if::WhatIf;
 use super::{inspector, live, motive};
 use crate::forms::Form;
+use crate::sheet::clipboard::{self, COPY, CUT, PASTE};
 use crate::sheet::{self, Draft};
 use crate::shell::{Command, Cx, Editor};
 use crate::theme::{Theme, font, icon, size};
@@ -21,7 +22,7 @@ use crate::widgets::{Choice, Picker, button, empty_hint, icon_button, scrolled, 
 pub const ADD: Command = Command::new("Add option").icon(icon::PLUS);
 pub const RENAME: Command = Command::new("Rename option").icon(icon::PENCIL_SIMPLE).key(Key::F2);
 pub const DUPLICATE: Command =
-    Command::new("Duplicate option").icon(icon::COPY).keys(Modifiers::COMMAND, Key::D);
+    Command::new("Duplicate option").icon(icon::COPY_SIMPLE).keys(Modifiers::COMMAND, Key::D);
 pub const TOGGLE: Command =
     Command::new("Disable or enable option").icon(icon::PROHIBIT_INSET).key(Key::D);
 pub const DELETE: Command = Command::new("Delete option").icon(icon::TRASH).key(Key::Delete);
@@ -76,7 +77,7 @@ impl Editor for SetEditor {
                 }
             });
         });
-        self.run_commands(cx, path, set, &mut draft);
+        self.run_commands(ui, cx, path, set, &mut draft);
         if set.options.is_empty() {
             let hint = "An option is something the agent could do. Add one, then the motives that score it.";
             empty_hint(ui, icon::SCALES, "No options", hint);
@@ -87,7 +88,7 @@ impl Editor for SetEditor {
             let width = self
                 .matrix
                 .width(ui, cx, set)
-                .clamp(0.4 * room, (room - CURVE_ROOM.x).max(0.5 * room));
+                .clamp(0.5 * room, (room - CURVE_ROOM.x).max(0.5 * room));
             let table = Panel::left(ui.id().with("table"))
                 .exact_size(width)
                 .resizable(false)
@@ -115,25 +116,46 @@ impl Editor for SetEditor {
 
     fn inspector(&mut self, ui: &mut Ui, cx: &mut Cx, path: &str) {
         let Some(set) = cx.project.get::<Utility>(path) else { return };
-        match selected_option(cx, path, set) {
+        let selected = selected_option(cx, path, set);
+        sheet::problem_alerts(ui, cx, path, selected.map(|index| &set.options[index].id));
+        match selected {
             Some(index) => inspector::option(ui, cx, path, set, index, &mut self.matrix.column),
             None => inspector::set(ui, cx, path, set),
         }
     }
 
     fn commands(&self) -> &'static [Command] {
-        &[ADD, RENAME, DUPLICATE, TOGGLE, DELETE]
+        &[ADD, RENAME, CUT, COPY, PASTE, DUPLICATE, TOGGLE, DELETE]
     }
 }
 
 impl SetEditor {
-    fn run_commands(&mut self, cx: &mut Cx, path: &str, set: &Utility, draft: &mut Draft<Utility>) {
+    fn run_commands(
+        &mut self,
+        ui: &Ui,
+        cx: &mut Cx,
+        path: &str,
+        set: &Utility,
+        draft: &mut Draft<Utility>,
+    ) {
         if cx.command(&ADD, true) {
             self.add_option(cx, path, draft, set.options.len(), new_option());
         }
         let selected = selected_option(cx, path, set);
         let [rename, duplicate, toggle, delete] = [RENAME, DUPLICATE, TOGGLE, DELETE]
             .map(|command| cx.command(&command, selected.is_some()));
+        let cut = clipboard::copy(ui, cx, selected.is_some(), || {
+            let options = selected.map(|index| set.options[index].clone()).into_iter().collect();
+            Utility { version: FORMAT_VERSION, id: fresh_id(), options, ..Default::default() }
+        });
+        let pasted = clipboard::paste::<Utility>(cx, "options").unwrap_or_default();
+        for (option, index) in
+            pasted.options.into_iter().zip(selected.map_or(set.options.len(), |index| index + 1)..)
+        {
+            let id = fresh_id();
+            edits::add_option(draft.edit("Paste"), index, id.clone(), option);
+            cx.reveal(path, id);
+        }
         let Some(index) = selected else { return };
         let option = &set.options[index];
         if rename {
@@ -144,8 +166,8 @@ impl SetEditor {
         } else if toggle {
             let label = if option.disabled { "Enable option" } else { "Disable option" };
             draft.edit(label).options[index].disabled ^= true;
-        } else if delete {
-            draft.edit("Delete option").options.remove(index);
+        } else if delete || cut {
+            draft.edit(if cut { "Cut" } else { "Delete option" }).options.remove(index);
             cx.select(path, Vec::new());
         }
     }

@@ -8,7 +8,7 @@ use wiles_runtime::tooling::{Fsm, Id};
 use crate::machine::edits;
 
 /// From one state's corner to the next: room for a card and for the labels between cards.
-const PITCH: Vec2 = vec2(300.0, 140.0);
+const PITCH: Vec2 = vec2(320.0, 140.0);
 /// Past this many states or arrows the search would be felt, and states stay in the order they are reached.
 const MOST_SEARCHED: (usize, usize) = (16, 48);
 

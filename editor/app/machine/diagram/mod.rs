@@ -177,6 +177,7 @@ impl Diagram {
         let offered = [
             commands::ADD_STATE,
             commands::ADD_NOTE,
+            crate::sheet::clipboard::PASTE,
             commands::SELECT_ALL,
             commands::ARRANGE,
             commands::FIT,
