@@ -36,5 +36,5 @@ pub(super) fn panel(tool: Tool) -> Option<Box<dyn Panel>> {
 }
 
 pub(super) fn observers() -> Vec<Box<dyn Observer>> {
-    vec![]
+    vec![Box::new(crate::utility::Recorder::default())]
 }

@@ -2,29 +2,40 @@
 
 use wiles_project::Project;
 use wiles_runtime::tooling::{
-    Agent, Candidate, Curve, Id, Motive, MotiveScore, Scores, asset_name,
+    Agent, Candidate, Curve, Id, Motive, MotiveScore, Scores, Utility, asset_name,
 };
 use wiles_runtime::{AgentId, Value};
+use wiles_sim::Sim;
 
 use super::history::{History, Timeline, by_option, leader};
-use crate::shell::Cx;
+use crate::shell::{Cx, Observer};
 
 /// Keeps the scores of every watched agent, tick by tick.
 #[derive(Default)]
 pub struct Recorder(History);
 
-impl Recorder {
-    pub fn record(&mut self, agent: AgentId, set: &Id, scores: &Scores) {
-        self.0.record(agent, set, scores);
+impl Observer for Recorder {
+    fn tick(&mut self, sim: &Sim, _: Option<AgentId>, project: &Project) {
+        for (_, set) in project.all::<Utility>() {
+            for actor in sim.actors() {
+                if let Some(scores) = sim.brains().scores(actor.id, &set.id) {
+                    self.0.record(actor.id, &set.id, &scores);
+                }
+            }
+        }
+    }
+
+    fn restart(&mut self) {
+        *self = Self::default();
     }
 }
 
 pub fn timeline<'a>(cx: &Cx<'a>, set: &Id) -> Option<&'a Timeline> {
-    None::<&Recorder>?.0.timeline(cx.live.agent()?, set)
+    cx.live.observer::<Recorder>()?.0.timeline(cx.live.agent()?, set)
 }
 
-pub fn inputs_seen<'a>(_: &Cx<'a>, motive: &Id) -> &'a [f32] {
-    None::<&Recorder>.map_or(&[], |recorder| recorder.0.inputs(motive))
+pub fn inputs_seen<'a>(cx: &Cx<'a>, motive: &Id) -> &'a [f32] {
+    cx.live.observer::<Recorder>().map_or(&[], |recorder| recorder.0.inputs(motive))
 }
 
 /// The selected agent's latest scoring of `set`.
@@ -54,7 +65,7 @@ pub fn leader_first(candidates: &[Candidate]) -> impl Iterator<Item = &Candidate
 pub fn curve_override<'a>(cx: &Cx<'a>, motive: &Id) -> Option<(&'a str, &'a Curve)> {
     let project = cx.project;
     let file = |id: &Id| project.all::<Agent>().find(|(_, agent)| agent.id == *id);
-    let own = file(motive);
+    let own = file(&cx.live.sim()?.actor(cx.live.agent()?)?.agent);
     let lineage = std::iter::successors(own, |(_, agent)| file(&agent.base));
     // Bases may form a cycle while they are being edited.
     lineage
@@ -83,9 +94,18 @@ pub fn place_of(score: &MotiveScore) -> f32 {
     if place.is_finite() { place } else { 0.0 }
 }
 
-pub fn target_name(_: &Cx, t: &Value) -> String {
-    t.to_string()
+pub fn target_name(cx: &Cx, target: &Value) -> String {
+    match (target, cx.live.sim()) {
+        (Value::Entity(entity), Some(sim)) => sim.entity_name(*entity),
+        _ => target.to_string(),
+    }
 }
-pub fn scoring_agent(_: &Cx) -> Option<AgentId> {
-    None
+
+/// Some agent that has scored a utility set.
+pub fn scoring_agent(cx: &Cx) -> Option<AgentId> {
+    let brains = cx.live.sim()?.brains();
+    let has_scored = |&agent: &AgentId| {
+        cx.project.all::<Utility>().any(|(_, set)| brains.scores(agent, &set.id).is_some())
+    };
+    cx.live.agents().into_iter().find(has_scored)
 }
