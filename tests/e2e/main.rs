@@ -6,6 +6,7 @@ mod cli;
 mod forms;
 mod harness;
 mod live;
+mod live_brains;
 mod machine;
 mod new_guard;
 mod panels;

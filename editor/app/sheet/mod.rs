@@ -131,7 +131,10 @@ pub fn choice<T: PartialEq + Clone>(
     let combo = drop_down(ui, label);
     let shown = combo.selected_text(current).show_ui(ui, |ui| {
         for (candidate, name, help) in all {
-            ui.selectable_value(value, candidate.clone(), *name).on_hover_text(*help);
+            let item = ui.selectable_value(value, candidate.clone(), *name);
+            if !help.is_empty() {
+                item.on_hover_text(*help);
+            }
         }
     });
     labelled(shown.response, label);

@@ -158,12 +158,10 @@ fn option_line(
             ink,
         ),
     }
-    let state = if chosen {
-        ", chosen"
-    } else if is_out {
-        ", barred"
-    } else {
-        ""
+    let state = match leader.and_then(|leader| leader.barred) {
+        Some(barred) => format!(", barred: {}", explain::why_barred(barred, option)),
+        None if chosen => ", chosen".to_owned(),
+        None => String::new(),
     };
     labelled(line.response, &format!("Score of {}{state}", option.name))
 }

@@ -1,6 +1,6 @@
 //! The panel that shows how the selected agent scores its options, now and over time.
 
-use egui::{Align, CentralPanel, Frame, Label, Layout, RichText, ScrollArea, Ui};
+use egui::{Align, CentralPanel, Frame, Label, Layout, RichText, Ui};
 use wiles_runtime::tooling::{Id, Scores, Utility, asset_name};
 
 use super::history::Timeline;
@@ -8,7 +8,7 @@ use super::ranking::Ranking;
 use super::{explain, live, timeline};
 use crate::sheet;
 use crate::shell::{Control, Cx, Panel};
-use crate::theme::{Theme, icon, size};
+use crate::theme::{Theme, font, icon, size};
 use crate::widgets::{empty_hint, icon_button, padded, scrolled, toolbar};
 
 const STACKED_HEIGHT: f32 = 380.0;
@@ -20,6 +20,8 @@ const WINDOWS_SECS: [(u32, &str, &str); 3] = [
 
 pub struct ScoresPanel {
     set: Option<Id>,
+    /// The asset last seen in front. Opening a set shows its scores.
+    followed: Option<String>,
     ranking: Ranking,
     window_secs: u32,
     /// Which half is shown when there is room for only one.
@@ -28,7 +30,13 @@ pub struct ScoresPanel {
 
 impl Default for ScoresPanel {
     fn default() -> Self {
-        Self { set: None, ranking: Ranking::default(), window_secs: 30, over_time: false }
+        Self {
+            set: None,
+            followed: None,
+            ranking: Ranking::default(),
+            window_secs: 30,
+            over_time: false,
+        }
     }
 }
 
@@ -39,6 +47,11 @@ impl Panel for ScoresPanel {
         for call in cx.live.view().into_iter().flat_map(|view| &view.calls) {
             let is_new = sets.iter().all(|(_, set)| set.id != call.asset);
             sets.extend(project.all::<Utility>().find(|(_, set)| is_new && set.id == call.asset));
+        }
+        if cx.active_path() != self.followed.as_deref() {
+            self.followed = cx.active_path().map(str::to_owned);
+            let opened = self.followed.as_deref().and_then(|path| project.get::<Utility>(path));
+            self.set = opened.map(|set| set.id.clone()).or(self.set.take());
         }
         let chosen = sets.iter().find(|(_, set)| Some(&set.id) == self.set.as_ref());
         let Some(&(path, set)) = chosen.or(sets.first()) else { return nothing_to_show(ui, cx) };
@@ -112,13 +125,26 @@ impl ScoresPanel {
                 });
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                ScrollArea::horizontal().show(ui, |ui| {
-                    for (path, set) in sets {
-                        if ui.selectable_label(set.id == shown.1.id, asset_name(path)).clicked() {
-                            self.set = Some(set.id.clone());
-                        }
-                    }
-                });
+                let tabs: Vec<(&Id, &str, &str)> = sets
+                    .iter()
+                    .map(|(path, set)| (&set.id, asset_name(path), set.description.as_str()))
+                    .collect();
+                let width = |tab: &(_, &str, _)| {
+                    sheet::text_width(ui, tab.1, font::body()) + 2.5 * size::GAP
+                };
+                let mut id = &shown.1.id;
+                let chosen = if tabs.iter().map(width).sum::<f32>() <= ui.available_width() {
+                    sheet::switch(
+                        ui,
+                        &mut id,
+                        &tabs.iter().map(|tab| (tab.0, tab.1)).collect::<Vec<_>>(),
+                    )
+                } else {
+                    sheet::choice(ui, "Set shown", &mut id, &tabs)
+                };
+                if chosen {
+                    self.set = Some(id.clone());
+                }
             });
         });
     }

@@ -69,17 +69,19 @@ pub fn show(ui: &mut Ui, set: &Utility, timeline: &Timeline, now_secs: f64, wind
             dots.into_iter().for_each(|dot| plot.points(dot));
         });
     let place = |id: &Id| set.options.iter().position(|option| option.id == *id);
+    let mut winners = Vec::new();
     for spell in spells {
         let mut reigns = spell.chunk_by(|a, b| a.winner() == b.winner()).peekable();
         while let Some(reign) = reigns.next() {
             let Some(index) = reign[0].winner().and_then(place) else { continue };
             let end = reigns.peek().map_or(reign[reign.len() - 1], |next| next[0]);
+            winners.push(set.options[index].name.as_str());
             let span = (reign[0].at_secs, end.at_secs);
             ribbon.band(ui, &shown.transform, span, &set.options[index].name, theme.series(index));
         }
     }
 
-    let surface = labelled(shown.response, "Scores over time");
+    let surface = labelled(shown.response, &format!("Scores over time: {}", winners.join(", ")));
     let Some(pointer) = surface.hover_pos() else { return };
     let secs = shown.transform.value_from_position(pointer).x;
     let distance = |sample: &Sample| (sample.at_secs - secs).abs();

@@ -99,6 +99,10 @@ fn numbers(ui: &mut Ui, curve: &mut Curve, axis: Axis, chosen: &mut usize) {
             (["Before", "After"], from, to)
         }
     };
+    // The two ends stay on one line.
+    if ui.available_size_before_wrap().x < 2.0 * NUMBER_WIDTH + 86.0 {
+        ui.end_row();
+    }
     number(ui, names[0], from, 0.005, ANY);
     number(ui, names[1], to, 0.005, ANY);
 }

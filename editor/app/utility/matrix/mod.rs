@@ -5,7 +5,7 @@ mod names;
 mod weights;
 
 use egui::{Align2, Rect, ScrollArea, Sense, Ui, vec2};
-use wiles_runtime::tooling::{Candidate, Id, ItemStatus, Utility, UtilityOption};
+use wiles_runtime::tooling::{Candidate, Curve, Id, ItemStatus, Utility, UtilityOption};
 
 use super::edits::{self, Column};
 use super::history::leader_of;
@@ -76,7 +76,7 @@ impl Matrix {
     ) {
         self.columns = edits::columns(set, &self.columns);
         let selected = selected_option(cx, path, set);
-        self.follow_selection(set, selected);
+        self.follow_selection(cx, set, selected);
         let revealed = cx.take_reveal(path);
         let mut table = Table { cx, path, set, draft };
 
@@ -168,7 +168,7 @@ impl Matrix {
     }
 
     /// Keeps a curve on show: one of the selected option's when the selection moves.
-    fn follow_selection(&mut self, set: &Utility, selected: Option<usize>) {
+    fn follow_selection(&mut self, cx: &Cx, set: &Utility, selected: Option<usize>) {
         let moved = std::mem::replace(&mut self.followed, selected) != selected;
         let option = selected.map(|index| &set.options[index]);
         let is_gone = self.column.as_ref().is_none_or(|column| !self.columns.contains(column));
@@ -179,7 +179,15 @@ impl Matrix {
             .is_some_and(|(column, option)| column.place_in(option).is_none());
         if is_gone || (moved && is_foreign) {
             let own = option.and_then(|option| Column::of_use(option, 0));
-            let column = own.or_else(|| self.columns.first().filter(|_| option.is_none()).cloned());
+            // With nothing selected, a curve that someone took the trouble to draw.
+            let is_drawn = |column: &&Column| {
+                matches!(
+                    live::motive_in_force(cx, &column.motive),
+                    Some((_, Curve::Keyframes { .. }))
+                )
+            };
+            let any = self.columns.iter().find(is_drawn).or(self.columns.first());
+            let column = own.or(any.filter(|_| option.is_none()).cloned());
             self.choose(column);
         }
     }

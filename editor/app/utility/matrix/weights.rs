@@ -116,14 +116,8 @@ fn paint_weight(
             color.gamma_multiply(0.3),
         );
     }
-    if is_chosen {
-        ui.painter().rect_stroke(
-            plate,
-            size::RADIUS,
-            (1.5, theme.accent),
-            egui::StrokeKind::Middle,
-        );
-    }
+    let edge = if is_chosen { (1.5, theme.accent) } else { (1.0, theme.outline) };
+    ui.painter().rect_stroke(plate, size::RADIUS, edge, egui::StrokeKind::Inside);
     let text = if weight.is_empty() {
         "1".to_owned()
     } else {
@@ -131,5 +125,9 @@ fn paint_weight(
     };
     let ink = if is_off { theme.subdued } else { theme.strong };
     let galley = elided(ui, &text, font::mono(), ink, plate.width() - 4.0);
+    if weight.as_number().is_none() && !weight.is_empty() {
+        let now = score.map(|score| format!("\nNow {}", number(score.weight))).unwrap_or_default();
+        cell.clone().on_hover_text(format!("{weight}{now}"));
+    }
     ui.painter().galley(plate.center() - 0.5 * galley.size(), galley, ink);
 }
