@@ -10,6 +10,7 @@ mod live_brains;
 mod machine;
 mod new_guard;
 mod panels;
+mod run;
 mod shell;
 mod tree_canvas;
 mod utility;

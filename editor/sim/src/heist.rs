@@ -218,7 +218,8 @@ impl Heist {
     }
 
     fn catch(&mut self, world: &mut World, thief: usize) {
-        world.actors[thief].body.posture = Posture::Down;
+        let body = &mut world.actors[thief].body;
+        (body.posture, body.stunned_secs) = (Posture::Down, f32::MAX);
         self.outcome.get_or_insert(Outcome::Caught);
     }
 

@@ -8,6 +8,7 @@ use wiles_runtime::{Action, Entity, Status};
 use super::Game;
 use super::vocabulary::Act;
 use crate::files::Role;
+use crate::geometry::{nearest_on, sides};
 use crate::heist::ARMS_LENGTH;
 use crate::map::Place;
 use crate::world::{Belief, Errand, LogKind, Posture, Progress, SoundKind};
@@ -62,7 +63,7 @@ impl Game {
                 };
                 status_of(world.walk(me, errand))
             }
-            Act::Patrol => self.patrol(me, number(action, 1, 0.0, TOP_SPEED)),
+            Act::Patrol => self.patrol(me, number(action, 1, 0.0, TOP_SPEED), action.arg(2)),
             Act::Chase => self.chase(me, action.arg(0), number(action, 1, 0.0, TOP_SPEED)),
             Act::Face if actor.role == Role::Camera => None,
             Act::Face => Some(done_if(actor.body.face(point(action, 0)?))),
@@ -103,36 +104,31 @@ impl Game {
     /// Goes on along the route if the actor is on it, and otherwise starts at its nearest waypoint.
     fn join_route(&mut self, me: usize, asked: Entity) {
         let (map, body) = (&self.world.map, &mut self.world.actors[me].body);
-        let nearest = |place: Place| {
-            let distances = map.waypoints(place).iter().map(|point| point.distance(body.pos));
-            distances.enumerate().min_by(|a, b| a.1.total_cmp(&b.1))
-        };
         let (last, next) = body.patrol;
-        let on_last = map.place(last).filter(|&(place, _)| {
+        let is_on_last = map.place(last).is_some_and(|(place, _)| {
             let wanted =
                 asked == last || (asked == Entity::None && matches!(place, Place::Route(_)));
             let points = map.waypoints(place);
-            wanted && next < points.len() && {
-                let from = points[(next + points.len() - 1) % points.len()];
-                crate::geometry::nearest_on(from, points[next], body.pos).distance(body.pos)
-                    < OFF_ROUTE
-            }
+            let near =
+                |(a, b): (Vec2, Vec2)| nearest_on(a, b, body.pos).distance(body.pos) < OFF_ROUTE;
+            let at_next = |&(a, b): &(Vec2, Vec2)| [Some(&a), Some(&b)].contains(&points.get(next));
+            wanted && sides(points).filter(at_next).any(near)
         });
-        if on_last.is_some() {
+        if is_on_last {
             return;
         }
-        let place = match asked {
-            Entity::None => (0..map.level().routes.len())
-                .filter_map(|route| Some((Place::Route(route), nearest(Place::Route(route))?.1)))
-                .min_by(|a, b| a.1.total_cmp(&b.1))
-                .map(|(place, _)| place),
-            asked => map.place(asked).map(|(place, _)| place),
-        };
-        let joined = place.and_then(|place| Some((map.entity(place), nearest(place)?.0)));
-        body.patrol = joined.unwrap_or_default();
+        let routes =
+            (0..map.level().routes.len()).map(Place::Route).filter(|_| asked == Entity::None);
+        let waypoints = routes.chain(map.place(asked).map(|(place, _)| place)).flat_map(|place| {
+            let numbered = map.waypoints(place).iter().enumerate();
+            numbered.map(move |(index, point)| (map.entity(place), index, *point))
+        });
+        let nearest =
+            waypoints.min_by(|a, b| a.2.distance(body.pos).total_cmp(&b.2.distance(body.pos)));
+        body.patrol = nearest.map(|(route, index, _)| (route, index)).unwrap_or_default();
     }
 
-    fn patrol(&mut self, me: usize, speed: f32) -> Option<Status> {
+    fn patrol(&mut self, me: usize, speed: f32, backwards: bool) -> Option<Status> {
         let (route, next) = self.world.actors[me].body.patrol;
         let points = self.world.map.waypoints(self.world.map.place(route)?.0);
         let (goal, count) = (*points.get(next)?, points.len());
@@ -140,7 +136,8 @@ impl Game {
             self.world.walk(me, Errand { goal, speed, within: 0.4, ..Errand::default() });
         // A waypoint that cannot be reached is passed over, so that it does not end the patrol for good.
         if progress != Progress::Underway {
-            self.world.actors[me].body.patrol.1 = (next + 1) % count;
+            let step = if backwards { count - 1 } else { 1 };
+            self.world.actors[me].body.patrol.1 = (next + step) % count;
         }
         status_of(progress)
     }

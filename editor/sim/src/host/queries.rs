@@ -5,7 +5,8 @@ use wiles_runtime::{Entity, Query, Value};
 
 use super::Game;
 use super::vocabulary::{Condition, Function, Property};
-use crate::files::RoomKind;
+use crate::files::{Role, RoomKind};
+use crate::geometry::direction;
 use crate::map::Place;
 use crate::world::{Belief, Posture};
 
@@ -116,6 +117,10 @@ impl Game {
             }),
             Property::Velocity if myself => vector(body.velocity()),
             Property::Velocity => vector(self.belief(me, of).map_or(Vec2::ZERO, |it| it.velocity)),
+            Property::Gaze if myself => vector(direction(body.gaze())),
+            Property::Gaze => {
+                vector(self.belief(me, of).map_or(Vec2::ZERO, |it| direction(it.gaze)))
+            }
             Property::Certainty if myself => 1.0.into(),
             Property::Certainty => self.belief(me, of).map_or(0.0, |it| it.certainty).into(),
             Property::InView => believed(|belief| belief.in_view),
@@ -134,6 +139,12 @@ impl Game {
             Property::DeadEnd => {
                 matches!(place(), Some(Place::Room(it)) if map.doorways_of(it).len() == 1).into()
             }
+            Property::Loosened => match place() {
+                Some(Place::Artwork(artwork)) if actor.role == Role::Thief => {
+                    self.heist.progress(&map.level().artworks[artwork].id).into()
+                }
+                _ => 0.0.into(),
+            },
             Property::Waypoints => place().map_or(0, |it| map.waypoints(it).len() as i32).into(),
         }
     }

@@ -115,7 +115,8 @@ vocabulary!(Act: ActionDecl {
         .param(number("wariness", "0.0", "", 20.0).describe("The metres of detour that are worth one metre less beside a remembered enemy.")),
     Patrol => action("Patrol", "Move", "Patrol", "Walks to the next waypoint of a route and succeeds there. Run it again to go on round.")
         .param(entity("route", "A route, or a room for its own patrol path. With none, the nearest route.").or("none"))
-        .param(speed("2.0")),
+        .param(speed("2.0"))
+        .param(ParamDecl::new("backwards", Type::Bool).or("false").describe("Goes round the other way.")),
     Chase => action("Chase", "Move", "Chase", "Runs to where somebody was last seen or heard. Succeeds within reach of them, and fails on finding nobody there.")
         .param(entity("target", "Whom to chase. With none, the intruder.").or("none").live())
         .param(speed("4.5")),
@@ -192,6 +193,7 @@ vocabulary!(Property: PropertyDecl {
     Distance => property("range", Type::Float, "The straight distance from the asker to its position.").unit("m"),
     Display => property("display", Type::Vec2, "Where an artwork itself hangs or stands."),
     Velocity => property("velocity", Type::Vec2, "How an agent was moving when last sensed.").unit("m/s"),
+    Gaze => property("gaze", Type::Vec2, "The way that an agent was looking when last sensed, one metre long."),
     Certainty => property("certainty", Type::Float, "How fresh the memory of an agent is: 1 while it is sensed, 0 once forgotten."),
     InView => property("in_view", Type::Bool, "Whether the asker sees an agent now."),
     Staring => property("staring", Type::Bool, "Whether an agent in view has visibly noticed the asker."),
@@ -200,5 +202,6 @@ vocabulary!(Property: PropertyDecl {
     BaseRisk => property("base_risk", Type::Float, "A doorway's risk with no guard about."),
     Safe => property("safe", Type::Bool, "Whether a hiding spot lies behind a link, where guards cannot go."),
     DeadEnd => property("dead_end", Type::Bool, "Whether a room has only one doorway."),
+    Loosened => property("loosened", Type::Float, "How much of the work of stealing an artwork is done, 0 to 1. Only thieves know; to others it is 0."),
     Waypoints => property("waypoints", Type::Int, "How many points a route, or a room's patrol path, has."),
 });

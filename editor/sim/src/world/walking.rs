@@ -3,7 +3,7 @@
 use glam::Vec2;
 use wiles_runtime::AgentId;
 
-use super::{Belief, Posture, World};
+use super::{Actor, Belief, Posture, World};
 use crate::files::Role;
 use crate::geometry::{direction, nearest_on};
 use crate::map::Map;
@@ -14,6 +14,8 @@ const REPLAN_TICKS: u64 = 15;
 const WARY_REPLAN_TICKS: u64 = 45;
 /// How far round an enemy the ground is shunned.
 const SHUNNED_RADIUS: f32 = 9.0;
+/// How far from a goal a colleague's back still counts as being there.
+const QUEUE_LENGTH: f32 = 2.2;
 /// The length of a way that counts as its first steps.
 const FIRST_STEPS: f32 = 2.0;
 
@@ -48,7 +50,7 @@ impl World {
                 }
                 match self.actors[index].body.path.first() {
                     None => return Progress::NoWay,
-                    Some(end) if self.has_arrived(index, end.at, errand.within) => {
+                    Some(end) if self.has_arrived(index, end.at, &errand) => {
                         return Progress::Arrived;
                     }
                     Some(_) => {}
@@ -89,15 +91,22 @@ impl World {
         map.nav.plan(&mut self.search, (body.pos, actor.role.mask()), goal, toll, &mut body.path);
     }
 
-    fn has_arrived(&self, index: usize, end: Vec2, within: f32) -> bool {
+    fn has_arrived(&self, index: usize, end: Vec2, errand: &Errand) -> bool {
         let me = &self.actors[index];
         let left = me.body.pos.distance(end);
-        let taken = || {
-            let others = self.actors.iter().filter(|it| it.id != me.id && it.is_solid());
-            others.map(|it| it.body.pos).any(|pos| pos.distance(end) < 0.6)
+        let stands_in_the_way = |other: &Actor| {
+            let pos = other.body.pos;
+            other.role == me.role
+                && other.is_solid()
+                && other.body.speed == 0.0
+                && pos.distance(me.body.pos) < 1.0
+                && pos.distance(end) < left
         };
-        (left <= within.max(0.15) || (left < 0.9 && taken()))
-            && self.map.nav.is_open(me.body.pos, end)
+        // Right behind a colleague who is there already is near enough, unless the quarry is in view.
+        let queues = left < QUEUE_LENGTH
+            && !errand.quarry.is_some_and(|quarry| me.senses.has_in_view(quarry))
+            && self.actors.iter().any(stands_in_the_way);
+        queues || (left <= errand.within.max(0.15) && self.map.nav.is_open(me.body.pos, end))
     }
 
     /// The length of an actor's shortest way to `goal`.
