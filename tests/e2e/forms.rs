@@ -77,6 +77,17 @@ fn a_new_monitor_takes_its_condition_straight_from_the_keyboard() {
 }
 
 #[test]
+fn a_node_that_cannot_run_yet_has_its_mistakes_explained_too() {
+    let mut app = sample();
+    app.click("Node Sequence");
+    key(&mut app, Key::Space);
+    choose(&mut app, "monitor");
+    choose(&mut app, "lapz > 1");
+    assert!(app.shows("Did you mean `laps`?"));
+    assert!(app.project().program().is_some(), "a childless node stops nothing");
+}
+
+#[test]
 fn effects_are_added_reordered_and_removed() {
     let mut app = sample();
     app.click("Node Sequence");

@@ -92,6 +92,13 @@ pub fn paste(app: &mut Driver, text: &str) {
     come_to_rest(app);
 }
 
+fn long_sequence(count: usize, fields: impl Fn(usize) -> String) -> String {
+    let leaves: String = (0..count).map(|n| format!(r#"(id: "n{n}", {}),"#, fields(n))).collect();
+    let links: String = (0..count).map(|n| format!(r#""n{n}","#)).collect();
+    let top = format!(r#"(id: "top", kind: Sequence, children: [{links}])"#);
+    format!(r#"(version: 1, id: "long", root: "top", nodes: [{top}, {leaves}])"#)
+}
+
 fn undo_steps(app: &Driver) -> usize {
     app.project().undo_labels().count()
 }
@@ -303,12 +310,7 @@ fn cutting_removes_the_branch_and_pasting_other_text_only_complains() {
 
 #[test]
 fn a_large_tree_makes_widgets_only_of_what_is_on_screen_and_the_map_leads_to_the_rest() {
-    let leaves: String =
-        (0..3000).map(|n| format!("(id: \"n{n}\", kind: Wait(secs: {n})),")).collect();
-    let links: String = (0..3000).map(|n| format!("\"n{n}\",")).collect();
-    let text = format!(
-        "(version: 1, id: \"big\", root: \"top\", nodes: [(id: \"top\", kind: Sequence, children: [{links}]), {leaves}])"
-    );
+    let text = long_sequence(3000, |n| format!("kind: Wait(secs: {n})"));
     let mut app = Driver::empty_with(&[(PATH, &text)]);
     app.open(PATH);
     assert!(app.shows("Node Wait 1500 s") && !app.shows("Node Wait 1400 s"));
@@ -332,4 +334,25 @@ fn a_damaged_tree_is_drawn_and_can_be_edited() {
     app.click("Node Invert");
     key(&mut app, Key::Delete);
     assert_eq!(shape(&app, PATH), "Sequence");
+}
+
+#[test]
+fn the_view_follows_the_running_node_and_a_paused_canvas_asks_for_no_frames() {
+    let text = long_sequence(40, |n| format!("kind: Wait(secs: 0.1), caption: \"Step {n}.\""));
+    let mut app = Driver::examples_with(&[(PATH, &text)]);
+    app.open(PATH);
+    app.click("Try it on a new guard");
+    app.ticks(1);
+    assert!(!app.shows("Node Step 0."));
+    app.click("Follow the running node");
+    come_to_rest(&mut app);
+    assert_eq!(app.find("Node Step 0.").value().as_deref(), Some("Running"));
+    app.ticks(200);
+    come_to_rest(&mut app);
+    assert!(app.shows("Node Step 33.") && !app.shows("Node Step 0."));
+
+    app.harness.event(Event::PointerGone);
+    app.pass_secs(60.0);
+    come_to_rest(&mut app);
+    assert!(!app.harness.ctx.has_requested_repaint(), "{:?}", app.harness.ctx.repaint_causes());
 }

@@ -11,7 +11,7 @@ use super::focus::{focus, focus_if_next};
 use super::highlight::highlight;
 use super::number::{number_ui, shown_number};
 use super::problems::explain;
-use super::rows::leaving_room;
+use super::rows::{growing_field, leaving_room};
 use super::{Field, Form};
 use crate::theme::{Theme, font, icon, size};
 use crate::widgets::{
@@ -30,8 +30,8 @@ impl Form<'_> {
     /// A property row, with what is wrong with it underneath.
     pub fn expr_row(&self, ui: &mut Ui, field: &Field, expr: &mut Expr) -> bool {
         let row = PropertyRow::new(field.label).help(field.help);
-        let before = expr.clone();
-        let changed = row.show(ui, |ui| self.expr(ui, field, expr));
+        let (before, field) = (expr.clone(), Field { wraps: true, ..field.clone() });
+        let changed = row.show(ui, |ui| self.expr(ui, &field, expr));
         explain(ui, self.problem(field.name, Some(&before)));
         changed
     }
@@ -169,8 +169,12 @@ impl Form<'_> {
         let fault = self.problem(field.name, Some(expr)).and_then(|problem| {
             Some((problem.span_in_field.clone()?, theme.severity(problem.severity)))
         });
-        let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _| {
-            ui.painter().layout_job(highlight(theme, text.as_str(), fault.as_ref()))
+        let mut layouter = |ui: &Ui, text: &dyn TextBuffer, width: f32| {
+            let mut job = highlight(theme, text.as_str(), fault.as_ref());
+            if field.wraps {
+                job.wrap.max_width = width;
+            }
+            ui.painter().layout_job(job)
         };
         let keys = EventFilter {
             tab: completing,
@@ -178,11 +182,17 @@ impl Form<'_> {
             horizontal_arrows: true,
             vertical_arrows: true,
         };
-        let edit = text_field(&mut expr.0).id(id).font(font::mono()).hint_text(field.hint);
+        let edit = if field.wraps { growing_field(&mut expr.0) } else { text_field(&mut expr.0) };
+        let edit = edit.id(id).font(font::mono()).hint_text(field.hint).return_key(None);
         let output = edit.event_filter(keys).layouter(&mut layouter).show(ui);
         let chars = output.cursor_range.map_or(usize::MAX, |range| range.primary.index.0);
         let cursor = expr.0.char_indices().nth(chars).map_or(expr.0.len(), |(byte, _)| byte);
         let mut response = labelled(output.response.response, field.label);
+        if response.has_focus()
+            && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter))
+        {
+            response.surrender_focus();
+        }
         if output.galley.size().x > output.text_clip_rect.width() && !response.has_focus() {
             response = response.on_hover_text(RichText::new(expr.as_str()).monospace());
         }

@@ -15,6 +15,8 @@ pub struct Field<'a> {
     pub(super) is_key: bool,
     /// Seldom a constant, so it gets no checkbox.
     pub(super) is_condition: bool,
+    /// It may grow downwards, as in a property row but not in a table's cell.
+    pub(super) wraps: bool,
 }
 
 impl<'a> Field<'a> {

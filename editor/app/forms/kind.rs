@@ -246,7 +246,7 @@ impl Form<'_> {
         let mut changed = false;
         for field in fields.chain(unknown.iter().map(|name| Field::new(name, name))) {
             let mut value = args.get(field.name).cloned().unwrap_or_default();
-            let given = args.contains_key(field.name);
+            let (given, field) = (args.contains_key(field.name), Field { wraps: true, ..field });
             let row = PropertyRow::new(field.label).help(field.help).marked(given);
             let edited = row.show(ui, |ui| {
                 let edited = leaving_room(ui, given.into(), |ui| self.expr(ui, &field, &mut value));

@@ -21,6 +21,7 @@ mod scope;
 mod vocabulary;
 
 use wiles_project::Project;
+use wiles_runtime::Diagnostic;
 use wiles_runtime::tooling::Id;
 
 pub use caption::caption;
@@ -40,6 +41,7 @@ pub struct Form<'a> {
     item: Option<&'a Id>,
     declaration: Option<&'a str>,
     revealed: Option<&'a str>,
+    more_problems: &'a [Diagnostic],
     /// Tells apart the widgets of forms that share an item, such as its effects.
     salt: egui::Id,
 }
@@ -52,6 +54,7 @@ impl<'a> Form<'a> {
             item: None,
             declaration: None,
             revealed: None,
+            more_problems: &[],
             salt: egui::Id::new(path),
         }
     }
@@ -69,6 +72,11 @@ impl<'a> Form<'a> {
     /// Unfolds the declaration of this name, and scrolls to it.
     pub fn revealing(self, name: Option<&'a str>) -> Self {
         Self { revealed: name, ..self }
+    }
+
+    /// Adds problems that the project's own list lacks.
+    pub fn also_showing(self, more_problems: &'a [Diagnostic]) -> Self {
+        Self { more_problems, ..self }
     }
 
     fn within(self, part: impl egui::AsIdSalt) -> Self {

@@ -16,7 +16,7 @@ impl<'a> Form<'a> {
     /// The problems of the form's item, or of the asset itself if it has none.
     pub(super) fn problems(&self) -> impl Iterator<Item = &'a Diagnostic> + use<'a> {
         let (path, item) = (self.path, self.declaration.or(self.item.map(Id::as_str)));
-        let all = self.project.diagnostics().iter();
+        let all = self.project.diagnostics().iter().chain(self.more_problems);
         all.filter(move |problem| problem.file == path && problem.item.as_deref() == item)
     }
 

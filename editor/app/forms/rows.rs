@@ -15,8 +15,13 @@ pub fn text_row(ui: &mut Ui, label: &str, hint: &str, text: &mut String) -> bool
 pub fn multiline_row(ui: &mut Ui, label: &str, hint: &str, text: &mut String) -> bool {
     let id = ui.id().with(label);
     focus_if_next(ui, id, text);
-    let field = TextEdit::multiline(text).id(id).hint_text(hint).margin(Margin::symmetric(6, 4));
-    edit_row(ui, label, field.desired_rows(1).desired_width(f32::INFINITY))
+    edit_row(ui, label, growing_field(text).id(id).hint_text(hint))
+}
+
+/// As high as other fields until its text wraps.
+pub(super) fn growing_field(text: &mut String) -> TextEdit<'_> {
+    let field = TextEdit::multiline(text).margin(Margin::symmetric(6, 4));
+    field.desired_rows(1).desired_width(f32::INFINITY)
 }
 
 fn edit_row(ui: &mut Ui, label: &str, field: TextEdit) -> bool {

@@ -2,11 +2,12 @@
 
 use egui::{Label, RichText, Ui};
 use wiles_project::tree_edit;
-use wiles_runtime::Type;
 use wiles_runtime::tooling::{Group, Id, Node, NodeKind, Tint};
+use wiles_runtime::{Diagnostic, Type};
 
 use super::commands::{DELETE, ENTER, ORDER};
 use super::doc::Doc;
+use super::dormant::DormantCheck;
 use super::menus::selection_menu;
 use super::palette::change_kind;
 use super::status::{Statuses, status_sentence};
@@ -21,11 +22,12 @@ use crate::widgets::{
 /// A longer list of children is better handled on the canvas.
 const MOST_CHILD_ROWS: usize = 24;
 
-pub(super) fn show(ui: &mut Ui, doc: &mut Doc) {
+pub(super) fn show(ui: &mut Ui, doc: &mut Doc, dormant: &mut DormantCheck) {
     let (selection, layout) = (doc.selection.clone(), &doc.tree.layout);
     let first = selection.ids.first();
     if let Some(node) = selection.only() {
-        ui.push_id(doc.id(node).guid(), |ui| node_form(ui, doc, node));
+        let dormant = dormant.problems(doc, node);
+        ui.push_id(doc.id(node).guid(), |ui| node_form(ui, doc, node, dormant));
     } else if !selection.nodes.is_empty() {
         section_header(ui, &format!("{} selected", counted(selection.nodes.len(), "node")));
         ui.with_layout(egui::Layout::top_down_justified(egui::Align::Min), |ui| {
@@ -78,9 +80,9 @@ pub fn group_form(ui: &mut Ui, group: &mut Group) -> bool {
     changed
 }
 
-fn node_form(ui: &mut Ui, doc: &mut Doc, index: usize) {
+fn node_form(ui: &mut Ui, doc: &mut Doc, index: usize, dormant: &[Diagnostic]) {
     let (project, old) = (doc.cx.project, &doc.tree.nodes[index]);
-    let form = Form::new(project, doc.path).item(&old.id);
+    let form = Form::new(project, doc.path).item(&old.id).also_showing(dormant);
     heading(ui, doc, index);
 
     let mut node = old.clone();

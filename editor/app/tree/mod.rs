@@ -12,6 +12,7 @@ mod card;
 mod commands;
 mod diagram;
 mod doc;
+mod dormant;
 mod dragging;
 mod inspector;
 mod menus;
@@ -47,6 +48,7 @@ pub struct TreeEditor {
     menu: Option<(menus::Menu, egui::Pos2)>,
     minimap: minimap::Minimap,
     audience: Audience,
+    dormant: dormant::DormantCheck,
     /// While the view follows the running node, the one that it last went to.
     following: Option<Id>,
     /// To bring into view once the edit that makes or moves it has been applied.
@@ -107,7 +109,7 @@ impl Editor for TreeEditor {
 
     fn inspector(&mut self, ui: &mut Ui, cx: &mut Cx, path: &str) {
         if let Some(mut doc) = self.doc(ui, cx, path) {
-            inspector::show(ui, &mut doc);
+            inspector::show(ui, &mut doc, &mut self.dormant);
             self.to_reveal = doc.reveal.or(self.to_reveal.take());
         }
     }

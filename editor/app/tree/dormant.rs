@@ -1,0 +1,61 @@
+//! Mistakes in a node that the compiler passes over because it is loose, disabled or childless.
+//!
+//! That is the state of most nodes while their settings are first typed.
+
+use std::sync::Arc;
+
+use wiles_project::fresh_id;
+use wiles_runtime::tooling::{Arity, Asset, Expr, Id, Node, NodeKind, Tree};
+use wiles_runtime::{Diagnostic, Program, Severity};
+
+use super::doc::Doc;
+
+#[derive(Default)]
+pub(super) struct DormantCheck {
+    /// With the logic revision and the node that they were found for.
+    found: Option<((u64, Id), Vec<Diagnostic>)>,
+}
+
+impl DormantCheck {
+    /// As warnings, since they stop nothing yet.
+    pub fn problems(&mut self, doc: &Doc, node: usize) -> &[Diagnostic] {
+        let key = (doc.cx.project.logic_revision(), doc.id(node));
+        self.found.take_if(|(found_for, _)| *found_for != key);
+        &self.found.get_or_insert_with(|| (key, check(doc, node))).1
+    }
+}
+
+fn check(doc: &Doc, node: usize) -> Vec<Diagnostic> {
+    let works = |&below: &usize| {
+        doc.tree.nodes[below].kind.arity() == Arity::None && !doc.diagram.facts[below].never_runs
+    };
+    if doc.diagram.outline.branch(node).iter().any(works) {
+        return Vec::new();
+    }
+    let mut assets = doc.cx.project.runtime_assets();
+    assets.insert(doc.path, Arc::new(Asset::Tree(awakened(doc, node))), None);
+    let errors = Program::compile(&assets, doc.cx.project.manifest()).err().into_iter().flatten();
+    let id = doc.tree.nodes[node].id.as_str();
+    let own =
+        errors.filter(|it| it.is_error() && it.file == doc.path && it.item.as_deref() == Some(id));
+    let soften = |mut problem: Diagnostic| {
+        problem.severity = Severity::Warning;
+        problem
+    };
+    own.map(soften).collect()
+}
+
+/// The node alone under its ancestors, all enabled, and with a child if it needs one.
+fn awakened(doc: &Doc, node: usize) -> Tree {
+    let mut nodes = Vec::new();
+    if doc.tree.nodes[node].kind.arity() != Arity::None {
+        let kind = NodeKind::Wait { secs: 1.into(), up_to: Expr::default() };
+        nodes.push(Node { id: fresh_id(), kind, ..Node::default() });
+    }
+    for step in std::iter::once(node).chain(doc.diagram.outline.ancestors(node)) {
+        let children = nodes.last().map(|below: &Node| below.id.clone()).into_iter().collect();
+        nodes.push(Node { children, disabled: false, ..doc.tree.nodes[step].clone() });
+    }
+    let root = nodes.last().map(|top| top.id.clone()).unwrap_or_default();
+    Tree { root, nodes, ..doc.tree.clone() }
+}
