@@ -76,6 +76,7 @@ fn the_history_has_what_happened_between_frames_and_a_restart_clears_it() {
     let mut app = idler("");
     watch(&mut app, "Guard 1");
     app.ticks(180);
+    assert!(app.shows("Watch Thief") && app.shows("Score of Rest, chosen"));
     watch(&mut app, "Thief");
     if !app.shows("Scores over time") {
         app.click("Show scores over time");

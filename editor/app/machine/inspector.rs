@@ -25,7 +25,11 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, path: &str) {
             );
         }
     };
-    sheet::problem_alerts(ui, cx, path, (!id.is_empty()).then_some(&id));
+    let item = (!id.is_empty()).then_some(&id);
+    sheet::with_problems(ui, cx, path, item, |ui, cx| form_of(ui, cx, path, fsm, id.clone()));
+}
+
+fn form_of(ui: &mut Ui, cx: &mut Cx, path: &str, fsm: &Fsm, id: Id) {
     let form = Form::new(cx.project, path).item(&id);
     let mut edited = fsm.clone();
     let label = if let Some(one) = edits::state_mut(&mut edited, &id) {

@@ -16,6 +16,7 @@ use wiles_runtime::tooling::{Fsm, Id};
 use crate::sheet::{self, Draft};
 use crate::shell::{Command, Cx, Editor};
 use crate::theme::icon;
+use crate::tree::Audience;
 use crate::widgets::{button, icon_button, toolbar};
 use diagram::Diagram;
 use live::Activity;
@@ -35,6 +36,7 @@ pub struct MachineEditor {
     /// Until one is chosen, it depends on the room.
     view: Option<View>,
     diagram: Diagram,
+    audience: Audience,
 }
 
 /// What every part of the editor needs for one frame.

@@ -15,7 +15,7 @@ pub use rows::{Reorder, cell, heading, move_before, row_background, text_width};
 use crate::forms::{self, DeclChange, Form};
 use crate::shell::Cx;
 use crate::theme::{self, Theme, font, size};
-use crate::widgets::{Tone, alert, labelled};
+use crate::widgets::{explanation, labelled};
 
 /// `wanted`, or with the lowest number after it that makes it unlike all of `taken`.
 pub fn unused_name<'a>(wanted: &str, taken: impl Iterator<Item = &'a str>) -> String {
@@ -56,7 +56,7 @@ pub fn problem_badge(ui: &Ui, cx: &Cx, path: &str, item: &Id, center: egui::Pos2
         font::icon(size::ICON - 1.0),
         color,
     );
-    let lines = problems.into_iter().map(forms::explanation);
+    let lines = problems.into_iter().map(explanation);
     let text = lines.collect::<Vec<_>>().join("\n");
     let rect = Rect::from_center_size(center, Vec2::splat(size::ICON));
     let response = ui.interact(
@@ -68,20 +68,16 @@ pub fn problem_badge(ui: &Ui, cx: &Cx, path: &str, item: &Id, center: egui::Pos2
     true
 }
 
-/// The problems of an item, or of the asset itself, that no field shows under itself.
-pub fn problem_alerts(ui: &mut Ui, cx: &Cx, path: &str, item: Option<&Id>) {
-    // Always a scope, so that the field being typed in keeps its id as problems come and go.
-    ui.push_id("problems", |ui| {
-        let own =
-            cx.problems(path).filter(|problem| problem.item.as_deref() == item.map(Id::as_str));
-        for problem in own.filter(|problem| !forms::is_shown_in_form(problem)) {
-            alert(
-                ui,
-                if problem.is_error() { Tone::Error } else { Tone::Warning },
-                &forms::explanation(problem),
-            );
-        }
-    });
+/// Shows the form of an item, or of the asset itself, and then the problems that no field showed.
+pub fn with_problems(
+    ui: &mut Ui,
+    cx: &mut Cx,
+    path: &str,
+    item: Option<&Id>,
+    fields: impl FnOnce(&mut Ui, &mut Cx),
+) {
+    let own = cx.problems(path).filter(|problem| problem.item.as_deref() == item.map(Id::as_str));
+    forms::with_problems(ui, own, |ui| fields(ui, cx));
 }
 
 /// The lists of parameters and of keys. A rename goes to the project, which follows it to every use.

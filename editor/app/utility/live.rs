@@ -1,5 +1,6 @@
 //! What the running simulation knows about sets and motives.
 
+use egui::Ui;
 use wiles_project::Project;
 use wiles_runtime::tooling::{
     Agent, Candidate, Curve, Id, Motive, MotiveScore, Scores, Utility, asset_name,
@@ -8,7 +9,9 @@ use wiles_runtime::{AgentId, Value};
 use wiles_sim::Sim;
 
 use super::history::{History, Timeline, by_option, leader};
-use crate::shell::{Cx, Observer};
+use crate::shell::{Control, Cx, Observer};
+use crate::theme::icon;
+use crate::widgets::button;
 
 /// Keeps the scores of every watched agent, tick by tick.
 #[derive(Default)]
@@ -30,8 +33,8 @@ impl Observer for Recorder {
     }
 }
 
-pub fn timeline<'a>(cx: &Cx<'a>, set: &Id) -> Option<&'a Timeline> {
-    cx.live.observer::<Recorder>()?.0.timeline(cx.live.agent()?, set)
+pub fn timeline<'a>(cx: &Cx<'a>, agent: AgentId, set: &Id) -> Option<&'a Timeline> {
+    cx.live.observer::<Recorder>()?.0.timeline(agent, set)
 }
 
 pub fn inputs_seen<'a>(cx: &Cx<'a>, motive: &Id) -> &'a [f32] {
@@ -63,9 +66,13 @@ pub fn leader_first(candidates: &[Candidate]) -> impl Iterator<Item = &Candidate
 
 /// The agent file, and the curve in it, that the selected agent uses in place of the motive's own.
 pub fn curve_override<'a>(cx: &Cx<'a>, motive: &Id) -> Option<(&'a str, &'a Curve)> {
+    override_of(cx, cx.live.agent()?, motive)
+}
+
+pub fn override_of<'a>(cx: &Cx<'a>, agent: AgentId, motive: &Id) -> Option<(&'a str, &'a Curve)> {
     let project = cx.project;
     let file = |id: &Id| project.all::<Agent>().find(|(_, agent)| agent.id == *id);
-    let own = file(&cx.live.sim()?.actor(cx.live.agent()?)?.agent);
+    let own = file(&cx.live.sim()?.actor(agent)?.agent);
     let lineage = std::iter::successors(own, |(_, agent)| file(&agent.base));
     // Bases may form a cycle while they are being edited.
     lineage
@@ -101,11 +108,17 @@ pub fn target_name(cx: &Cx, target: &Value) -> String {
     }
 }
 
-/// Some agent that has scored a utility set.
-pub fn scoring_agent(cx: &Cx) -> Option<AgentId> {
+/// The first agent that has scored a set which is `wanted`.
+pub fn scoring_agent(cx: &Cx, wanted: impl Fn(&Utility) -> bool) -> Option<AgentId> {
     let brains = cx.live.sim()?.brains();
-    let has_scored = |&agent: &AgentId| {
-        cx.project.all::<Utility>().any(|(_, set)| brains.scores(agent, &set.id).is_some())
-    };
+    let sets = || cx.project.all::<Utility>().filter(|(_, set)| wanted(set));
+    let has_scored =
+        |&agent: &AgentId| sets().any(|(_, set)| brains.scores(agent, &set.id).is_some());
     cx.live.agents().into_iter().find(has_scored)
+}
+
+pub fn watch_button(ui: &mut Ui, cx: &mut Cx, agent: AgentId) {
+    if button(ui, icon::EYE, &format!("Watch {}", cx.live.agent_name(agent))).clicked() {
+        cx.control(Control::Agent(Some(agent)));
+    }
 }

@@ -1,7 +1,7 @@
 //! The editor of one motive. Its curve and its form also appear in the editor of a set.
 
 use egui::{Label, RichText, Ui};
-use wiles_runtime::tooling::{Motive, MotiveScore, Type, Utility, asset_name};
+use wiles_runtime::tooling::{Id, Motive, MotiveScore, Type, Utility, asset_name};
 
 use super::curve::CurveEditor;
 use super::live;
@@ -10,7 +10,7 @@ use crate::forms::{self, Field, Form};
 use crate::sheet;
 use crate::shell::{Cx, Editor};
 use crate::theme::{Theme, icon};
-use crate::widgets::{ListRow, PropertyRow, scrolled, section_header};
+use crate::widgets::{ListRow, scrolled, section_header};
 
 #[derive(Default)]
 pub struct MotiveEditor;
@@ -20,6 +20,12 @@ impl Editor for MotiveEditor {
         let Some(motive) = cx.project.get::<Motive>(path) else { return };
         let scores = live::motive_scores(cx, &motive.id);
         scrolled(ui, |ui| {
+            if scores.is_empty()
+                && let Some(agent) = live::scoring_agent(cx, |set| uses(set, &motive.id))
+                && cx.live.agent() != Some(agent)
+            {
+                live::watch_button(ui, cx, agent);
+            }
             // Much taller than it is wide, a curve is hard to read.
             ui.set_max_height(
                 (ui.available_height() - crate::theme::size::GAP).min(ui.available_width()),
@@ -31,8 +37,7 @@ impl Editor for MotiveEditor {
     fn inspector(&mut self, ui: &mut Ui, cx: &mut Cx, path: &str) {
         let project = cx.project;
         let Some(motive) = project.get::<Motive>(path) else { return };
-        sheet::problem_alerts(ui, cx, path, None);
-        input_form(ui, cx, path);
+        sheet::with_problems(ui, cx, path, None, |ui, cx| input_form(ui, cx, path));
         let mut edited = motive.clone();
         let changed =
             forms::multiline_row(ui, "Description", "What it measures", &mut edited.description);
@@ -69,6 +74,10 @@ impl Editor for MotiveEditor {
     }
 }
 
+fn uses(set: &Utility, motive: &Id) -> bool {
+    set.options.iter().flat_map(|option| &option.motives).any(|used| used.motive == *motive)
+}
+
 /// The rows for a motive's input and range.
 pub fn input_form(ui: &mut Ui, cx: &mut Cx, path: &str) {
     let Some(mut motive) = cx.project.get::<Motive>(path).cloned() else { return };
@@ -76,9 +85,8 @@ pub fn input_form(ui: &mut Ui, cx: &mut Cx, path: &str) {
     let input = Field::new("input", "Input").help("A number, or a bool as 0 or 1.");
     let end = |label| Field::new("range", label).ty(Type::Float);
     let mut changed = form.expr_row(ui, &input, &mut motive.input);
-    // A bare field: a problem with the range is written once, under its second half.
-    let left = PropertyRow::new("Range from").help("The input at the curve's left end.");
-    changed |= left.show(ui, |ui| form.expr(ui, &end("Range from"), &mut motive.range.0));
+    let left = end("Range from").help("The input at the curve's left end.");
+    changed |= form.expr_row(ui, &left, &mut motive.range.0);
     let right = end("Range to").help("The input at the curve's right end.");
     changed |= form.expr_row(ui, &right, &mut motive.range.1);
     if changed {

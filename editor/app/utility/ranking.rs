@@ -3,8 +3,10 @@
 use std::collections::HashSet;
 
 use egui::{Align2, Color32, Rect, Response, Sense, Ui, pos2, vec2};
-use wiles_runtime::Value;
-use wiles_runtime::tooling::{Candidate, Combine, Id, MotiveScore, Scores, Utility, UtilityOption};
+use wiles_runtime::tooling::{
+    CallView, Candidate, Combine, Id, MotiveScore, Utility, UtilityOption,
+};
+use wiles_runtime::{AgentId, Value};
 
 use super::curve::thumbnail;
 use super::history::{by_option, leader};
@@ -21,6 +23,23 @@ const MOST_TARGETS: usize = 12;
 #[derive(Default)]
 pub struct Ranking {
     opened: HashSet<Id>,
+}
+
+/// Whose scores are shown, and the call of the set that gave them.
+#[derive(Clone, Copy)]
+pub struct Subject<'v> {
+    pub agent: AgentId,
+    pub call: &'v CallView,
+}
+
+/// One option's place in the ranking, and how its bars are drawn.
+struct Entry<'e> {
+    subject: Subject<'e>,
+    option: &'e UtilityOption,
+    candidates: &'e [Candidate],
+    color: Color32,
+    /// The score that fills a bar.
+    scale: f32,
 }
 
 /// One line's response, and its three columns.
@@ -65,7 +84,8 @@ impl Line {
 }
 
 impl Ranking {
-    pub fn ui(&mut self, ui: &mut Ui, cx: &mut Cx, path: &str, set: &Utility, scores: &Scores) {
+    pub fn ui(&mut self, ui: &mut Ui, cx: &mut Cx, path: &str, set: &Utility, subject: Subject) {
+        let Some(scores) = &subject.call.scores else { return };
         let own = |option: &UtilityOption| {
             by_option(scores).find(|all| all[0].option == option.id).unwrap_or_default()
         };
@@ -83,7 +103,8 @@ impl Ranking {
             let color = Theme::of(ui).series(index);
             // A set whose one option picks among targets is about those targets.
             let is_open = self.opened.contains(&option.id) != (set.options.len() == 1);
-            let response = option_line(ui, cx, option, leader(candidates), is_open, color, scale);
+            let entry = Entry { subject, option, candidates, color, scale };
+            let response = option_line(ui, cx, &entry, is_open);
             if response.clicked() && !self.opened.remove(&option.id) {
                 self.opened.insert(option.id.clone());
             }
@@ -91,7 +112,7 @@ impl Ranking {
                 cx.reveal(path, option.id.clone());
             }
             if is_open {
-                details(ui, cx, option, candidates, color, scale);
+                details(ui, cx, &entry);
             }
         }
     }
@@ -110,15 +131,8 @@ fn shares(candidate: &Candidate) -> impl Iterator<Item = f32> {
     candidate.motives.iter().map(|score| score.output * score.weight)
 }
 
-fn option_line(
-    ui: &mut Ui,
-    cx: &Cx,
-    option: &UtilityOption,
-    leader: Option<&Candidate>,
-    is_open: bool,
-    color: Color32,
-    scale: f32,
-) -> Response {
+fn option_line(ui: &mut Ui, cx: &Cx, entry: &Entry, is_open: bool) -> Response {
+    let (option, leader, color) = (entry.option, leader(entry.candidates), entry.color);
     let theme = Theme::of(ui);
     let line = Line::allocate(ui, ui.id().with(&option.id), size::ROW, 32.0);
     let chosen = leader.is_some_and(|leader| leader.chosen);
@@ -149,7 +163,7 @@ fn option_line(
     };
     line.write(ui, &name, font, leader.map(|leader| leader.total), ink);
     match leader {
-        Some(leader) => score_bar(ui, cx, line.bar, option, leader, color, scale),
+        Some(leader) => score_bar(ui, cx, line.bar, entry, leader),
         None => write(
             ui,
             line.bar,
@@ -167,24 +181,11 @@ fn option_line(
 }
 
 /// A sum is a row of its terms, with what negative ones take away left hollow.
-fn score_bar(
-    ui: &Ui,
-    cx: &Cx,
-    bar: Rect,
-    option: &UtilityOption,
-    candidate: &Candidate,
-    color: Color32,
-    scale: f32,
-) {
+fn score_bar(ui: &Ui, cx: &Cx, bar: Rect, entry: &Entry, candidate: &Candidate) {
+    let &Entry { subject, option, color, scale, .. } = entry;
     let theme = Theme::of(ui);
     if let Some(barred) = candidate.barred {
-        let timer = cx
-            .live
-            .view()
-            .into_iter()
-            .flat_map(|view| &view.calls)
-            .filter(|call| call.scores.is_some())
-            .find_map(|call| call.items.get(&option.id)?.timer);
+        let timer = subject.call.items.get(&option.id).and_then(|item| item.timer);
         let left = timer.map(|timer| format!(" ({:.1} s)", timer.total_secs - timer.elapsed_secs));
         let text = explain::why_barred(barred, option) + &left.unwrap_or_default();
         ui.interact(bar, ui.id().with((bar.top() as i32, "why")), Sense::hover())
@@ -265,14 +266,8 @@ fn score_bar(
 }
 
 /// The arithmetic of the leading candidate, and then every target.
-fn details(
-    ui: &mut Ui,
-    cx: &mut Cx,
-    option: &UtilityOption,
-    candidates: &[Candidate],
-    color: Color32,
-    scale: f32,
-) {
+fn details(ui: &mut Ui, cx: &mut Cx, entry: &Entry) {
+    let &Entry { subject, option, candidates, color, .. } = entry;
     let theme = Theme::of(ui);
     for (place, score) in
         leader(candidates).into_iter().flat_map(|leader| &leader.motives).enumerate()
@@ -282,7 +277,10 @@ fn details(
         let name = live::motive_name(cx.project, &score.motive);
         line.write(ui, name, font::small(), Some(score.output * score.weight), theme.subdued);
         let (picture, sum) = line.bar.split_left_right_at_x(line.bar.left() + 28.0);
-        if let Some((_, curve)) = live::motive_in_force(cx, &score.motive) {
+        let overridden =
+            live::override_of(cx, subject.agent, &score.motive).map(|(_, curve)| curve);
+        let own = live::find_motive(cx.project, &score.motive).map(|(_, motive)| &motive.curve);
+        if let Some(curve) = overridden.or(own) {
             let at = thumbnail(ui.painter(), picture.shrink(1.0), curve, theme.faint);
             ui.painter().circle_filled(at(live::place_of(score)), 2.5, theme.running);
         }
@@ -321,7 +319,7 @@ fn details(
             Some(candidate.total),
             if candidate.barred.is_some() { theme.subdued } else { theme.text },
         );
-        score_bar(ui, cx, line.bar, option, candidate, color, scale);
+        score_bar(ui, cx, line.bar, entry, candidate);
         let terms = candidate.motives.iter().zip(shares(candidate)).map(|(score, share)| {
             format!("\n{share:.2}  {}", live::motive_name(cx.project, &score.motive))
         });

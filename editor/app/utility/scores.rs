@@ -1,13 +1,16 @@
 //! The panel that shows how the selected agent scores its options, now and over time.
 
+use std::borrow::Cow;
+
 use egui::{Align, CentralPanel, Frame, Label, Layout, RichText, Ui};
-use wiles_runtime::tooling::{Id, Scores, Utility, asset_name};
+use wiles_runtime::AgentId;
+use wiles_runtime::tooling::{AgentView, Id, Scores, Utility, asset_name};
 
 use super::history::Timeline;
-use super::ranking::Ranking;
+use super::ranking::{Ranking, Subject};
 use super::{explain, live, timeline};
 use crate::sheet;
-use crate::shell::{Control, Cx, Panel};
+use crate::shell::{Cx, Panel};
 use crate::theme::{Theme, font, icon, size};
 use crate::widgets::{empty_hint, icon_button, padded, scrolled, toolbar};
 
@@ -43,23 +46,45 @@ impl Default for ScoresPanel {
 impl Panel for ScoresPanel {
     fn ui(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let project = cx.project;
-        let mut sets: Vec<(&str, &Utility)> = Vec::new();
-        for call in cx.live.view().into_iter().flat_map(|view| &view.calls) {
-            let is_new = sets.iter().all(|(_, set)| set.id != call.asset);
-            sets.extend(project.all::<Utility>().find(|(_, set)| is_new && set.id == call.asset));
-        }
+        let sets_of = |view: &AgentView| {
+            let mut sets: Vec<(&str, &Utility)> = Vec::new();
+            for call in &view.calls {
+                let is_new = sets.iter().all(|(_, set)| set.id != call.asset);
+                sets.extend(
+                    project.all::<Utility>().find(|(_, set)| is_new && set.id == call.asset),
+                );
+            }
+            sets
+        };
+        // While the selected agent has no set, another that has one stands in.
+        let selected = cx
+            .live
+            .agent()
+            .zip(cx.live.view().filter(|view| !sets_of(view).is_empty()).map(Cow::Borrowed));
+        let stand_in = || {
+            let agent = live::scoring_agent(cx, |_| true)?;
+            Some((agent, Cow::Owned(cx.live.sim()?.brains().inspect(agent)?)))
+        };
+        let Some((agent, view)) = selected.or_else(stand_in) else {
+            let hint =
+                cx.live.idle_reason().unwrap_or("No agent has chosen by utility in this run.");
+            return empty_hint(ui, icon::SCALES, "No scores", hint);
+        };
+        let sets = sets_of(&view);
         if cx.active_path() != self.followed.as_deref() {
             self.followed = cx.active_path().map(str::to_owned);
             let opened = self.followed.as_deref().and_then(|path| project.get::<Utility>(path));
             self.set = opened.map(|set| set.id.clone()).or(self.set.take());
         }
         let chosen = sets.iter().find(|(_, set)| Some(&set.id) == self.set.as_ref());
-        let Some(&(path, set)) = chosen.or(sets.first()) else { return nothing_to_show(ui, cx) };
+        let Some(&(path, set)) = chosen.or(sets.first()) else { return };
         let is_wide = sheet::is_wide(ui);
         let shows_both = is_wide || ui.available_height() >= STACKED_HEIGHT;
-        toolbar(ui, |ui| self.controls(ui, cx, &sets, (path, set), shows_both));
+        toolbar(ui, |ui| self.controls(ui, cx, &sets, (path, set), agent, shows_both));
 
-        let (Some(scores), Some(view)) = (live::scores(cx, &set.id), cx.live.view()) else {
+        let Some((call, scores)) =
+            view.call_of(&set.id).and_then(|call| Some((call, call.scores.as_ref()?)))
+        else {
             return empty_hint(
                 ui,
                 icon::HOURGLASS,
@@ -67,7 +92,7 @@ impl Panel for ScoresPanel {
                 "Scores appear when the agent first runs this set.",
             );
         };
-        let history = live::timeline(cx, &set.id);
+        let history = live::timeline(cx, agent, &set.id);
         let over_time = |ui: &mut Ui, window_secs: u32| {
             let Some(history) = history else { return };
             padded(ui, |ui| timeline::show(ui, set, history, view.now_secs, window_secs.into()));
@@ -85,9 +110,8 @@ impl Panel for ScoresPanel {
         }
         CentralPanel::no_frame().show(ui, |ui| {
             scrolled(ui, |ui| {
-                let is_running = view.call_of(&set.id).is_some_and(|call| call.running);
-                reasons(ui, set, scores, history, is_running);
-                self.ranking.ui(ui, cx, path, set, scores);
+                reasons(ui, set, scores, history, call.running);
+                self.ranking.ui(ui, cx, path, set, Subject { agent, call });
             });
         });
     }
@@ -100,10 +124,13 @@ impl ScoresPanel {
         cx: &mut Cx,
         sets: &[(&str, &Utility)],
         shown: (&str, &Utility),
+        agent: AgentId,
         shows_both: bool,
     ) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            if icon_button(ui, icon::ARROW_SQUARE_OUT, "Open this set").clicked() {
+            if cx.live.agent() != Some(agent) {
+                live::watch_button(ui, cx, agent);
+            } else if icon_button(ui, icon::ARROW_SQUARE_OUT, "Open this set").clicked() {
                 cx.open(shown.0);
             }
             if !shows_both
@@ -119,7 +146,7 @@ impl ScoresPanel {
             }
             if shows_both || self.over_time {
                 let (rect, _) =
-                    ui.allocate_exact_size(egui::vec2(76.0, size::ROW), egui::Sense::hover());
+                    ui.allocate_exact_size(egui::vec2(68.0, size::ROW), egui::Sense::hover());
                 sheet::cell(ui, "window", rect, |ui| {
                     sheet::choice(ui, "Time shown", &mut self.window_secs, &WINDOWS_SECS)
                 });
@@ -168,19 +195,5 @@ fn reasons(
     if let Some((then, _)) = switch {
         let text = format!("At {:.1} s {}", then.at_secs, explain::verdict(set, then, displaced));
         ui.add(Label::new(RichText::new(text).small().weak()).truncate());
-    }
-}
-
-fn nothing_to_show(ui: &mut Ui, cx: &mut Cx) {
-    let hint = cx
-        .live
-        .idle_reason()
-        .unwrap_or("Select an agent that chooses by utility to see how it scores its options.");
-    empty_hint(ui, icon::SCALES, "No scores", hint);
-    if let Some(agent) = live::scoring_agent(cx) {
-        let label = format!("Select {}", cx.live.agent_name(agent));
-        if ui.vertical_centered(|ui| ui.button(label)).inner.clicked() {
-            cx.control(Control::Agent(Some(agent)));
-        }
     }
 }

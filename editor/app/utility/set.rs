@@ -17,6 +17,7 @@ use crate::sheet::clipboard::{self, COPY, CUT, PASTE};
 use crate::sheet::{self, Draft};
 use crate::shell::{Command, Cx, Editor};
 use crate::theme::{Theme, font, icon, size};
+use crate::tree::Audience;
 use crate::widgets::{Choice, Picker, button, empty_hint, icon_button, scrolled, toolbar};
 
 pub const ADD: Command = Command::new("Add option").icon(icon::PLUS);
@@ -42,6 +43,7 @@ pub struct SetEditor {
     view: View,
     matrix: Matrix,
     what_if: WhatIf,
+    audience: Audience,
 }
 
 /// What the picker of motives offers.
@@ -75,6 +77,7 @@ impl Editor for SetEditor {
                 if button(ui, icon::PLUS, "Option").clicked() {
                     self.add_option(cx, path, &mut draft, set.options.len(), new_option());
                 }
+                self.audience.show(ui, cx, path);
             });
         });
         self.run_commands(ui, cx, path, set, &mut draft);
@@ -117,11 +120,11 @@ impl Editor for SetEditor {
     fn inspector(&mut self, ui: &mut Ui, cx: &mut Cx, path: &str) {
         let Some(set) = cx.project.get::<Utility>(path) else { return };
         let selected = selected_option(cx, path, set);
-        sheet::problem_alerts(ui, cx, path, selected.map(|index| &set.options[index].id));
-        match selected {
+        let item = selected.map(|index| &set.options[index].id);
+        sheet::with_problems(ui, cx, path, item, |ui, cx| match selected {
             Some(index) => inspector::option(ui, cx, path, set, index, &mut self.matrix.column),
             None => inspector::set(ui, cx, path, set),
-        }
+        });
     }
 
     fn commands(&self) -> &'static [Command] {

@@ -66,7 +66,8 @@ impl CurveEditor<'_> {
             bounds = (bounds.0.min(grab.score_bounds.0), bounds.1.max(grab.score_bounds.1));
         }
 
-        let histogram = BarChart::new("", bars(self.seen, axis, bounds.1)).color(theme.faint);
+        let histogram =
+            BarChart::new("", bars(self.seen, axis, bounds.1, theme.faint.gamma_multiply(0.35)));
         let ghost = self.ghost.map(|ghost| line(ghost, axis).style(LineStyle::dashed_dense()));
         let curve =
             line(self.curve, axis).color(theme.accent).width(2.0).fill(0.0).fill_alpha(0.05);
@@ -233,7 +234,7 @@ fn line(curve: &Curve, axis: Axis) -> Line<'static> {
 }
 
 /// The histogram of `seen`. Inputs outside the range count at its ends, where the curve reads them.
-fn bars(seen: &[f32], axis: Axis, top: f64) -> Vec<Bar> {
+fn bars(seen: &[f32], axis: Axis, top: f64, fill: egui::Color32) -> Vec<Bar> {
     let mut counts = [0_u32; BINS];
     for &input in seen {
         counts[((axis.place_of(input) * BINS as f32) as usize).min(BINS - 1)] += 1;
@@ -243,7 +244,10 @@ fn bars(seen: &[f32], axis: Axis, top: f64) -> Vec<Bar> {
         // By the square root, or one resting value would flatten everything else.
         let height = 0.6 * top * (f64::from(count) / most).sqrt();
         let middle = axis.input_at((bin as f32 + 0.5) / BINS as f32);
-        Bar::new(middle.into(), height).width(f64::from(axis.width().abs()) * 0.85 / BINS as f64)
+        Bar::new(middle.into(), height)
+            .fill(fill)
+            .stroke(Stroke::NONE)
+            .width(f64::from(axis.width().abs()) * 0.85 / BINS as f64)
     };
     counts.into_iter().enumerate().filter(|&(_, count)| count > 0).map(bar).collect()
 }
