@@ -1,0 +1,1 @@
+//! Generated dialogue, streaming voices and a mixer for game characters.
