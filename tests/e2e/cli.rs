@@ -261,3 +261,29 @@ fn the_examples_in_the_format_reference_are_sound_and_formatted() {
     terminal.run("check game --deny-warnings").expect(0, &[]);
     terminal.run("fmt game --check").expect(0, &[]);
 }
+
+#[test]
+fn pack_writes_what_a_game_loads_and_nothing_while_an_action_is_only_planned() {
+    use wiles_runtime::{Assets, Manifest, Program};
+
+    let terminal = Terminal::with_game();
+    let ran = terminal.run("pack game --out game.wiles");
+    assert!(
+        ran.status == 0 && ran.out.starts_with("Packed 1 asset into game.wiles"),
+        "{}",
+        ran.err
+    );
+    let packed = || fs::read(terminal.0.path().join("game.wiles")).unwrap();
+    let (before, manifest) = (packed(), Manifest::from_ron(HOST).unwrap());
+    let program = Program::compile(&Assets::from_pack("game", &before).unwrap(), &manifest);
+    assert_eq!(program.unwrap().spawnable().collect::<Vec<_>>(), ["patrol"]);
+
+    terminal.write("game/host.ron", HOST.replace(r#""Walk""#, r#""Walk", planned: true"#));
+    terminal.write(TREE, PATROL.replace("< 2", "< 3"));
+    assert_eq!(terminal.run("check game").status, 0);
+    let ran = terminal.run("pack game --out game.wiles");
+    assert_eq!(ran.status, 1);
+    assert!(ran.err.contains("no action `Walk`") && ran.err.contains("planned"), "{}", ran.err);
+    assert_eq!(packed(), before);
+    assert_eq!(terminal.run("pack game --out game/host.ron").status, 2);
+}

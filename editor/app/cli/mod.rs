@@ -3,6 +3,7 @@
 mod check;
 mod fmt;
 mod new;
+mod pack;
 mod report;
 mod run;
 mod trace;
@@ -42,6 +43,8 @@ enum Command {
     Check(check::Args),
     /// Rewrite a project's files in the standard layout, keeping comments
     Fmt(fmt::Args),
+    /// Check a project and write its assets as one file, for the shipped game
+    Pack(pack::Args),
     /// Simulate a scenario without a window
     Run(run::Args),
     /// Run one brain against scripted leaves
@@ -85,6 +88,7 @@ pub fn main() -> ExitCode {
         Some(Command::New(args)) => new::run(args),
         Some(Command::Check(args)) => check::run(args),
         Some(Command::Fmt(args)) => fmt::run(args),
+        Some(Command::Pack(args)) => pack::run(args),
         Some(Command::Run(args)) => run::run(args),
         Some(Command::Trace(args)) => trace::run(args),
     };

@@ -24,7 +24,7 @@ mod write;
 
 pub use document::{Document, Documents, Model};
 pub use files::{blank_asset, folder_of, fresh_id};
-pub use folder::{read_text, write_new_folder};
+pub use folder::{read_text, write_atomically, write_new_folder};
 pub use history::{Edit, Undone};
 pub use project::Project;
 pub use refactor::{Hit, Repair, Symbol, repairs};

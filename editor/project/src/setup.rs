@@ -7,8 +7,8 @@ use wiles_runtime::{Diagnostic, Diagnostics, Manifest};
 
 use crate::{Document, Documents, Model, Project, folder_of};
 
-pub const PROJECT_FILE: &str = "project.ron";
-pub const HOST_FILE: &str = "host.ron";
+pub(crate) use wiles_runtime::tooling::is_hidden;
+pub use wiles_runtime::tooling::{HOST_FILE, PROJECT_FILE};
 
 /// The contents of `project.ron`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -124,8 +124,4 @@ impl Setup {
             false => lowercase.ends_with(format.suffix),
         })
     }
-}
-
-pub(crate) fn is_hidden(name: &str) -> bool {
-    name.starts_with(['.', '~'])
 }

@@ -29,7 +29,7 @@ impl From<bool> for Status {
 }
 
 /// Why an action ends before it has finished.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum AbortReason {
     /// An earlier child of a reactive node took over.

@@ -18,6 +18,7 @@ mod diagnostic;
 mod host;
 mod inspect;
 mod limits;
+mod load;
 mod manifest;
 mod program;
 mod raw;
@@ -47,6 +48,7 @@ pub mod tooling {
     pub use crate::compile::BUILTINS;
     pub use crate::diagnostic::{Fault, suggest};
     pub use crate::inspect::{Probe, grounds::*, view::*};
+    pub use crate::load::*;
     pub use crate::syntax::{Token, TokenKind, lex, quote_name, unquote_name};
     pub use crate::text::*;
 }

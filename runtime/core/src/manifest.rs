@@ -125,6 +125,9 @@ pub struct ActionDecl {
     /// For designers.
     #[serde(default, skip_serializing_if = "is_default")]
     pub description: String,
+    /// A designer has declared it in `host.ron`, and the game has no code for it yet.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub planned: bool,
 }
 
 impl ActionDecl {
@@ -184,6 +187,9 @@ pub struct FunctionDecl {
     /// For designers.
     #[serde(default, skip_serializing_if = "is_default")]
     pub description: String,
+    /// A designer has declared it in `host.ron`, and the game has no code for it yet.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub planned: bool,
 }
 
 impl FunctionDecl {
@@ -230,6 +236,9 @@ pub struct PropertyDecl {
     /// For designers.
     #[serde(default, skip_serializing_if = "is_default")]
     pub description: String,
+    /// A designer has declared it in `host.ron`, and the game has no code for it yet.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub planned: bool,
 }
 
 impl PropertyDecl {

@@ -29,6 +29,22 @@ impl Brains {
         }
     }
 
+    pub fn is_watched(&self, id: AgentId) -> bool {
+        self.agent(id).is_some_and(|agent| agent.watch().is_some())
+    }
+
+    /// The id and the name of the agent file or brain.
+    pub fn spawned_from(&self, id: AgentId) -> Option<(&Id, &str)> {
+        let brain = self.shared.brain(self.agent(id)?.brain);
+        Some((&brain.id, brain.name()))
+    }
+
+    /// The asset of each of [`AgentView::calls`], for much less work than [`Self::inspect`].
+    pub fn called_assets(&self, id: AgentId) -> impl Iterator<Item = &Id> {
+        let calls = self.agent(id).map(|agent| &self.shared.brain(agent.brain).calls[..]);
+        calls.unwrap_or_default().iter().map(|call| &call.asset)
+    }
+
     pub fn inspect(&self, id: AgentId) -> Option<AgentView> {
         let agent = self.agent(id)?;
         let (brain, schema, now) =

@@ -5,13 +5,15 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::Scores;
 use crate::asset::Id;
 use crate::host::{AbortReason, Status};
 use crate::value::{AgentId, Value};
 
 /// What is known about one node, option, state or row of a watched agent.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Grounds {
     pub evidence: Option<Arc<Evidence>>,
     /// Why it was last aborted.
@@ -22,7 +24,7 @@ pub struct Grounds {
 }
 
 /// How a condition stood when it was last checked.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Evidence {
     pub text: Arc<str>,
     pub holds: bool,
@@ -35,7 +37,7 @@ pub struct Evidence {
     pub read_secs: f64,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Interruption {
     pub at_secs: f64,
     pub reason: AbortReason,
@@ -46,13 +48,13 @@ pub struct Interruption {
 }
 
 /// A node, option, state or row, in whichever call.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Part {
     pub asset: Id,
     pub item: Id,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Writer {
     #[default]
     Game,
@@ -61,14 +63,14 @@ pub enum Writer {
     Agent(AgentId, Option<Arc<Part>>),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Change {
     pub at_secs: f64,
     pub value: Value,
     pub by: Writer,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct KeyHistory {
     /// Even of the same value.
     pub last_writer: Writer,
@@ -77,7 +79,7 @@ pub struct KeyHistory {
 }
 
 /// How much a part has been used while the agent was watched.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tally {
     /// Times entered, chosen or fired.
     pub runs: u64,

@@ -4,11 +4,13 @@
 
 use std::collections::HashMap;
 
+use serde::{Deserialize, Serialize};
+
 use crate::asset::{Id, Scope, Type};
 use crate::host::{AbortReason, Status};
 use crate::value::{Entity, Value};
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct AgentView {
     pub now_secs: f64,
     /// Every call of a tree, set or machine in the brain, callers first. The first is the brain itself.
@@ -30,7 +32,7 @@ impl AgentView {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct CallView {
     pub asset: Id,
     /// The calling asset's index in `calls`, and its node, option or state that makes this call.
@@ -42,7 +44,7 @@ pub struct CallView {
     pub scores: Option<Scores>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ItemView {
     /// A row that has fired shows `Success`.
     pub status: ItemStatus,
@@ -55,7 +57,7 @@ pub struct ItemView {
     pub counter: Option<Counter>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ItemStatus {
     #[default]
     Idle,
@@ -65,20 +67,20 @@ pub enum ItemStatus {
     Aborted,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Timer {
     pub elapsed_secs: f32,
     pub total_secs: f32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Counter {
     pub done: u32,
     /// `None` is forever.
     pub of: Option<u32>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scores {
     pub at_secs: f64,
     /// One for each option and target, in the order listed.
@@ -87,7 +89,7 @@ pub struct Scores {
     pub verdict: Verdict,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Candidate {
     pub option: Id,
     pub target: Option<Value>,
@@ -99,7 +101,7 @@ pub struct Candidate {
     pub chosen: bool,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MotiveScore {
     pub motive: Id,
     pub input: f32,
@@ -109,7 +111,7 @@ pub struct MotiveScore {
     pub weight: f32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Barred {
     /// Its `when` is false.
     RuledOut,
@@ -118,7 +120,7 @@ pub enum Barred {
     Failed,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Verdict {
     /// Nothing was running.
     Started,
@@ -134,7 +136,7 @@ pub enum Verdict {
     NothingEligible,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct KeyView {
     /// As expressions write it: `alert`, `team.alert`.
     pub name: String,
@@ -150,7 +152,7 @@ pub struct KeyView {
     pub derived: bool,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct EventView {
     pub name: String,
     pub sender: Entity,
@@ -159,7 +161,7 @@ pub struct EventView {
 }
 
 /// One entry of a watched agent's trace.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Record {
     pub at_secs: f64,
     pub what: Recorded,
@@ -168,7 +170,7 @@ pub struct Record {
 /// A node, option, state or row, by the index of its call in [`AgentView::calls`] and its id.
 pub type ItemRef = (usize, Id);
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Recorded {
     Entered(ItemRef),
     Finished(ItemRef, Status),
@@ -180,7 +182,7 @@ pub enum Recorded {
     Dropped(String, DropReason),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum DropReason {
     Expired,
     InboxFull,

@@ -11,6 +11,7 @@ mod diagnostics;
 mod expressions;
 mod grounds;
 mod laws;
+mod loading;
 mod machines;
 mod random_brains;
 mod reload;

@@ -1,0 +1,53 @@
+//! `wiles pack`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use wiles_runtime::tooling::AssetKind;
+use wiles_runtime::{Diagnostic, Program};
+
+use super::{Failure, Outcome, count, report};
+use crate::examples;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The project's folder
+    dir: PathBuf,
+    /// The file to write, such as game.wiles
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Fail on warnings too
+    #[arg(long)]
+    deny_warnings: bool,
+}
+
+pub fn run(args: Args) -> Outcome {
+    if args.out.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("ron")) {
+        return Err(Failure::Usage("a pack is not RON. End its name with `.wiles`.".to_owned()));
+    }
+    let project = examples::open(&args.dir)?;
+    let assets = project.runtime_assets();
+    let mut problems = project.diagnostics().to_vec();
+    if !problems.iter().any(Diagnostic::is_error)
+        && let Err(uncoded) =
+            Program::compile(&assets, &project.manifest().clone().without_planned())
+    {
+        problems.extend(uncoded.into_iter().filter(Diagnostic::is_error).map(|mut problem| {
+            "host.ron has it as planned: code it and export the manifest, or disable what uses it."
+                .clone_into(&mut problem.remedy);
+            problem
+        }));
+    }
+    report(&project, &problems);
+    if problems.iter().any(|problem| args.deny_warnings || problem.is_error()) {
+        writeln!(io::stderr(), "Nothing was written.")?;
+        return Err(Failure::Reported);
+    }
+
+    let (pack, out) = (assets.to_pack()?, args.out.display());
+    wiles_project::write_atomically(&args.out, &pack)
+        .map_err(|error| io::Error::other(format!("{out} cannot be written: {error}")))?;
+    let packed = project.paths().filter_map(AssetKind::of_path).count();
+    let (packed, bytes) = (count(packed, "asset"), count(pack.len(), "byte"));
+    Ok(writeln!(io::stdout(), "Packed {packed} into {out}: {bytes}.")?)
+}
