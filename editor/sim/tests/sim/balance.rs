@@ -63,5 +63,5 @@ fn full_balance_on_the_seeds_tuned_on() {
 #[test]
 #[ignore = "800 whole runs"]
 fn full_balance_on_other_seeds() {
-    check_balance(90_000..90_200);
+    check_balance(70_000..70_200);
 }

@@ -84,7 +84,7 @@ fn nobody_is_in_a_wall_stuck_on_a_wrong_link_or_too_well_informed() {
 #[ignore = "400 whole runs"]
 fn full_nobody_is_in_a_wall_stuck_on_a_wrong_link_or_too_well_informed() {
     watch_runs(0..200);
-    watch_runs(90_000..90_200);
+    watch_runs(70_000..70_200);
 }
 
 /// Moves one side in a copy of the run. Until it is sensed, the other side must act as in the original.

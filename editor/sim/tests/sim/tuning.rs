@@ -85,7 +85,7 @@ fn removing_the_hiding_motive_makes_the_thief_dither() {
 #[test]
 #[ignore = "1,600 runs"]
 fn full_tuning_stories_hold() {
-    for seeds in [0..200, 90_000..90_200] {
+    for seeds in [0..200, 70_000..70_200] {
         check_boldness(seeds.clone());
         check_dithering(seeds);
     }
