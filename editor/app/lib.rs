@@ -3,6 +3,7 @@
 pub mod cli;
 pub mod examples;
 pub mod forms;
+mod level;
 mod machine;
 mod panels;
 pub mod scenarios;

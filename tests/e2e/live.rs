@@ -15,7 +15,7 @@ const PATROL: &str = "graphs/guard_patrol.tree.ron";
 const HIDE: &str = "motives/danger_hide.motive.ron";
 const GALLERY: &str = "scenarios/gallery.scenario.ron";
 
-fn sim(app: &Driver) -> &Sim {
+pub fn sim(app: &Driver) -> &Sim {
     app.live().sim().expect("a running simulation")
 }
 
@@ -30,7 +30,7 @@ fn ahead(sim: &Sim, ticks: usize) -> Sim {
 }
 
 /// Plays on, through further seeds if need be, to the first tick at which `wanted` finds something.
-fn run_until<T>(app: &mut Driver, wanted: impl Fn(&Sim) -> Option<T>) -> T {
+pub fn run_until<T>(app: &mut Driver, wanted: impl Fn(&Sim) -> Option<T>) -> T {
     for seed in app.live().seed() + 1..20 {
         let mut scout = sim(app).clone();
         while scout.outcome().is_none() {

@@ -5,6 +5,7 @@
 mod cli;
 mod forms;
 mod harness;
+mod level;
 mod live;
 mod live_brains;
 mod machine;
@@ -12,5 +13,6 @@ mod new_guard;
 mod panels;
 mod run;
 mod shell;
+mod simulation;
 mod tree_canvas;
 mod utility;

@@ -18,7 +18,7 @@ pub(super) fn page(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     });
 }
 
-pub(super) fn note(ui: &mut Ui, text: &str) {
+pub fn note(ui: &mut Ui, text: &str) {
     ui.add(Label::new(RichText::new(text).weak()).wrap());
 }
 
@@ -97,7 +97,7 @@ pub(super) fn override_field(
 }
 
 /// A field that picks one of `choices`. It shows `otherwise` if the value is none of them.
-pub(super) fn choice<T: Clone + PartialEq>(
+pub fn choice<T: Clone + PartialEq>(
     ui: &mut Ui,
     label: &str,
     value: &mut T,

@@ -14,7 +14,7 @@ use crate::widgets::{
     button, icon_button, labelled, property_row, section_header, section_header_with, text_field,
 };
 
-const ROLES: [(Role, &str); 3] =
+pub const ROLES: [(Role, &str); 3] =
     [(Role::Guard, "Guard"), (Role::Thief, "Thief"), (Role::Camera, "Camera")];
 const SPAWNABLE: [AssetKind; 4] =
     [AssetKind::Agent, AssetKind::Tree, AssetKind::Utility, AssetKind::Fsm];

@@ -10,6 +10,7 @@ pub(super) fn editor(kind: FileKind) -> Box<dyn Editor> {
         FileKind::Asset(AssetKind::Tree) => Box::new(crate::tree::TreeEditor::default()),
         FileKind::Asset(AssetKind::Board) => Box::new(panels::BoardEditor),
         FileKind::Asset(AssetKind::Agent) => Box::new(panels::AgentEditor::default()),
+        FileKind::Level => Box::new(crate::level::LevelEditor::default()),
         FileKind::Scenario => Box::new(panels::ScenarioEditor),
         FileKind::Host => Box::new(panels::HostEditor),
         FileKind::Asset(AssetKind::Utility) => Box::new(crate::utility::SetEditor::default()),

@@ -100,7 +100,7 @@ static DARK: WorldColors = WorldColors {
     darkness: Color32::from_rgba_premultiplied(2, 4, 14, 135),
     lamplight: Color32::from_rgba_premultiplied(92, 74, 38, 0),
     shade: Color32::from_black_alpha(95),
-    room_name: rgb(0xd9d5cc),
+    room_name: rgb(0xc9c5bd),
     dark_room_name: rgb(0xa6a9b5),
 
     wood: rgb(0x97703f),

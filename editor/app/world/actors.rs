@@ -12,11 +12,13 @@ use crate::theme::{WorldColors, toned};
 /// Half the width of a figure's shoulders, in its own units.
 const SHOULDERS: f32 = 0.42;
 /// In screen points to a unit. Figures stop shrinking here, so that they still face somewhere.
-const LEAST_SCALE: f32 = 16.0;
+const LEAST_SCALE: f32 = 19.0;
+/// A figure of true size would be lost beside the furniture.
+const ENLARGEMENT: f32 = 1.25;
 
 /// The radius that a figure covers on the screen, at a camera's scale.
 pub fn radius_on_screen(scale: f32) -> f32 {
-    scale.max(LEAST_SCALE) * (SHOULDERS + 0.1)
+    (scale * ENLARGEMENT).max(LEAST_SCALE) * (SHOULDERS + 0.1)
 }
 
 pub fn paint_all(pen: &mut Pen, colors: &WorldColors, sim: &Sim) {
@@ -27,7 +29,7 @@ pub fn paint_all(pen: &mut Pen, colors: &WorldColors, sim: &Sim) {
 
 fn paint(pen: &mut Pen, colors: &WorldColors, sim: &Sim, actor: &Actor) {
     let body = &actor.body;
-    let size = (LEAST_SCALE / pen.scale).max(1.0);
+    let size = (LEAST_SCALE / pen.scale).max(ENLARGEMENT);
     if actor.role == Role::Camera {
         return camera(&mut pen.frame(body.pos, body.gaze(), size), colors, actor.marker());
     }
@@ -36,7 +38,7 @@ fn paint(pen: &mut Pen, colors: &WorldColors, sim: &Sim, actor: &Actor) {
     let sway = if struggling { (sim.secs() * 17.0).sin() * 0.25 } else { 0.0 };
     let crouch = if body.posture == Posture::Crouched { 0.82 } else { 1.0 };
     let pen = &mut pen.frame(body.pos, body.facing + sway, size * crouch);
-    let edge = pen.stroke(0.035, colors.ink);
+    let edge = pen.stroke(0.03, toned(coat, -0.65));
     let head = match body.posture {
         Posture::Down | Posture::Crawling => lying(pen, colors, coat, edge),
         _ => {
@@ -51,13 +53,13 @@ fn paint(pen: &mut Pen, colors: &WorldColors, sim: &Sim, actor: &Actor) {
     }
     let pen = &mut pen.frame(head, body.gaze() - body.facing, 1.0);
     if actor.role == Role::Guard {
-        pen.oval((0.17, 0.0), (0.2, 0.16), colors.ink, pen.stroke(0.02, toned(coat, 0.6)));
-        pen.oval(Vec2::ZERO, (0.2, 0.2), toned(coat, 0.75), edge);
+        pen.oval((0.17, 0.0), (0.2, 0.15), colors.ink, pen.stroke(0.015, toned(coat, 0.3)));
+        pen.oval(Vec2::ZERO, (0.18, 0.18), toned(coat, 0.8), edge);
         pen.disc((0.12, 0.0), 0.05, colors.gilt);
     } else {
         pen.convex([(0.1, -0.13), (0.36, 0.0), (0.1, 0.13)], colors.skin, edge);
         pen.oval((0.03, 0.0), (0.19, 0.18), colors.skin, edge);
-        pen.oval((-0.04, 0.0), (0.17, 0.19), colors.ink, Stroke::NONE);
+        pen.oval((-0.04, 0.0), (0.15, 0.17), colors.ink, Stroke::NONE);
     }
 }
 
@@ -70,7 +72,7 @@ fn standing(
     stride: f32,
     grappling: bool,
 ) -> Vec2 {
-    pen.disc(Vec2::ZERO, SHOULDERS + 0.08, colors.shade);
+    pen.disc(Vec2::ZERO, SHOULDERS + 0.13, coat.gamma_multiply(0.3));
     for side in [-1.0, 1.0] {
         pen.oval((0.1 + 0.26 * stride * side, 0.14 * side), (0.17, 0.09), colors.ink, Stroke::NONE);
         let reach = if grappling { 0.42 } else { 0.12 - 0.22 * stride * side };
@@ -78,7 +80,7 @@ fn standing(
         pen.disc(hand + Vec2::X * 0.08, 0.075, colors.skin);
         pen.oval((reach / 2.0, hand.y), (reach.abs() / 2.0 + 0.08, 0.1), toned(coat, -0.2), edge);
     }
-    pen.oval(Vec2::ZERO, (0.25, SHOULDERS), coat, edge);
+    pen.oval(Vec2::ZERO, (0.3, SHOULDERS + 0.03), coat, edge);
     Vec2::new(0.03, 0.0)
 }
 

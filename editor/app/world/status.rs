@@ -8,11 +8,8 @@ use wiles_sim::{Actor, Artwork, Marker, Posture, Role, Sim};
 
 use super::actors::radius_on_screen;
 use super::camera::Camera;
-use super::tags::{BADGE_RADIUS, Tags};
+use super::tags::{BADGE_RADIUS, ROOMY_SCALE, Tags};
 use crate::theme::{Theme, WorldColors, icon};
-
-/// Below this scale, only the selected agent's tag has room for more than its activity.
-const ROOMY_SCALE: f32 = 13.0;
 
 /// The captions of what an agent runs, outermost first, without those that only ask or repeat.
 pub fn activity(project: &Project, sim: &Sim, actor: &Actor) -> Vec<String> {

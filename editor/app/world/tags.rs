@@ -8,6 +8,8 @@ use crate::theme::{Theme, WorldColors, font, size};
 
 const PADDING: egui::Vec2 = vec2(4.0, 1.0);
 pub const BADGE_RADIUS: f32 = 7.0;
+/// Below this scale of a camera, the map has room only for what matters most.
+pub const ROOMY_SCALE: f32 = 13.0;
 
 /// Places tags so that they stay on screen and do not cover each other. The first placed wins.
 pub struct Tags<'a> {

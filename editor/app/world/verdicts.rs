@@ -5,16 +5,18 @@ use glam::Vec2;
 use wiles_project::Project;
 use wiles_runtime::Value;
 use wiles_runtime::tooling::Utility;
-use wiles_sim::{Place, Sim};
+use wiles_sim::{Actor, Place, Sim};
 
 use super::camera::Camera;
 use super::overlays::{Overlay, Overlays};
-use super::tags::{BADGE_RADIUS, Tags};
+use super::tags::{BADGE_RADIUS, ROOMY_SCALE, Tags};
 use crate::theme::{Theme, WorldColors, icon};
 use crate::widgets::describe;
 
 /// A set scores only while it runs. Its verdicts show for this long after.
 const LINGER_SECS: f64 = 2.0;
+/// In metres. That a far place was refused is no news.
+const REFUSALS_WITHIN: f32 = 16.0;
 
 struct Verdict {
     place: Place,
@@ -28,15 +30,23 @@ struct Verdict {
 fn latest(project: &Project, sim: &Sim) -> Vec<Verdict> {
     let has_targets = |set: &&Utility| set.options.iter().any(|option| option.targets.is_some());
     let sets = project.all::<Utility>().map(|(_, set)| set).filter(has_targets);
+    let of_set = |set: &Utility, actor: &Actor| {
+        Some((actor.body.pos, sim.brains().scores(actor.id, &set.id)?))
+    };
     let scorings = sets
-        .flat_map(|set| sim.actors().iter().filter_map(|it| sim.brains().scores(it.id, &set.id)))
-        .filter(|scores| f64::from(sim.secs()) - scores.at_secs < LINGER_SECS);
+        .flat_map(|set| sim.actors().iter().filter_map(move |actor| of_set(set, actor)))
+        .filter(|(_, scores)| f64::from(sim.secs()) - scores.at_secs < LINGER_SECS);
+    let candidates =
+        scorings.flat_map(|(by, it)| it.candidates.into_iter().map(move |it| (by, it)));
     let mut verdicts: Vec<Verdict> = Vec::new();
-    for candidate in scorings.flat_map(|scores| scores.candidates) {
+    for (by, candidate) in candidates {
         let Some(Value::Entity(target)) = candidate.target else { continue };
         let Some((place, at)) = sim.map().place(target) else { continue };
         let (score, chosen) =
             (candidate.barred.is_none().then_some(candidate.total), candidate.chosen);
+        if score.is_none() && at.distance(by) > REFUSALS_WITHIN {
+            continue;
+        }
         match verdicts.iter_mut().find(|it| it.place == place) {
             Some(known) if (known.chosen, known.score) >= (chosen, score) => {}
             Some(known) => (known.chosen, known.score) = (chosen, score),
@@ -78,7 +88,9 @@ pub fn paint(
                 {
                     tags.badge(at, icon::CHECK, fill);
                 }
-                tags.label(at, BADGE_RADIUS, &format!("{score:.2}"), ink);
+                if camera.scale >= ROOMY_SCALE {
+                    tags.label(at, BADGE_RADIUS, &format!("{score:.2}"), ink);
+                }
                 format!("Spot: score {score:.2}")
             }
             (Place::Spot(_), None) if overlays.shows(Overlay::SpotVerdicts) => {

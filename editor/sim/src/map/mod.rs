@@ -132,7 +132,7 @@ impl Map {
         rim
     }
 
-    pub(crate) fn walls_between(&self, from: Vec2, to: Vec2) -> usize {
+    pub fn walls_between(&self, from: Vec2, to: Vec2) -> usize {
         self.sound.crossings(from, to)
     }
 
