@@ -11,6 +11,7 @@ mod live_brains;
 mod machine;
 mod new_guard;
 mod panels;
+mod rewind;
 mod run;
 mod shell;
 mod simulation;

@@ -84,12 +84,9 @@ fn a_guard_built_from_an_empty_graph_patrols_chases_and_is_saved() {
     run_until_running(&mut app, "Patrol");
     app.ticks(30);
     let ahead = rookie(&app).body.pos + Vec2::from_angle(rookie(&app).body.gaze()) * 3.0;
-    app.with_cx(|cx| {
-        cx.with_sim(move |sim| {
-            let actor = sim.actors().iter().find(|actor| actor.role == Role::Thief).unwrap().id;
-            sim.apply(Input::Place { actor, at: ahead });
-        });
-    });
+    let actors = app.live().sim().unwrap().actors();
+    let actor = actors.iter().find(|actor| actor.role == Role::Thief).unwrap().id;
+    app.with_cx(|cx| cx.intervene(Input::Place { actor, at: ahead }));
     run_until_running(&mut app, "Chase");
     assert_eq!(status(&app, "Patrol"), "Aborted");
     app.ticks(20);

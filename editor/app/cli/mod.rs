@@ -4,6 +4,7 @@ mod check;
 mod fmt;
 mod new;
 mod pack;
+mod replay;
 mod report;
 mod run;
 mod trace;
@@ -47,6 +48,8 @@ enum Command {
     Pack(pack::Args),
     /// Simulate a scenario without a window
     Run(run::Args),
+    /// Run a recording again, or open it in the editor
+    Replay(replay::Args),
     /// Run one brain against scripted leaves
     Trace(trace::Args),
 }
@@ -90,6 +93,7 @@ pub fn main() -> ExitCode {
         Some(Command::Fmt(args)) => fmt::run(args),
         Some(Command::Pack(args)) => pack::run(args),
         Some(Command::Run(args)) => run::run(args),
+        Some(Command::Replay(args)) => replay::run(args),
         Some(Command::Trace(args)) => trace::run(args),
     };
     let complain = |status: u8, message: &dyn std::fmt::Display| {
@@ -120,11 +124,12 @@ fn edit(folder: Option<&Path>) -> Outcome {
         )));
     }
     let project = examples::open_or_default(folder)?;
-    crate::shell::run(project).map_err(|error| {
-        let remedy =
-            "The editor needs a display with OpenGL; the commands in `wiles --help` do not.";
-        io::Error::other(format!("the window cannot be opened: {error}. {remedy}")).into()
-    })
+    crate::shell::run(project).map_err(no_window)
+}
+
+fn no_window(error: eframe::Error) -> Failure {
+    let remedy = "The editor needs a display with OpenGL; the commands in `wiles --help` do not.";
+    io::Error::other(format!("the window cannot be opened: {error}. {remedy}")).into()
 }
 
 /// `1 error`, `2 errors`.

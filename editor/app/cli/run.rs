@@ -9,12 +9,13 @@ use rayon::prelude::*;
 use serde::Serialize;
 use wiles_project::Project;
 use wiles_runtime::tooling::{Args as Params, asset_name, locate, suggest};
-use wiles_runtime::{Diagnostic, Diagnostics, Program};
-use wiles_sim::{
-    LogKind, Metrics, Outcome as Ending, Scenario, Setup, Sim, TICKS_PER_SEC, TIMEOUT_TICKS,
-};
+use wiles_runtime::{Diagnostic, Diagnostics};
+use wiles_sim::history::{History, Version};
+use wiles_sim::{LogKind, Metrics, Outcome as Ending, Scenario, Sim, TICKS_PER_SEC};
 
+use super::replay::UNWATCHED;
 use super::{Failure, Outcome, count, report};
+use crate::recording::{self, Sources};
 use crate::{examples, scenarios};
 
 /// Runs are printed in order, a batch at a time. This many for each core keeps the cores busy.
@@ -34,7 +35,7 @@ pub struct Args {
     #[arg(long, value_name = "A..B", value_parser = parse_seeds)]
     seeds: Option<Range<u64>>,
     /// The most ticks to run, at 60 a second
-    #[arg(long, value_name = "N", default_value_t = TIMEOUT_TICKS)]
+    #[arg(long, value_name = "N", default_value_t = u64::MAX, hide_default_value = true)]
     ticks: u64,
     /// Set a parameter of the scenario or of an asset; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = parse_setting)]
@@ -42,6 +43,9 @@ pub struct Args {
     /// Hot-reload the project in DIR before that tick; may be repeated
     #[arg(long, value_name = "TICK=DIR", value_parser = parse_reload)]
     reload: Vec<(u64, PathBuf)>,
+    /// Write the run and its assets to a file, for `wiles replay`
+    #[arg(long, value_name = "FILE", conflicts_with = "seeds")]
+    record: Option<PathBuf>,
     /// Print a line of JSON for each run
     #[arg(long)]
     json: bool,
@@ -76,14 +80,8 @@ fn parse_reload(text: &str) -> Result<(u64, PathBuf), String> {
         .ok_or_else(|| format!("`{dir}` is not a folder"))
 }
 
-/// One version of the assets, ready to run.
-struct Version {
-    setup: Setup,
-    program: Program,
-}
-
 #[derive(Serialize)]
-struct RunLine<'a> {
+pub(super) struct RunLine<'a> {
     scenario: &'a str,
     seed: u64,
     ticks: u64,
@@ -109,7 +107,14 @@ pub fn run(args: Args) -> Outcome {
         Ok(sim)
     };
     let Some(seeds) = args.seeds.clone() else {
-        let sim = simulate(args.seed)?;
+        let sim = match &args.record {
+            Some(file) => {
+                let history = keep_history(&first, &reloads, &args)?;
+                recording::save(&history, file)?;
+                history.sim().clone()
+            }
+            None => simulate(args.seed)?,
+        };
         report(&project, &sim.brains().warnings());
         if args.log {
             print_log(&sim)?;
@@ -136,6 +141,22 @@ pub fn run(args: Args) -> Outcome {
     Ok(())
 }
 
+fn keep_history(
+    first: &Version,
+    reloads: &[(u64, Version)],
+    args: &Args,
+) -> Result<History, Diagnostics> {
+    let mut history = History::start(first.clone(), args.seed, UNWATCHED)?;
+    while history.sim().outcome().is_none() && history.end() < args.ticks {
+        let now = history.end();
+        for (_, next) in reloads.iter().filter(|(tick, _)| *tick == now) {
+            history.reload(next.clone())?;
+        }
+        history.step(|_, _| ());
+    }
+    Ok(history)
+}
+
 /// Reports what is wrong with a project, or with the settings, before it fails.
 fn load(project: &Project, args: &Args) -> Result<Version, Failure> {
     let fail = |errors: Diagnostics| {
@@ -153,9 +174,8 @@ fn load(project: &Project, args: &Args) -> Result<Version, Failure> {
     }
     let (mut assets, mut params) = (project.runtime_assets(), Params::new());
     for (name, value) in &args.set {
-        if Scenario::has_param(name) {
-            params.insert(name.clone(), value.as_str().into());
-        } else if !assets.override_param(name, value) {
+        params.insert(name.clone(), value.as_str().into());
+        if !Scenario::has_param(name) && !assets.override_param(name, value) {
             let declared = project.assets().flat_map(|(_, asset)| asset.params());
             let known = declared
                 .map(|it| it.name.as_str())
@@ -164,10 +184,10 @@ fn load(project: &Project, args: &Args) -> Result<Version, Failure> {
             return Err(Failure::Usage(format!("there is no parameter `{name}`. {remedy}")));
         }
     }
-    let setup = scenarios::set_up(project, &args.scenario, &params).map_err(fail)?;
-    let program = Program::compile(&assets, project.manifest()).map_err(fail)?;
-    match setup.check(&program) {
-        errors if errors.is_empty() => Ok(Version { setup, program }),
+    let (scenario, _) = scenarios::find(project, &args.scenario).map_err(fail)?;
+    let version = Sources::new(project, scenario, &params).build_in(project).map_err(fail)?;
+    match version.setup.check(&version.program) {
+        errors if errors.is_empty() => Ok(version),
         errors => Err(fail(errors.into())),
     }
 }
@@ -207,7 +227,7 @@ fn secs(ticks: u64) -> f64 {
     ticks as f64 / TICKS_PER_SEC as f64
 }
 
-fn print_log(sim: &Sim) -> io::Result<()> {
+pub(super) fn print_log(sim: &Sim) -> io::Result<()> {
     sim.log().iter().try_for_each(|entry| {
         let speaker = entry.actor.filter(|_| entry.kind != LogKind::Game);
         let speaker = speaker.map(|id| format!("{}: ", sim.entity_name(id.into())));
@@ -217,7 +237,7 @@ fn print_log(sim: &Sim) -> io::Result<()> {
 }
 
 impl<'a> RunLine<'a> {
-    fn of(scenario: &'a str, sim: &Sim) -> Self {
+    pub(super) fn of(scenario: &'a str, sim: &Sim) -> Self {
         Self {
             scenario,
             seed: sim.seed(),
@@ -229,7 +249,7 @@ impl<'a> RunLine<'a> {
         }
     }
 
-    fn print(&self, json: bool) -> io::Result<()> {
+    pub(super) fn print(&self, json: bool) -> io::Result<()> {
         if json {
             return writeln!(io::stdout(), "{}", serde_json::to_string(self)?);
         }

@@ -5,7 +5,7 @@ use wiles_runtime::Diagnostics;
 
 use super::command::Call;
 use super::commands::{self, *};
-use super::dialogs::{Errand, FolderForm, Leaving, PathForm};
+use super::dialogs::{Errand, FolderForm, Leaving, PathForm, RecordingForm};
 use super::dock::Dock;
 use super::palette::Palette;
 use super::{
@@ -48,6 +48,10 @@ impl App {
             NEXT_PROBLEM => !project.diagnostics().is_empty() || !live.problems().is_empty(),
             PLAY_PAUSE | RESTART | NEXT_SEED | NEXT_AGENT => live.sim().is_some(),
             STEP => live.can_step(),
+            SAVE_RECORDING => live.sim().is_some(),
+            STEP_BACK | PREVIOUS_DECISION | NEXT_DECISION | TO_PRESENT | FORK => {
+                control_for(command, live).is_some()
+            }
             FASTER | SLOWER => next_speed(live, *command == FASTER).is_some(),
             OPEN_BRAIN => live.agent().is_some(),
             _ => true,
@@ -62,6 +66,9 @@ impl App {
             NEW_PROJECT => self.ask(Dialog::Folder(FolderForm::new(Errand::New, self.project()))),
             OPEN_PROJECT => self.ask(Dialog::Folder(FolderForm::new(Errand::Open, self.project()))),
             SAVE_COPY => self.ask_where_to_save(None),
+            OPEN_RECORDING | SAVE_RECORDING => {
+                self.ask(Dialog::Recording(RecordingForm::new(*command == SAVE_RECORDING, self)));
+            }
             SAVE => self.save_then(ctx, None),
             QUIT => self.leave(ctx, Leaving::Quit),
             SETTINGS => self.request(Request::Open(wiles_project::PROJECT_FILE.to_owned())),
@@ -183,6 +190,10 @@ impl App {
                 self.may_close = true;
                 ctx.send_viewport_cmd(egui::ViewportCommand::Close);
             }
+            Leaving::ForRecording(recording) => {
+                self.workspace.abandon();
+                self.show_recording(ctx, &recording);
+            }
             Leaving::For(folder) => match crate::examples::open(&folder) {
                 Ok(project) => {
                     self.workspace.abandon();
@@ -224,6 +235,12 @@ fn control_for(command: &Command, live: &Live) -> Option<Control> {
         PLAY_PAUSE if live.is_playing() => Control::Pause,
         PLAY_PAUSE => Control::Play,
         STEP => Control::Step,
+        STEP_BACK => Control::Seek(live.sim()?.tick().checked_sub(1)?),
+        PREVIOUS_DECISION | NEXT_DECISION => {
+            Control::Seek(crate::timeline::nearest_decision(live, *command == NEXT_DECISION)?)
+        }
+        TO_PRESENT if live.is_past() => Control::Seek(u64::MAX),
+        FORK if live.is_past() => Control::Fork,
         RESTART => Control::Restart,
         NEXT_SEED => Control::Seed(live.seed().wrapping_add(1)),
         FASTER | SLOWER => Control::Speed(next_speed(live, *command == FASTER)?),

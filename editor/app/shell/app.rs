@@ -8,20 +8,32 @@ use wiles_project::Project;
 use super::dialogs::{self, Leaving};
 use super::workspace::Workspace;
 use super::{Control, Dialog, Live, Preferences, menu_bar, notices, palette, status_bar, tabs};
+use crate::recording::Recording;
 use crate::theme;
 
 const APP_ID: &str = "wiles";
+/// A shorter window starts without the timeline.
+const ROOMY_HEIGHT: f32 = 900.0;
 const PREFERENCES_KEY: &str = "preferences";
 
 /// Opens the editor, and returns when it is closed.
 pub fn run(project: Project) -> eframe::Result {
+    open_window(project, None)
+}
+
+/// Opens the editor on a recording and the assets that it holds.
+pub fn run_recording(recording: Recording) -> eframe::Result {
+    open_window(recording.project(), Some(recording))
+}
+
+fn open_window(project: Project, recording: Option<Recording>) -> eframe::Result {
     let viewport = ViewportBuilder::default()
         .with_app_id(APP_ID)
         .with_title("Wiles")
         .with_inner_size([1600.0, 940.0])
         .with_min_inner_size([900.0, 540.0]);
     let options = eframe::NativeOptions { viewport, ..Default::default() };
-    let create: eframe::AppCreator = Box::new(|creation| {
+    let create: eframe::AppCreator = Box::new(move |creation| {
         let stored = creation.storage.and_then(|kept| eframe::get_value(kept, PREFERENCES_KEY));
         let launch = Launch {
             project,
@@ -29,7 +41,9 @@ pub fn run(project: Project) -> eframe::Result {
             recovery_folder: eframe::storage_dir(APP_ID).map(|folder| folder.join("recovery")),
             playing: true,
         };
-        Ok(Box::new(App::new(&creation.egui_ctx, launch)))
+        let is_first_run = launch.preferences.dock.is_none();
+        let app = App::open(&creation.egui_ctx, launch, recording.as_ref());
+        Ok(Box::new(App { timeline_if_room: is_first_run, ..app }))
     });
     eframe::run_native(APP_ID, options, create)
 }
@@ -49,17 +63,33 @@ pub struct App {
     /// The user has said what to do with unsaved work.
     pub(super) may_close: bool,
     title: String,
+    /// The timeline is to be opened once the window's size is known, if that is tall enough.
+    timeline_if_room: bool,
 }
 
 impl App {
     pub fn new(ctx: &Context, launch: Launch) -> Self {
+        Self::open(ctx, launch, None)
+    }
+
+    fn open(ctx: &Context, launch: Launch, recording: Option<&Recording>) -> Self {
         let Launch { project, preferences, recovery_folder, playing } = launch;
         theme::install(ctx);
         ctx.set_zoom_factor(preferences.zoom.unwrap_or(1.0).clamp(0.5, 4.0));
         let workspace = Workspace::new(project, &preferences);
-        let title = String::new();
-        let mut app = Self { workspace, preferences, recovery_folder, may_close: false, title };
-        app.start(ctx, playing);
+        let (title, timeline_if_room) = (String::new(), false);
+        let mut app = Self {
+            workspace,
+            preferences,
+            recovery_folder,
+            may_close: false,
+            title,
+            timeline_if_room,
+        };
+        match recording {
+            Some(recording) => app.workspace.start_from(ctx, recording),
+            None => app.start(ctx, playing),
+        }
         app
     }
 
@@ -94,6 +124,11 @@ impl App {
         let playing = self.live().is_playing() || self.live().sim().is_none();
         self.workspace = Workspace::new(project, &self.preferences());
         self.start(ctx, playing);
+    }
+
+    pub(super) fn show_recording(&mut self, ctx: &Context, recording: &Recording) {
+        self.workspace = Workspace::new(recording.project(), &self.preferences());
+        self.workspace.start_from(ctx, recording);
     }
 
     fn start(&mut self, ctx: &Context, playing: bool) {
@@ -136,6 +171,9 @@ impl eframe::App for App {
     }
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        if std::mem::take(&mut self.timeline_if_room) && ui.max_rect().height() >= ROOMY_HEIGHT {
+            self.workspace.dock.show_tool(super::Tool::Timeline);
+        }
         self.workspace.begin_frame(ui);
         self.run_commands(ui);
         menu_bar::show(ui, &mut self.workspace);

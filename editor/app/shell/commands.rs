@@ -18,6 +18,8 @@ pub const SAVE: Command = Command::new("Save all").icon(icon::FLOPPY_DISK).keys(
 pub const SAVE_ASSET: Command =
     Command::new("Save this asset").icon(icon::FLOPPY_DISK_BACK).keys(CTRL_SHIFT, Key::S);
 pub const SAVE_COPY: Command = Command::new("Save project as…").icon(icon::COPY_SIMPLE);
+pub const OPEN_RECORDING: Command = Command::new("Open recording…").icon(icon::FILM_REEL);
+pub const SAVE_RECORDING: Command = Command::new("Save recording…").icon(icon::RECORD);
 pub const SETTINGS: Command = Command::new("Project settings").icon(icon::GEAR_SIX);
 pub const CLOSE_TAB: Command = Command::new("Close tab").icon(icon::X).keys(CTRL, Key::W);
 pub const QUIT: Command = Command::new("Quit").icon(icon::SIGN_OUT).keys(CTRL, Key::Q);
@@ -58,6 +60,15 @@ pub const RESET_LAYOUT: Command = Command::new("Reset layout").icon(icon::LAYOUT
 
 pub const PLAY_PAUSE: Command = Command::new("Play or pause").icon(icon::PLAY_PAUSE).key(Key::F5);
 pub const STEP: Command = Command::new("Step one tick").icon(icon::SKIP_FORWARD).key(Key::F6);
+pub const STEP_BACK: Command =
+    Command::new("Step back one tick").icon(icon::SKIP_BACK).keys(Modifiers::SHIFT, Key::F6);
+pub const PREVIOUS_DECISION: Command =
+    Command::new("Previous decision").icon(icon::CARET_DOUBLE_LEFT).keys(CTRL, Key::Comma);
+pub const NEXT_DECISION: Command =
+    Command::new("Next decision").icon(icon::CARET_DOUBLE_RIGHT).keys(CTRL, Key::Period);
+pub const TO_PRESENT: Command =
+    Command::new("Return to the present").icon(icon::ARROW_LINE_RIGHT).keys(CTRL, Key::F6);
+pub const FORK: Command = Command::new("Fork the run here").icon(icon::GIT_FORK);
 pub const RESTART: Command =
     Command::new("Restart").icon(icon::ARROW_COUNTER_CLOCKWISE).keys(Modifiers::SHIFT, Key::F5);
 pub const NEXT_SEED: Command = Command::new("Restart with the next seed")
@@ -86,6 +97,7 @@ pub(super) const MENUS: [Menu; 6] = [
         &[
             &[NEW_ASSET, NEW_PROJECT, OPEN_PROJECT, OPEN_RECENT],
             &[SAVE, SAVE_ASSET, SAVE_COPY],
+            &[OPEN_RECORDING, SAVE_RECORDING],
             &[SETTINGS],
             &[CLOSE_TAB, QUIT],
         ],
@@ -104,6 +116,7 @@ pub(super) const MENUS: [Menu; 6] = [
         "Run",
         &[
             &[PLAY_PAUSE, STEP, RESTART, NEXT_SEED],
+            &[STEP_BACK, PREVIOUS_DECISION, NEXT_DECISION, TO_PRESENT, FORK],
             &[FASTER, SLOWER],
             &[CHOOSE_SCENARIO, NEXT_AGENT, OPEN_BRAIN],
         ],

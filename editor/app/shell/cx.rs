@@ -5,8 +5,8 @@ use std::hash::Hash;
 use egui::{Context, Ui};
 use wiles_project::{Documents, Project, Refusal, Symbol};
 use wiles_runtime::tooling::Id;
-use wiles_runtime::{AgentId, Diagnostic, Diagnostics};
-use wiles_sim::Sim;
+use wiles_runtime::{AgentId, Diagnostic};
+use wiles_sim::history::Intervention;
 
 use super::command::{Call, Switchboard};
 use super::navigation::Navigation;
@@ -14,7 +14,6 @@ use super::{Command, Control, Dialog, Live, Pane, Tool};
 use crate::widgets::Tone;
 
 type Change = Box<dyn FnOnce(&mut Documents)>;
-type Provocation = Box<dyn FnOnce(&mut Sim) -> Result<(), Diagnostics>>;
 type Operation = Box<dyn FnOnce(&mut Project) -> Result<(), Refusal>>;
 
 /// Carried out in order once the frame is drawn.
@@ -38,7 +37,7 @@ pub(crate) enum Request {
     Ask(Dialog),
     Notify(Tone, String),
     Control(Control),
-    WithSim(Provocation),
+    Intervene(Intervention),
     OpenBrain(AgentId),
 }
 
@@ -211,20 +210,9 @@ impl<'a> Cx<'a> {
         self.request(Request::Control(control));
     }
 
-    /// Changes the running simulation between two ticks.
-    pub fn with_sim(&mut self, change: impl FnOnce(&mut Sim) + 'static) {
-        self.try_with_sim(|sim| {
-            change(sim);
-            Ok(())
-        });
-    }
-
-    /// As [`Self::with_sim`], and tells the user if it fails.
-    pub fn try_with_sim(
-        &mut self,
-        change: impl FnOnce(&mut Sim) -> Result<(), Diagnostics> + 'static,
-    ) {
-        self.request(Request::WithSim(Box::new(change)));
+    /// Changes the run between two ticks, which forks it if the past is shown.
+    pub fn intervene(&mut self, intervention: impl Into<Intervention>) {
+        self.request(Request::Intervene(intervention.into()));
     }
 
     /// Says whether one of this pane's commands is available, and returns true if it is to run now.

@@ -1,6 +1,6 @@
 //! The arrangement of panes.
 
-use egui_tiles::{Container, Linear, LinearDir, Tile, TileId, Tiles, Tree};
+use egui_tiles::{Container, ContainerKind, Linear, LinearDir, Tile, TileId, Tiles, Tree};
 use serde::{Deserialize, Serialize};
 
 use super::{Pane, Tool};
@@ -67,7 +67,30 @@ impl Dock {
     }
 
     pub fn show_tool(&mut self, tool: Tool) {
+        if tool == Tool::Timeline && !self.has(&Pane::Tool(tool)) {
+            self.add_strip(Pane::Tool(tool));
+        }
         self.show(Pane::Tool(tool), &Pane::Tool(tool.neighbour()));
+    }
+
+    /// Puts a pane at the foot of the column that holds the simulation, if there is one.
+    fn add_strip(&mut self, pane: Pane) -> Option<()> {
+        const SHARE_OF_OTHERS: f32 = 0.27;
+        let tiles = &mut self.tree.tiles;
+        let above = tiles.find_pane(&Pane::Tool(Tool::Simulation));
+        let ancestors = std::iter::successors(above, |&id| tiles.parent_of(id));
+        let column = ancestors.take(tiles.len()).find(|&id| {
+            tiles.get_container(id).is_some_and(|it| it.kind() == ContainerKind::Vertical)
+        })?;
+        let pane = tiles.insert_pane(pane);
+        let strip = tiles.insert_tab_tile(vec![pane]);
+        let Tile::Container(Container::Linear(column)) = tiles.get_mut(column)? else {
+            return None;
+        };
+        let others: f32 = column.children.iter().map(|&child| column.shares[child]).sum();
+        column.shares.set_share(strip, others * SHARE_OF_OTHERS);
+        column.add_child(strip);
+        Some(())
     }
 
     /// Brings an editor to the front, opening it next to that of `beside` if need be.

@@ -26,6 +26,7 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
                 for command in [SAVE, REDO, UNDO] {
                     workspace.desk.switchboard.button(ui, &Call::global(&command));
                 }
+                super::past::sign(ui, &mut workspace.cx(ui, Pane::NoAsset));
             });
         });
     });

@@ -34,13 +34,15 @@ pub enum Tool {
     Search,
     History,
     Guide,
+    Timeline,
 }
 
 impl Tool {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Assets,
         Self::Inspector,
         Self::Simulation,
+        Self::Timeline,
         Self::Scores,
         Self::Blackboard,
         Self::Problems,
@@ -67,6 +69,7 @@ impl Tool {
             Self::Problems => ("Problems", icon::WARNING_CIRCLE),
             Self::Search => ("Search", icon::MAGNIFYING_GLASS),
             Self::History => ("History", icon::CLOCK_COUNTER_CLOCKWISE),
+            Self::Timeline => ("Timeline", icon::FILM_STRIP),
             Self::Guide => ("Try this", icon::LIGHTBULB),
         }
     }
@@ -77,7 +80,7 @@ impl Tool {
             Self::Assets | Self::Blackboard => Self::Inspector,
             Self::Search | Self::History => Self::Assets,
             Self::Inspector | Self::Guide => Self::Blackboard,
-            Self::Simulation | Self::Problems => Self::Scores,
+            Self::Simulation | Self::Timeline | Self::Problems => Self::Scores,
             Self::Scores => Self::Problems,
         }
     }

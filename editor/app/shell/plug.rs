@@ -6,6 +6,7 @@ use egui::Ui;
 use wiles_project::Project;
 use wiles_runtime::AgentId;
 use wiles_sim::Sim;
+use wiles_sim::history::Trace;
 
 use super::{Command, Cx};
 
@@ -35,8 +36,31 @@ pub trait Panel {
 
 /// Keeps a history of the simulation, whether or not any pane shows it.
 pub trait Observer: Any {
-    /// Called after every tick, with the selected agent.
-    fn tick(&mut self, sim: &Sim, agent: Option<AgentId>, project: &Project);
+    /// Called once for each tick, when it first runs, with the selected agent.
+    fn tick(&mut self, _sim: &Sim, _agent: Option<AgentId>, _project: &Project) {}
+
+    /// Called after every tick that is played or stepped, in the past too, but never during a seek.
+    fn played(&mut self, _played: &Played) -> Flow {
+        Flow::Go
+    }
+
+    /// What came after this tick is no longer part of the run.
+    fn fork(&mut self, _sim: &Sim) {}
 
     fn restart(&mut self);
+}
+
+/// A tick that has just been played.
+pub struct Played<'a> {
+    pub sim: &'a Sim,
+    pub project: &'a Project,
+    pub trace: &'a Trace,
+    /// False when the past is played again.
+    pub is_new: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flow {
+    Go,
+    Pause,
 }

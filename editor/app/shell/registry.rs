@@ -32,6 +32,7 @@ pub(super) fn panel(tool: Tool) -> Option<Box<dyn Panel>> {
         Tool::Guide => Box::new(panels::Guide),
         Tool::Scores => Box::new(crate::utility::ScoresPanel::default()),
         Tool::Simulation => Box::new(crate::world::SimulationPanel::default()),
+        Tool::Timeline => Box::new(crate::timeline::TimelinePanel::default()),
         Tool::Inspector => return None,
     })
 }

@@ -62,6 +62,9 @@ fn run_state(ui: &mut Ui, cx: &mut Cx) {
     if item(ui, glyph, color, state).on_hover_text(commands::PLAY_PAUSE.name).clicked() {
         cx.choose(&commands::PLAY_PAUSE);
     }
+    if item(ui, Tool::Timeline.icon(), theme.subdued, "Timeline").clicked() {
+        cx.request(Request::Show(Tool::Timeline));
+    }
     let scenario =
         format!("{}, seed {}", title_of(live.scenario().unwrap_or_default()), live.seed());
     let chooser = item(ui, icon::FILM_SLATE, theme.subdued, &scenario);
@@ -82,7 +85,9 @@ fn run_state(ui: &mut Ui, cx: &mut Cx) {
 }
 
 fn state_of(live: &Live, theme: &Theme) -> (&'static str, Color32, &'static str) {
-    if live.is_playing() {
+    if live.is_playing() && live.is_past() {
+        (icon::PLAY, theme.warning, "Replaying")
+    } else if live.is_playing() {
         (icon::PLAY, theme.success, "Running")
     } else if live.can_step() {
         (icon::PAUSE, theme.subdued, "Paused")

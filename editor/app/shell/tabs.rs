@@ -23,6 +23,7 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
         let mut tree = alone
             .unwrap_or_else(|| std::mem::replace(&mut workspace.dock.tree, Tree::empty("dock")));
         tree.ui(&mut Tabs { workspace, theme }, ui);
+        super::past::outline(ui, &workspace.live);
         if is_docked {
             workspace.dock.tree = tree;
         }
@@ -114,8 +115,13 @@ impl Tabs<'_> {
             && pane.path().is_some_and(|path| active.as_deref() == Some(path))
             && ui.memory(|memory| memory.focused().is_none());
         let focused = inspected || desk.focus.as_ref() == Some(pane);
+        let then = super::past::project_for(live, pane, active.as_deref());
+        let egui = ui.ctx().clone();
         let mut cx =
-            Cx { project, live, desk, egui: ui.ctx().clone(), pane: pane.clone(), focused };
+            Cx { project: then.unwrap_or(project), live, desk, egui, pane: pane.clone(), focused };
+        if let Some(path) = pane.path() {
+            super::past::changed_since(ui, &mut cx, project, path);
+        }
         match (pane, active) {
             (Pane::Asset(path), _) => editor_frame::editor(ui, &mut cx, plugs.editor(path), path),
             (Pane::NoAsset, _) => editor_frame::no_editor(ui, &mut cx),

@@ -141,7 +141,7 @@ impl Workspace {
         self.reconcile(ctx);
         self.desk.switchboard.end_frame(ctx);
         self.keep_recovery_current(ctx);
-        if self.live.is_playing() {
+        if self.live.is_playing() || self.live.heading().is_some() {
             ctx.request_repaint();
         }
     }
@@ -153,8 +153,8 @@ impl Workspace {
                 self.notices.message = None;
                 let key = key.or(self.gestures.key_for_edit(&label));
                 let edit = Edit::new(&label).showing(&path);
-                self.project
-                    .edit(if let Some(key) = key { edit.merging(key) } else { edit }, change);
+                let edit = if let Some(key) = key { edit.merging(key) } else { edit };
+                self.edit_as_shown(edit, &path, change);
             }
             Request::Apply(operation) => {
                 let result = operation(&mut self.project);
@@ -182,8 +182,8 @@ impl Workspace {
             Request::Ask(dialog) => self.dialog = Some(dialog),
             Request::Notify(tone, text) => self.notices.say(tone, text),
             Request::Control(control) => self.live.control(&self.project, control),
-            Request::WithSim(change) => {
-                if let Some(Err(problems)) = self.live.change_sim(change) {
+            Request::Intervene(intervention) => {
+                if let Err(problems) = self.live.intervene(intervention) {
                     problems.iter().for_each(|problem| self.notices.fail(problem));
                 }
             }

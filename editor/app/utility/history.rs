@@ -9,6 +9,7 @@ use wiles_runtime::tooling::{Candidate, Id, Scores, Verdict};
 const SAMPLE_SECS: f64 = 0.05;
 /// Two minutes, unless the set switches more often than it is sampled.
 const MOST_SAMPLES: usize = 2400;
+const MOST_SWITCHES: usize = 256;
 const MOST_INPUTS: usize = 4096;
 
 /// Each option's score at one time.
@@ -36,12 +37,17 @@ impl Sample {
 #[derive(Default)]
 pub struct Timeline {
     pub samples: VecDeque<Sample>,
-    /// The scoring that last changed the choice, and the option that it displaced.
-    pub last_switch: Option<(Scores, Option<Id>)>,
+    /// The scorings that changed the choice, each with the option that it displaced.
+    switches: VecDeque<(Scores, Option<Id>)>,
     last_winner: Option<Id>,
 }
 
 impl Timeline {
+    /// The scoring that had last changed the choice by `now_secs`, and the option that it displaced.
+    pub fn last_switch(&self, now_secs: f64) -> Option<&(Scores, Option<Id>)> {
+        self.switches.iter().rfind(|(scores, _)| scores.at_secs <= now_secs)
+    }
+
     /// Whether `scores` was kept: a switch always is, and otherwise one in a few ticks.
     fn push(&mut self, scores: &Scores) -> bool {
         let winner = scores.candidates.iter().find(|one| one.chosen).map(|one| &one.option);
@@ -53,7 +59,10 @@ impl Timeline {
         }
         if winner.is_some() && (switched || scores.verdict == Verdict::Outscored) {
             let displaced = std::mem::replace(&mut self.last_winner, winner.cloned());
-            self.last_switch = Some((scores.clone(), displaced));
+            if self.switches.len() == MOST_SWITCHES {
+                self.switches.pop_front();
+            }
+            self.switches.push_back((scores.clone(), displaced));
         }
         if self.samples.len() == MOST_SAMPLES {
             self.samples.pop_front();
@@ -122,6 +131,14 @@ impl History {
         }
     }
 
+    pub fn forget_from(&mut self, secs: f64) {
+        for timeline in self.timelines.values_mut() {
+            timeline.samples.retain(|sample| sample.at_secs < secs);
+            timeline.switches.retain(|(scores, _)| scores.at_secs < secs);
+            timeline.last_winner = timeline.samples.iter().rev().find_map(Sample::winner).cloned();
+        }
+    }
+
     pub fn timeline(&self, agent: AgentId, set: &Id) -> Option<&Timeline> {
         self.timelines.get(&(agent, set.clone()))
     }
@@ -183,7 +200,7 @@ mod tests {
         let timeline = timeline(&history);
         assert!(timeline.samples.len() < 25);
         assert!(timeline.samples.iter().any(|sample| sample.winner() == Some(&"b".into())));
-        assert_eq!(timeline.last_switch.as_ref().unwrap().1, Some("b".into()));
+        assert_eq!(timeline.last_switch(1.0).unwrap().1, Some("b".into()));
     }
 
     #[test]

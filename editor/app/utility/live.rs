@@ -28,6 +28,10 @@ impl Observer for Recorder {
         }
     }
 
+    fn fork(&mut self, sim: &Sim) {
+        self.0.forget_from(sim.brains().now().as_secs_f64());
+    }
+
     fn restart(&mut self) {
         *self = Self::default();
     }

@@ -185,7 +185,7 @@ fn reasons(
     history: Option<&Timeline>,
     is_running: bool,
 ) {
-    let switch = history.and_then(|history| history.last_switch.as_ref());
+    let switch = history.and_then(|history| history.last_switch(scores.at_secs));
     let displaced = switch.and_then(|(_, displaced)| displaced.as_ref());
     let mut now = explain::verdict(set, scores, displaced);
     if !is_running {

@@ -15,7 +15,8 @@ pub fn show(ui: &mut Ui, set: &Utility, timeline: &Timeline, now_secs: f64, wind
     let start_secs = (now_secs - window_secs).max(0.0);
     let first =
         timeline.samples.partition_point(|sample| sample.at_secs < start_secs).saturating_sub(1);
-    let samples: Vec<&Sample> = timeline.samples.range(first..).collect();
+    let samples: Vec<&Sample> =
+        timeline.samples.range(first..).take_while(|it| it.at_secs < now_secs).collect();
     // A longer silence means that the set was not running.
     let gap_secs = 0.5 + 2.0 * f64::from(constant(&set.every_secs, &set.params).unwrap_or(0.0));
     let spells: Vec<&[&Sample]> =

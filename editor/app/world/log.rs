@@ -16,7 +16,7 @@ pub fn clock(tick: u64) -> String {
     format!("{}:{:02}", secs / 60, secs % 60)
 }
 
-fn sentence(sim: &Sim, entry: &LogEntry) -> String {
+pub fn sentence(sim: &Sim, entry: &LogEntry) -> String {
     let who = entry.actor.and_then(|id| sim.actor(id)).map_or("Somebody", |actor| &actor.name);
     match entry.kind {
         LogKind::Game => entry.text.to_string(),

@@ -10,7 +10,7 @@ mod overlays;
 pub mod pen;
 mod pointer;
 pub mod scenery;
-mod status;
+pub mod status;
 pub mod tags;
 pub mod transport;
 mod verdicts;
@@ -157,6 +157,7 @@ impl SimulationPanel {
         self.scenery.paint(ui, camera, sim.map(), taken.collect());
         camera.paint(ui, |pen| overlays.paint(pen, colors, sim, cx.live.agent()));
         status::theft(ui, camera, sim);
+        crate::timeline::paint_ghost(ui, camera, cx.live);
         camera.paint(ui, |pen| {
             if let Some(actor) = selected {
                 let radius = (actors::radius_on_screen(pen.scale) + 1.0) / pen.scale;

@@ -93,11 +93,11 @@ impl SimulationPanel {
 }
 
 fn make_noise(cx: &mut Cx, at: Vec2) {
-    cx.with_sim(move |sim| sim.apply(Input::Noise { at, radius: NOISE_RADIUS }));
+    cx.intervene(Input::Noise { at, radius: NOISE_RADIUS });
 }
 
 fn place(cx: &mut Cx, actor: AgentId, at: Vec2) {
-    cx.with_sim(move |sim| sim.apply(Input::Place { actor, at }));
+    cx.intervene(Input::Place { actor, at });
 }
 
 fn floor_menu(ui: &mut Ui, cx: &mut Cx, sim: &Sim, at: Vec2) {

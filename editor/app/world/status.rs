@@ -23,7 +23,7 @@ pub fn activity(project: &Project, sim: &Sim, actor: &Actor) -> Vec<String> {
 }
 
 /// A tree's root always runs, so its caption tells nothing.
-fn root_has_caption<'a>(project: &'a Project, mut id: &'a Id) -> bool {
+pub fn root_has_caption<'a>(project: &'a Project, mut id: &'a Id) -> bool {
     const MOST_BASES: usize = 16;
     for _ in 0..MOST_BASES {
         match project.find(id) {

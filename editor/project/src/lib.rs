@@ -10,6 +10,7 @@ mod document;
 mod files;
 mod folder;
 mod history;
+mod past;
 mod project;
 mod recovery;
 mod refactor;

@@ -31,7 +31,7 @@ pub struct Project {
     pub(crate) recovery: Option<Recovery>,
     revision: u64,
     logic_revision: u64,
-    revisions: HashMap<Arc<str>, u64>,
+    pub(crate) revisions: HashMap<Arc<str>, u64>,
 }
 
 impl Deref for Project {
@@ -49,7 +49,7 @@ fn next_revision() -> u64 {
 }
 
 impl Project {
-    fn empty(root: Option<PathBuf>, setup: Setup) -> Self {
+    pub(crate) fn empty(root: Option<PathBuf>, setup: Setup) -> Self {
         let revision = next_revision();
         Self {
             setup,

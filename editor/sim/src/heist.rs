@@ -13,7 +13,7 @@ use crate::hash::StateHasher;
 use crate::map::Place;
 use crate::world::{Clue, DT, LogKind, Posture, SoundKind, TICKS_PER_SEC, World};
 
-/// A run times out after ten minutes of game time.
+/// How long a run lasts at most, unless its scenario sets another `time_limit_secs`.
 pub const TIMEOUT_TICKS: u64 = 600 * TICKS_PER_SEC;
 /// How near one must stand to an artwork's viewpoint, a spot or an exit to use it.
 pub(crate) const ARMS_LENGTH: f32 = 1.2;
@@ -239,7 +239,8 @@ impl Heist {
             self.advance_struggle(world, index);
         }
         self.count(world);
-        if self.outcome.is_none() && world.tick + 1 >= TIMEOUT_TICKS {
+        let last_tick = (world.figures.time_limit_secs * TICKS_PER_SEC as f32) as u64;
+        if self.outcome.is_none() && world.tick + 1 >= last_tick {
             world.note(None, LogKind::Game, "Time runs out");
             self.outcome = Some(Outcome::Timeout);
         }

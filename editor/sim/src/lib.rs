@@ -9,6 +9,7 @@ mod files;
 pub mod geometry;
 mod hash;
 mod heist;
+pub mod history;
 mod host;
 mod map;
 mod setup;

@@ -2,6 +2,7 @@
 
 mod frames;
 mod measure;
+mod seek;
 mod tree;
 
 use std::error::Error;
@@ -9,7 +10,8 @@ use std::process::ExitCode;
 
 type Workload = fn() -> Result<serde_json::Value, Box<dyn Error>>;
 
-const WORKLOADS: &[(&str, Workload)] = &[("tree", tree::run), ("frames", frames::run)];
+const WORKLOADS: &[(&str, Workload)] =
+    &[("tree", tree::run), ("frames", frames::run), ("seek", seek::run)];
 
 fn main() -> ExitCode {
     let name = std::env::args().nth(1).unwrap_or_default();

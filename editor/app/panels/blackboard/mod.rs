@@ -173,11 +173,8 @@ fn declaration<'a>(
 }
 
 fn write(cx: &mut Cx, agent: AgentId, key: &KeyView, value: Value) {
-    let (name, call) = (key.name.clone(), key.call);
-    cx.try_with_sim(move |sim| match call {
-        Some(call) => sim.brains_mut().set_local(agent, call, &name, value),
-        None => sim.brains_mut().set_value(agent, &name, value),
-    });
+    let (key, call) = (key.name.clone(), key.call.unwrap_or_default());
+    cx.intervene(wiles_sim::history::Intervention::SetKey { agent, call, key, value });
 }
 
 fn inbox(ui: &mut Ui, cx: &Cx, view: &AgentView) {

@@ -1,6 +1,6 @@
 //! Choosing a project's folder. It can be typed, since not every desktop has a file dialog.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use egui::Ui;
 use wiles_project::Project;
@@ -79,9 +79,7 @@ impl FolderForm {
     }
 
     fn carry_out(&self, ui: &Ui, app: &mut App) -> Result<(), Diagnostics> {
-        let typed = self.folder.trim();
-        let in_home = typed.strip_prefix("~/").zip(std::env::home_dir());
-        let folder = in_home.map_or_else(|| PathBuf::from(typed), |(rest, home)| home.join(rest));
+        let folder = super::typed_path(&self.folder);
         let leaving = match &self.errand {
             Errand::New => {
                 examples::create(&folder, !self.with_examples)?;

@@ -2,6 +2,7 @@
 
 mod asset_path;
 mod folder;
+mod recording;
 mod shortcuts;
 
 use std::collections::BTreeSet;
@@ -11,6 +12,7 @@ use egui::{Align, Context, Frame, Key, Layout, Modal, Modifiers, RichText, Ui};
 
 pub(crate) use asset_path::PathForm;
 pub(super) use folder::{Errand, FolderForm};
+pub(super) use recording::RecordingForm;
 
 use super::{App, FileKind, title_of};
 use crate::theme::{Theme, font, size};
@@ -22,6 +24,7 @@ pub(crate) enum Dialog {
     MoveAsset { from: String, form: PathForm },
     DeleteUsed { path: String, users: BTreeSet<String> },
     Folder(FolderForm),
+    Recording(RecordingForm),
     Shortcuts,
 }
 
@@ -30,6 +33,7 @@ pub(crate) enum Dialog {
 pub(crate) enum Leaving {
     Quit,
     For(PathBuf),
+    ForRecording(std::sync::Arc<crate::recording::Recording>),
 }
 
 #[derive(PartialEq, Eq)]
@@ -63,6 +67,7 @@ pub(super) fn show(ctx: &Context, app: &mut App) {
             Dialog::MoveAsset { from, form } => form.move_from(ui, &mut app.cx(ctx), from),
             Dialog::DeleteUsed { path, users } => delete_used(ui, app, path, users),
             Dialog::Folder(form) => form.show(ui, app),
+            Dialog::Recording(form) => form.show(ui, app),
             Dialog::Shortcuts => shortcuts::show(ui),
         }
     });
@@ -130,6 +135,11 @@ fn delete_used(ui: &mut Ui, app: &mut App, path: &str, users: &BTreeSet<String>)
         app.cx(ui).apply(move |project| project.delete(&path));
     }
     answer
+}
+
+fn typed_path(text: &str) -> PathBuf {
+    let in_home = text.trim().strip_prefix("~/").zip(std::env::home_dir());
+    in_home.map_or_else(|| PathBuf::from(text.trim()), |(rest, home)| home.join(rest))
 }
 
 /// Puts the keyboard in a dialog's first field, with its text selected, unless it is elsewhere.

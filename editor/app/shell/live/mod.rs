@@ -1,17 +1,21 @@
 //! The simulation that runs beside the editors, and follows every edit.
 
+mod past;
 mod reload;
 
 use std::any::Any;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use wiles_project::Project;
 use wiles_runtime::tooling::{AgentView, Args, Asset, AssetKind, Id, Utility};
 use wiles_runtime::{AgentId, Diagnostic};
+use wiles_sim::history::{History, Keeping, Version};
 use wiles_sim::{Sim, TICKS_PER_SEC};
 
-use super::{Observer, registry};
-use reload::Build;
+use super::{Flow, Observer, Played, registry};
+use crate::recording::{Divergence, Sources};
+use past::Then;
 
 /// After a longer frame the simulation falls behind rather than leap ahead.
 const LONGEST_FRAME_SECS: f32 = 0.1;
@@ -25,6 +29,13 @@ pub enum Control {
     Pause,
     /// Pauses, and runs one tick.
     Step,
+    /// Pauses, and shows this tick or else the newest.
+    Seek(u64),
+    /// Runs up to this tick, or to the end of the run, as fast as the window allows, and pauses.
+    RunTo(u64),
+    /// Goes on from the past tick that is shown, with the project's assets as they are now.
+    Fork,
+    ForgetGhost,
     Restart,
     Speed(f32),
     /// Restarts with this seed.
@@ -37,9 +48,15 @@ pub enum Control {
 }
 
 pub struct Live {
-    sim: Option<Sim>,
+    history: Option<History>,
+    then: Option<Then>,
+    /// The tick that a seek of several frames is on its way to.
+    heading: Option<u64>,
+    divergence: Option<Divergence>,
     /// The last version that had no errors, which is the one that runs.
-    good: Option<Build>,
+    good: Option<Version>,
+    /// What was last built, with or without errors.
+    seen: Option<Arc<Sources>>,
     /// The project's logic revision when it was last built; `None` asks for another build.
     built_from: Option<u64>,
     scenario: Option<String>,
@@ -65,8 +82,12 @@ impl Live {
 
     pub(super) fn new(scenario: Option<String>) -> Self {
         Self {
-            sim: None,
+            history: None,
+            then: None,
+            heading: None,
+            divergence: None,
             good: None,
+            seen: None,
             built_from: None,
             scenario,
             overrides: Args::new(),
@@ -86,13 +107,14 @@ impl Live {
         }
     }
 
+    /// The run at the tick that is shown.
     pub fn sim(&self) -> Option<&Sim> {
-        self.sim.as_ref()
+        self.history().map(History::sim)
     }
 
     /// Why there is no simulation, and what to do about it.
     pub fn idle_reason(&self) -> Option<&str> {
-        self.sim.is_none().then_some(self.idle_reason)
+        self.history.is_none().then_some(self.idle_reason)
     }
 
     /// The selected agent.
@@ -106,11 +128,11 @@ impl Live {
     }
 
     pub fn agents(&self) -> Vec<AgentId> {
-        self.sim.iter().flat_map(Sim::actors).map(|actor| actor.id).collect()
+        self.sim().into_iter().flat_map(Sim::actors).map(|actor| actor.id).collect()
     }
 
     pub fn agent_name(&self, agent: AgentId) -> String {
-        self.sim.as_ref().map_or_else(|| agent.to_string(), |sim| sim.entity_name(agent.into()))
+        self.sim().map_or_else(|| agent.to_string(), |sim| sim.entity_name(agent.into()))
     }
 
     pub fn observer<T: Observer>(&self) -> Option<&T> {
@@ -122,12 +144,12 @@ impl Live {
     }
 
     pub fn can_step(&self) -> bool {
-        self.sim.as_ref().is_some_and(|sim| sim.outcome().is_none())
+        self.sim().is_some_and(|sim| sim.outcome().is_none())
     }
 
     /// Whether an error keeps the agents on an earlier version of the assets.
     pub fn is_stale(&self) -> bool {
-        (self.build_failed || self.a_file_is_unreadable) && self.sim.is_some()
+        (self.build_failed || self.a_file_is_unreadable) && self.history.is_some()
     }
 
     pub fn speed(&self) -> f32 {
@@ -158,6 +180,9 @@ impl Live {
     }
 
     pub(super) fn control(&mut self, project: &Project, control: Control) {
+        if !matches!(control, Control::Agent(_) | Control::Speed(_) | Control::ForgetGhost) {
+            self.heading = None;
+        }
         match control {
             Control::Play => {
                 if !self.can_step() {
@@ -170,16 +195,32 @@ impl Live {
                 self.playing = false;
                 self.tick(project);
             }
-            Control::Restart => self.restart(),
+            Control::Seek(tick) => {
+                self.heading = self.history().map(|history| history.end().min(tick));
+                self.travel(project);
+            }
+            Control::RunTo(tick) => {
+                self.sync(project);
+                self.heading = Some(tick);
+                self.travel(project);
+            }
+            Control::Fork => self.fork(),
+            Control::ForgetGhost => self.history.iter_mut().for_each(History::forget_ghost),
+            Control::Restart => {
+                // A parameter that was set in this frame must count from the start.
+                self.sync(project);
+                self.restart();
+            }
             Control::Speed(speed) => self.speed = speed.clamp(0.01, 64.0),
             Control::Seed(seed) => {
+                self.sync(project);
                 self.seed = seed;
                 self.restart();
             }
             Control::Scenario(path) => {
                 self.scenario = Some(path);
                 self.overrides.clear();
-                (self.sim, self.good, self.built_from) = (None, None, None);
+                (self.history, self.good, self.built_from) = (None, None, None);
             }
             Control::Agent(agent) => self.agent = agent,
             Control::Param(name, value) => {
@@ -191,12 +232,6 @@ impl Live {
         self.refresh();
     }
 
-    pub(super) fn change_sim<R>(&mut self, change: impl FnOnce(&mut Sim) -> R) -> Option<R> {
-        let result = self.sim.as_mut().map(change);
-        self.refresh();
-        result
-    }
-
     pub(super) fn follow_move(&mut self, from: &str, to: &str) {
         if self.scenario() == Some(from) {
             self.scenario = Some(to.to_owned());
@@ -205,22 +240,28 @@ impl Live {
 
     /// Runs the ticks that `frame_secs` of real time are worth.
     pub(super) fn advance(&mut self, project: &Project, frame_secs: f32) {
+        if self.heading.is_some() {
+            self.travel(project);
+            self.recall(project);
+            self.refresh();
+        }
         if !self.is_playing() {
             return;
         }
         self.owed_ticks += frame_secs.min(LONGEST_FRAME_SECS) * self.speed * TICKS_PER_SEC as f32;
         let started = Instant::now();
-        while self.owed_ticks >= 1.0 && started.elapsed() < TICK_BUDGET {
+        while self.playing && self.owed_ticks >= 1.0 && started.elapsed() < TICK_BUDGET {
             self.owed_ticks -= 1.0;
             self.tick(project);
         }
         self.owed_ticks = self.owed_ticks.fract();
+        self.recall(project);
         self.refresh();
     }
 
     /// Selects an agent that runs the asset at `path`, so that its editor has something live to show.
     pub(super) fn watch_a_user_of(&mut self, project: &Project, path: &str) {
-        let (Some(sim), Some(asset)) = (&self.sim, project.asset(path)) else { return };
+        let (Some(sim), Some(asset)) = (self.sim(), project.asset(path)) else { return };
         let runs_it = |agent: &AgentId| {
             let spawned_from = sim.actor(*agent).is_some_and(|actor| actor.agent == *asset.id());
             let calls = sim.brains().inspect(*agent).map(|view| view.calls).unwrap_or_default();
@@ -231,46 +272,51 @@ impl Live {
         }
     }
 
+    /// The one place where a tick is played, and where an observer can stop the run.
     fn tick(&mut self, project: &Project) {
-        let Some(sim) = self.sim.as_mut().filter(|sim| sim.outcome().is_none()) else { return };
-        sim.step();
-        for observer in &mut self.observers {
-            observer.tick(sim, self.agent, project);
-        }
+        let Some(history) = &mut self.history else { return };
+        let is_new = !history.is_past();
+        history.step(|sim, trace| {
+            for observer in &mut self.observers {
+                if is_new {
+                    observer.tick(sim, self.agent, project);
+                }
+                if observer.played(&Played { sim, project, trace, is_new }) == Flow::Pause {
+                    self.playing = false;
+                }
+            }
+        });
     }
 
     /// Starts the last good version afresh, with the same agent selected.
     fn restart(&mut self) {
-        let Some(Build { setup, program }) = self.good.clone() else { return };
-        let selected = self.sim.as_ref().zip(self.agent).and_then(|(sim, id)| sim.actor(id));
+        let Some(version) = self.good.clone() else { return };
+        let selected = self.sim().zip(self.agent).and_then(|(sim, id)| sim.actor(id));
         let selected = selected.map(|actor| actor.spawn.clone());
-        match Sim::new(setup, program, self.seed) {
-            Ok(sim) => {
-                let is_guard = |actor: &&wiles_sim::Actor| actor.role == wiles_sim::Role::Guard;
-                let actors = sim.actors();
-                let same = actors.iter().find(|actor| Some(&actor.spawn) == selected.as_ref());
-                let actor = same.or_else(|| actors.iter().find(is_guard)).or(actors.first());
-                self.agent = actor.map(|actor| actor.id);
-                self.sim = Some(sim);
+        match History::start(version, self.seed, Keeping::default()) {
+            Ok(history) => {
+                (self.history, self.divergence) = (Some(history), None);
+                self.select_first(selected);
                 self.owed_ticks = 0.0;
                 self.restarts += 1;
                 self.observers.iter_mut().for_each(|observer| observer.restart());
-                self.watch_everyone();
             }
             Err(problems) => self.build_problems = problems.into_iter().collect(),
         }
     }
 
-    /// So that an agent that is selected in the middle of a run already has a history.
-    fn watch_everyone(&mut self) {
-        let agents = self.agents();
-        if let Some(sim) = &mut self.sim {
-            agents.into_iter().for_each(|agent| sim.brains_mut().watch(agent, true));
-        }
+    /// Selects that spawn if it takes part, or else a guard, or else anybody.
+    fn select_first(&mut self, spawn: Option<Id>) {
+        let is_guard = |actor: &&wiles_sim::Actor| actor.role == wiles_sim::Role::Guard;
+        let actors = self.sim().map_or(&[][..], Sim::actors);
+        let same = actors.iter().find(|actor| Some(&actor.spawn) == spawn.as_ref());
+        let actor = same.or_else(|| actors.iter().find(is_guard)).or(actors.first());
+        self.agent = actor.map(|actor| actor.id);
     }
 
     fn refresh(&mut self) {
-        let brains = self.sim.as_ref().map(Sim::brains);
+        self.history.iter_mut().for_each(|history| history.follow(self.agent));
+        let brains = self.history.as_ref().map(|history| history.sim().brains());
         self.view = brains.zip(self.agent).and_then(|(brains, agent)| brains.inspect(agent));
         self.agent = self.agent.filter(|_| self.view.is_some());
         self.problems.clone_from(&self.build_problems);

@@ -1,11 +1,15 @@
 //! Builds the project after each change, and swaps the result into the running simulation.
 
+use std::sync::Arc;
+
 use wiles_project::Project;
 use wiles_runtime::tooling::{Asset, Id, asset_name};
-use wiles_runtime::{Diagnostic, Program, ReloadEntry, ReloadReport};
-use wiles_sim::{Level, Map, Scenario, Setup};
+use wiles_runtime::{Diagnostic, ReloadEntry, ReloadReport};
+use wiles_sim::Scenario;
+use wiles_sim::history::Version;
 
 use super::Live;
+use crate::recording::Sources;
 use crate::widgets::{Tone, counted};
 
 const OWN_HOST: &str = "This project's host is your own game, which the editor cannot run. Assets are \
@@ -13,25 +17,30 @@ const OWN_HOST: &str = "This project's host is your own game, which the editor c
 const NO_SCENARIO: &str = "There is no scenario to run. Make one with File > New asset.";
 const BROKEN: &str = "The project has errors. It will start once those in Problems are mended.";
 
-#[derive(Clone)]
-pub(super) struct Build {
-    pub setup: Setup,
-    pub program: Program,
-}
-
 impl Live {
     /// Builds only if the project's logic has changed. Returns what a reload did, in words.
     pub(in crate::shell) fn sync(&mut self, project: &Project) -> Option<(Tone, String)> {
         // Such a file keeps its last good document, so it changes no logic.
         self.a_file_is_unreadable = project.paths().any(|it| !project.file_problems(it).is_empty());
         let revision = Some(project.logic_revision());
-        if std::mem::replace(&mut self.built_from, revision) == revision {
+        let summary = if self.built_from == revision { None } else { self.rebuild(project) };
+        self.built_from = revision;
+        self.recall(project);
+        summary
+    }
+
+    fn rebuild(&mut self, project: &Project) -> Option<(Tone, String)> {
+        self.choose_scenario(project);
+        let sources = Sources::new(project, self.scenario().unwrap_or_default(), &self.overrides);
+        // Saving moves the revision too, and must not fork the run.
+        if self.history.is_some() && self.seen.as_ref().is_some_and(|it| it.runs_like(&sources)) {
             return None;
         }
-        self.choose_scenario(project);
+        self.fork();
+        self.seen = Some(Arc::clone(&sources));
         self.build_problems.clear();
         self.build_failed = false;
-        let summary = self.build(project).and_then(|build| self.install(project, build));
+        let summary = self.build(project, &sources).and_then(|it| self.install(project, it));
         let summary = summary.unwrap_or_else(|problems| {
             let known = |problem: &Diagnostic| {
                 let mut reported = project.diagnostics().iter();
@@ -60,47 +69,42 @@ impl Live {
             None => OWN_HOST,
         };
         // A file that is moved away for a moment, as some editors do to save, must not end the run.
-        if chosen != self.scenario() && (chosen.is_some() || !is_simulated || self.sim.is_none()) {
+        if chosen != self.scenario()
+            && (chosen.is_some() || !is_simulated || self.history.is_none())
+        {
             self.scenario = chosen.map(str::to_owned);
             self.overrides.clear();
-            (self.sim, self.good) = (None, None);
+            (self.history, self.good) = (None, None);
         }
     }
 
     /// The error is empty if the project's own diagnostics say what is wrong.
-    fn build(&self, project: &Project) -> Result<Build, Vec<Diagnostic>> {
+    fn build(&self, project: &Project, sources: &Arc<Sources>) -> Result<Version, Vec<Diagnostic>> {
         let path = self.scenario().ok_or_else(Vec::new)?;
-        let scenario = project.get::<Scenario>(path).ok_or_else(|| {
+        if project.get::<Scenario>(path).is_none() {
             let remedy = "Bring it back, or choose another in the Run menu.";
-            vec![Diagnostic::error(path, "The scenario that was running is gone", remedy)]
-        })?;
-        let program = project.program().ok_or_else(Vec::new)?.clone();
-        let mut levels = project.all::<Level>();
-        let (level_path, level) =
-            levels.find(|(_, level)| level.id == scenario.level).ok_or_else(Vec::new)?;
-        let map = match self.sim.as_ref().map(|sim| sim.map()) {
-            Some(map) if map.level() == level => map.clone(),
-            _ => Map::build(level_path, level).map_err(|problems| problems.to_vec())?,
-        };
-        let setup = Setup::new(path, scenario, map, &self.overrides);
-        Ok(Build { setup: setup.map_err(|problems| problems.to_vec())?, program })
+            let message = "The scenario that was running is gone";
+            return Err(vec![Diagnostic::error(path, message, remedy)]);
+        }
+        sources.build_in(project).map_err(|problems| problems.to_vec())
     }
 
     fn install(
         &mut self,
         project: &Project,
-        build: Build,
+        version: Version,
     ) -> Result<Option<(Tone, String)>, Vec<Diagnostic>> {
-        let Some(sim) = &mut self.sim else {
-            self.good = Some(build);
+        let Some(history) = &mut self.history else {
+            self.good = Some(version);
             self.restart();
-            return if self.sim.is_some() { Ok(None) } else { Err(self.build_problems.clone()) };
+            return self.sim().map(|_| None).ok_or_else(|| self.build_problems.clone());
         };
-        let report = sim.reload(build.setup.clone(), build.program.clone());
+        let pair = Sources::of(history.source()).zip(Sources::of(&version.source));
+        let is_running = pair.is_some_and(|(running, new)| running.runs_like(new));
+        let report = (!is_running).then(|| history.reload(version.clone())).transpose();
         let report = report.map_err(|problems| problems.to_vec())?;
-        self.good = Some(build);
-        self.watch_everyone();
-        Ok(Some(self.describe(project, &report)))
+        self.good = Some(version);
+        Ok(report.map(|report| self.describe(project, &report)))
     }
 
     /// A line of totals, then a line for each thing that lost its place.

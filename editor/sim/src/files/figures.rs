@@ -64,6 +64,7 @@ figures! {
         struggle_secs = 4.0 "s", 0.0..=20.0, "How long a struggle lasts.";
         thief_win_chance = 0.5 "", 0.0..=1.0, "How often the thief wins a struggle.";
         stun_secs = 20.0 "s", 0.0..=120.0, "How long the loser of a struggle stays down.";
+        time_limit_secs = 600.0 "s", 1.0..=86400.0, "When a run that nobody has won ends.";
     }
     "Sight" {
         sight_range = 20.0 "m", 1.0..=60.0, "How far the central cone reaches.";

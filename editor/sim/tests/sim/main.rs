@@ -7,6 +7,7 @@
 mod balance;
 mod fairness;
 mod guards;
+mod history;
 mod levels;
 mod runs;
 mod senses;

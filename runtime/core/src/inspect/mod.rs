@@ -2,6 +2,7 @@
 
 mod describe;
 mod explain;
+mod footprint;
 pub mod grounds;
 mod journal;
 mod probe;

@@ -11,7 +11,7 @@ mod shared;
 mod texts;
 
 pub use access::{Key, ListKey};
-pub use agent::{Agent, IDLE};
+pub use agent::{Agent, Extra, IDLE};
 pub use alarm::Alarm;
 pub use brains::{AgentMut, Brains};
 pub use mail::{Address, BoardId, Held, Letter, Mail, Parcel};

@@ -1,0 +1,127 @@
+//! From a file to a recording. The file comes from a stranger, so nothing in it is trusted.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use wiles_project::{Documents, Project, read_text};
+use wiles_runtime::{Diagnostic, Diagnostics};
+use wiles_sim::history::{Change, Entry};
+
+use super::format::{Body, Fault, Recorded, Revision, begins_recording};
+use super::{Recording, Sources};
+use crate::examples;
+
+/// Of all the versions of all the files, which a small recording could otherwise multiply without end.
+const MOST_UNPACKED_BYTES: usize = 256 << 20;
+/// What a version spends on a file that it shares with the one before.
+const BYTES_PER_SHARED_FILE: usize = 64;
+const HASH_DIGITS: usize = 8;
+
+impl Recording {
+    pub fn read(place: &Path) -> Result<Self, Diagnostics> {
+        Self::parse(&place.to_string_lossy(), &read_text(place)?)
+    }
+
+    /// Looks only at how the file begins.
+    pub fn is_at(place: &Path) -> bool {
+        let mut start = Vec::new();
+        place.is_file()
+            && File::open(place).and_then(|file| file.take(128).read_to_end(&mut start)).is_ok()
+            && begins_recording(&String::from_utf8_lossy(&start))
+    }
+
+    pub(super) fn parse(name: &str, text: &str) -> Result<Self, Diagnostics> {
+        Body::decode(text).and_then(Self::unpack).map_err(|fault| {
+            let (message, remedy) = fault.words();
+            Diagnostic::error(name, message, remedy).into()
+        })
+    }
+
+    fn unpack(body: Body) -> Result<Self, Fault> {
+        let hash = |digits| u32::from_str_radix(str::from_utf8(digits).ok()?, 16).ok();
+        let hashes: Option<Vec<u32>> =
+            body.hashes.as_bytes().chunks(HASH_DIGITS).map(hash).collect();
+        let (hashes, state_hash) = (hashes.filter(|hashes| !hashes.is_empty()))
+            .zip(u64::from_str_radix(&body.state_hash, 16).ok())
+            .ok_or_else(|| damaged("its hashes cannot be read"))?;
+        let ticks = body.inputs.iter().map(|&(tick, _)| tick);
+        if !ticks.chain([hashes.len() as u64 - 1]).is_sorted() {
+            return Err(damaged("its inputs are out of order, or after its end"));
+        }
+        let mut unpacked = Unpacked::default();
+        let first = unpacked.revise(body.start)?;
+        let (mut last, mut entries) = (Arc::clone(&first), Vec::new());
+        for (tick, input) in body.inputs {
+            let change = match input {
+                Recorded::Intervention(intervention) => Change::Intervention(intervention),
+                Recorded::Reload(revision) => {
+                    last = unpacked.revise(revision)?;
+                    Change::Reload(Arc::clone(&last) as _)
+                }
+            };
+            entries.push(Entry { tick, change });
+        }
+        let release = body.release.escape_debug().take(40).collect();
+        Ok(Self { release, seed: body.seed, first, last, entries, hashes, state_hash })
+    }
+}
+
+fn damaged(why: impl Into<String>) -> Fault {
+    Fault::Damaged(why.into())
+}
+
+#[derive(Default)]
+struct Unpacked {
+    documents: Documents,
+    texts: BTreeMap<String, String>,
+    bytes: usize,
+}
+
+impl Unpacked {
+    fn revise(&mut self, revision: Revision) -> Result<Arc<Sources>, Fault> {
+        let mut changed = Vec::new();
+        for (path, splice) in revision.files {
+            let shown = path.escape_debug();
+            if !stays_inside(&path) {
+                return Err(damaged(format!("`{shown}` is not a path inside a project")));
+            }
+            let old = self.texts.remove(&path).unwrap_or_default();
+            self.documents.remove(&path);
+            if let Some(splice) = splice {
+                let misfit = || damaged(format!("a change to `{shown}` does not fit the file"));
+                let text = splice.onto(&old).ok_or_else(misfit)?;
+                self.spend(text.len())?;
+                changed.push((path, text));
+            }
+        }
+        let read =
+            Project::in_memory(changed.iter().map(|(path, text)| (path, text)), examples::setup());
+        for (path, text) in changed {
+            if let Some(document) = read.document_at(&path) {
+                self.documents.insert(&path, document.clone());
+            }
+            self.texts.insert(path, text);
+        }
+        self.spend(self.texts.len() * BYTES_PER_SHARED_FILE)?;
+        let settings = revision.settings.into_iter().map(|(name, value)| (name, value.into()));
+        let (documents, scenario) = (self.documents.clone(), revision.scenario);
+        Ok(Arc::new(Sources { documents, scenario, settings: settings.collect() }))
+    }
+
+    fn spend(&mut self, bytes: usize) -> Result<(), Fault> {
+        self.bytes += bytes;
+        if self.bytes > MOST_UNPACKED_BYTES {
+            return Err(damaged("the versions of its files come to more than 256 MiB"));
+        }
+        Ok(())
+    }
+}
+
+/// Its project can be saved to a folder, and must then write nowhere else, nor anything hidden.
+fn stays_inside(path: &str) -> bool {
+    let is_odd = |letter: char| letter.is_control() || matches!(letter, '\\' | ':');
+    path.split('/').all(|name| !name.is_empty() && !name.starts_with('.') && !name.contains(is_odd))
+}

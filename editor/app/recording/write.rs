@@ -1,0 +1,77 @@
+//! From a history to a recording.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use wiles_project::{Documents, write_atomically};
+use wiles_runtime::{Diagnostic, Diagnostics};
+use wiles_sim::history::{Change, History, Source};
+
+use super::format::{Body, Recorded, Revision, Splice};
+use super::{RELEASE, Recording, Sources};
+
+/// The most that is read of any file.
+const MOST_BYTES: usize = 32 << 20;
+
+/// Writes the whole run, whichever tick is shown. It replaces no file but another recording.
+pub fn save(history: &History, place: &Path) -> Result<(), Diagnostics> {
+    let name = place.to_string_lossy();
+    let fail = |why: String, remedy: &str| -> Diagnostics {
+        Diagnostic::error(&name, format!("the recording cannot be written: {why}"), remedy).into()
+    };
+    let held = place.metadata().is_ok_and(|file| file.len() > 0 || !file.is_file());
+    if held && !Recording::is_at(place) {
+        return Err(fail("something else has that name".to_owned(), "Choose another name."));
+    }
+    let text = body_of(history).encode().map_err(|error| fail(error.to_string(), ""))?;
+    if text.len() > MOST_BYTES {
+        return Err(fail("it is larger than 32 MiB".to_owned(), "Restart, and record less."));
+    }
+    // JSON has no way to write an infinite number, for one.
+    Recording::parse(&name, &text).map_err(|_| {
+        fail("it would not read back".to_owned(), "Check the names of files and the values given.")
+    })?;
+    write_atomically(place, text.as_bytes())
+        .map_err(|error| fail(error.to_string(), "Choose a place that you can write to."))
+}
+
+fn body_of(history: &History) -> Body {
+    let mut written = Written::default();
+    let start = written.revise(history.first_source());
+    let inputs = history.entries().iter().map(|entry| match &entry.change {
+        Change::Intervention(it) => (entry.tick, Recorded::Intervention(it.clone())),
+        Change::Reload(source) => (entry.tick, Recorded::Reload(written.revise(source))),
+    });
+    Body {
+        release: RELEASE.to_owned(),
+        seed: history.sim().seed(),
+        start,
+        inputs: inputs.collect(),
+        hashes: history.hashes().iter().map(|hash| format!("{hash:08x}")).collect(),
+        state_hash: format!("{:016x}", history.sim_at(history.end()).state_hash()),
+    }
+}
+
+/// What a reader will have, so far.
+#[derive(Default)]
+struct Written {
+    documents: Documents,
+    texts: BTreeMap<String, String>,
+}
+
+impl Written {
+    fn revise(&mut self, source: &Arc<dyn Source>) -> Revision {
+        let Some(sources) = Sources::of(source) else { return Revision::default() };
+        let project = sources.project();
+        let mut files = BTreeMap::new();
+        for path in sources.documents.changes_from(&self.documents) {
+            let (old, new) = (self.texts.remove(path).unwrap_or_default(), project.text(path));
+            files.insert(path.to_owned(), new.as_ref().map(|new| Splice::between(&old, new)));
+            self.texts.extend(new.map(|new| (path.to_owned(), new)));
+        }
+        self.documents = sources.documents.clone();
+        let settings = sources.settings.iter().map(|(name, it)| (name.clone(), it.as_str().into()));
+        Revision { scenario: sources.scenario.clone(), settings: settings.collect(), files }
+    }
+}

@@ -1,0 +1,81 @@
+//! Choosing a recording's file, to save or to open.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use egui::Ui;
+use wiles_runtime::Diagnostics;
+
+use super::{Answer, Leaving, answers, claim_keyboard, heading, typed_path};
+use crate::recording::{self, EXTENSION, Recording};
+use crate::shell::notices::sentence;
+use crate::shell::{App, title_of};
+use crate::theme::{icon, size};
+use crate::widgets::{Tone, alert, button, labelled, text_field};
+
+pub(crate) struct RecordingForm {
+    is_saving: bool,
+    file: String,
+    failure: Option<String>,
+}
+
+impl RecordingForm {
+    pub fn new(is_saving: bool, app: &App) -> Self {
+        let near = app.project().root().and_then(Path::parent).map(Path::to_owned);
+        let folder = near.or_else(std::env::home_dir).unwrap_or_default();
+        let (scenario, seed) =
+            (title_of(app.live().scenario().unwrap_or("run")), app.live().seed());
+        let name = if is_saving { format!("{scenario}-{seed}.{EXTENSION}") } else { String::new() };
+        Self { is_saving, file: folder.join(name).display().to_string(), failure: None }
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, app: &mut App) -> Answer {
+        let (title, hint, verb) = if self.is_saving {
+            ("Save recording", "One file with the run so far and every asset in it.", "Save")
+        } else {
+            ("Open recording", "It opens with its own assets, in place of this project.", "Open")
+        };
+        heading(ui, title);
+        ui.weak(hint);
+        ui.horizontal(|ui| {
+            let field = text_field(&mut self.file).desired_width(size::DIALOG_WIDTH - 104.0);
+            claim_keyboard(&labelled(ui.add(field), "Recording file"), &self.file);
+            if button(ui, icon::FOLDER_OPEN, "Browse…").clicked() {
+                self.browse();
+            }
+        });
+        let replaces = self.is_saving && Recording::is_at(&typed_path(&self.file));
+        if let Some(failure) = &self.failure {
+            alert(ui, Tone::Error, failure);
+        } else if replaces {
+            alert(ui, Tone::Warning, "There is a recording of that name already.");
+        }
+        let verb = if replaces { "Replace" } else { verb };
+        let answer = answers(ui, verb, !self.file.trim().is_empty(), None);
+        if answer == Answer::Confirm
+            && let Err(problems) = self.carry_out(ui, app)
+        {
+            self.failure = problems.first().map(sentence);
+            return Answer::Pending;
+        }
+        answer
+    }
+
+    fn browse(&mut self) {
+        let dialog = rfd::FileDialog::new().add_filter("Wiles recording", &[EXTENSION]);
+        if let Some(file) = if self.is_saving { dialog.save_file() } else { dialog.pick_file() } {
+            self.file = file.display().to_string();
+        }
+    }
+
+    fn carry_out(&self, ui: &Ui, app: &mut App) -> Result<(), Diagnostics> {
+        let file = typed_path(&self.file);
+        if !self.is_saving {
+            app.leave(ui, Leaving::ForRecording(Arc::new(Recording::read(&file)?)));
+        } else if let Some(history) = app.live().history() {
+            recording::save(history, &file)?;
+            app.workspace.notices.say(Tone::Success, format!("Recorded to {}", file.display()));
+        }
+        Ok(())
+    }
+}

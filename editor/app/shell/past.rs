@@ -1,0 +1,107 @@
+//! What the shell does while a past tick is shown.
+
+use egui::{Align, Button, Context, Label, Layout, RichText, StrokeKind, Ui};
+use wiles_project::{Documents, Edit, Project};
+
+use super::workspace::Workspace;
+use super::{Control, Cx, Live, Pane, Tool, commands, title_of};
+use crate::recording::Recording;
+use crate::theme::{Theme, font, icon, size};
+use crate::timeline::moment;
+use crate::widgets::{Tone, labelled, toolbar};
+
+/// The project as it was, for a pane that shows the run. Lists of files stay in the present.
+pub(super) fn project_for<'a>(
+    live: &'a Live,
+    pane: &Pane,
+    active: Option<&str>,
+) -> Option<&'a Project> {
+    live.past_project().filter(|then| match pane {
+        Pane::Asset(path) => then.contains(path),
+        Pane::Tool(Tool::Inspector) => active.is_some_and(|path| then.contains(path)),
+        Pane::Tool(tool) => matches!(tool, Tool::Simulation | Tool::Scores | Tool::Blackboard),
+        Pane::NoAsset => false,
+    })
+}
+
+/// For the menu bar, where it moves nothing else.
+pub(super) fn sign(ui: &mut Ui, cx: &mut Cx) {
+    let Some(history) = cx.live.history().filter(|history| history.is_past()) else { return };
+    let theme = Theme::of(ui);
+    let (now, end) = (moment(history.sim().tick()), moment(history.end()));
+    let text = format!("{}  In the past: {now} of {end}", icon::CLOCK_COUNTER_CLOCKWISE);
+    let button = Button::new(RichText::new(text).font(font::strong()).color(theme.panel));
+    let keys = commands::TO_PRESENT.shortcut_text(ui);
+    let tooltip = format!("An edit now forks the run. Click to return to the present  ({keys})");
+    ui.add_space(size::GAP);
+    let response = ui.add(button.fill(theme.warning).frame(true));
+    if labelled(response, "In the past").on_hover_text(tooltip).clicked() {
+        cx.choose(&commands::TO_PRESENT);
+    }
+}
+
+pub(super) fn outline(ui: &Ui, live: &Live) {
+    if live.is_past() {
+        let stroke = (2.0, Theme::of(ui).warning);
+        ui.painter().rect_stroke(ui.max_rect(), 0, stroke, StrokeKind::Inside);
+    }
+}
+
+/// A line above an editor whose file is not now what it was then.
+pub(super) fn changed_since(ui: &mut Ui, cx: &mut Cx, present: &Project, path: &str) {
+    let Some(then) = cx.live.past_project() else { return };
+    let text = match then.document_at(path) {
+        None => "This file did not exist yet.",
+        document if document == present.document_at(path) => return,
+        Some(_) => "As it was then. An edit here replaces its later changes.",
+    };
+    let gap = std::mem::take(&mut ui.spacing_mut().item_spacing.y);
+    toolbar(ui, |ui| {
+        ui.label(RichText::new(icon::CLOCK_COUNTER_CLOCKWISE).color(Theme::of(ui).warning));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if ui.button("Run the newest from here").clicked() {
+                cx.choose(&commands::FORK);
+            }
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.add(Label::new(text).truncate());
+            });
+        });
+    });
+    ui.spacing_mut().item_spacing.y = gap;
+}
+
+impl Workspace {
+    /// Applies an edit to the version of the file that the user was looking at.
+    pub(super) fn edit_as_shown(
+        &mut self,
+        edit: Edit,
+        path: &str,
+        change: impl FnOnce(&mut Documents),
+    ) {
+        let shown = self.live.past_project().and_then(|then| then.document_at(path));
+        let earlier = shown.filter(|&shown| Some(shown) != self.project.document_at(path)).cloned();
+        let Some(earlier) = earlier else { return self.project.edit(edit, change) };
+        let mut edited = self.project.documents().clone();
+        edited.insert(path, earlier.clone());
+        change(&mut edited);
+        if edited.document_at(path) == Some(&earlier) {
+            return;
+        }
+        self.project.edit(edit, |documents| *documents = edited);
+        self.live.control(&self.project, Control::Fork);
+        let text = format!("Replaced later changes to {}. Undo brings them back", title_of(path));
+        self.notices.say(Tone::Warning, text);
+    }
+
+    /// As [`Self::start`], for a workspace that holds the recording's project.
+    pub(super) fn start_from(&mut self, ctx: &Context, recording: &Recording) {
+        self.live.load(&self.project, recording);
+        // Work that was recovered belongs to the built-in examples, the other project with no folder.
+        self.start(ctx, None);
+        self.dock.show_tool(Tool::Timeline);
+        match self.live.divergence() {
+            Some(divergence) => self.notices.failure = Some(format!("The replay {divergence}")),
+            None => self.notices.say(Tone::Success, "The replay matches the recording"),
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! A row of bands for each agent. The selected agent has one for each level of its brain.
+
+use std::collections::HashMap;
+
+use egui::{Color32, Rangef, Rect, ScrollArea, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2};
+use wiles_runtime::tooling::Id;
+use wiles_sim::history::{History, Lane, MOST_WATCHED};
+
+use super::axis::Axis;
+use super::moment;
+use crate::shell::{Control, Cx};
+use crate::theme::{Theme, WorldColors, font, size};
+use crate::widgets::{elided, labelled};
+use crate::world::status::root_has_caption;
+
+const BAND_HEIGHT: f32 = 17.0;
+const GHOST_HEIGHT: f32 = 5.0;
+const SELECTED_LEVELS: usize = 2;
+
+#[derive(Default)]
+pub struct Lanes {
+    /// Each name's place among those seen at its level, which picks its colour.
+    order: [HashMap<String, usize>; SELECTED_LEVELS],
+}
+
+/// One level of one lane, up to the tick at which its run ends.
+#[derive(Clone, Copy)]
+struct Strip<'a> {
+    lane: &'a Lane,
+    /// How many outer names tell nothing.
+    skipped: usize,
+    level: usize,
+    from: u64,
+    end: u64,
+}
+
+impl<'a> Strip<'a> {
+    /// Each stretch with one name, as far as it is on screen.
+    fn bands(self, axis: &Axis) -> impl Iterator<Item = (Rangef, &'a str)> {
+        let depth = self.skipped + self.level;
+        let (first, last) = (axis.tick(axis.screen.min).max(self.from), axis.tick(axis.screen.max));
+        let spans = self.lane.spans();
+        let shown = spans.partition_point(|span| span.start <= first).saturating_sub(1);
+        let mut runs = spans[shown..]
+            .chunk_by(move |a, b| a.activity.get(..=depth) == b.activity.get(..=depth))
+            .map(|run| &run[0])
+            .peekable();
+        let all = std::iter::from_fn(move || {
+            let span = runs.next().filter(|span| span.start <= last)?;
+            let end = runs.peek().map_or(self.end, |next| next.start);
+            let xs = Rangef::new(axis.x(span.start.max(self.from)), axis.x(end));
+            Some(span.activity.get(depth).map(|name| (xs.intersection(axis.screen), name.as_str())))
+        });
+        all.flatten().filter(|(xs, _)| xs.span() > 0.0)
+    }
+
+    fn doing(self, tick: u64) -> String {
+        match self.lane.activity_at(tick).get(self.skipped..) {
+            Some(names @ [_, ..]) => names.join(" › "),
+            _ => "Idle".to_owned(),
+        }
+    }
+}
+
+pub fn select(cx: &mut Cx, spawn: &Id) {
+    let mut actors = cx.live.sim().into_iter().flat_map(|sim| sim.actors());
+    if let Some(actor) = actors.find(|actor| actor.spawn == *spawn) {
+        cx.control(Control::Agent(Some(actor.id)));
+    }
+}
+
+impl Lanes {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, history: &History, axis: &mut Axis) {
+        let sim = history.sim();
+        let selected = cx.live.agent().and_then(|id| sim.actor(id)).map(|actor| &actor.spawn);
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            for lane in history.story().lanes() {
+                self.row(ui, cx, history, axis, lane, selected == Some(&lane.spawn));
+            }
+            if sim.actors().len() > MOST_WATCHED {
+                let more = sim.actors().len() - MOST_WATCHED;
+                let note = format!("Any of the other {more} gets a lane while it is selected.");
+                crate::widgets::padded(ui, |ui| ui.weak(note));
+            }
+        });
+    }
+
+    fn row(
+        &mut self,
+        ui: &mut Ui,
+        cx: &mut Cx,
+        history: &History,
+        axis: &mut Axis,
+        lane: &Lane,
+        is_selected: bool,
+    ) {
+        let theme = Theme::of(ui);
+        let levels = if is_selected { SELECTED_LEVELS } else { 1 };
+        let bands_height = levels as f32 * BAND_HEIGHT;
+        let height = bands_height + 1.0 + history.ghost().map_or(0.0, |_| GHOST_HEIGHT);
+        let (row, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
+        if !ui.is_rect_visible(row) {
+            return;
+        }
+        if is_selected {
+            ui.painter().rect_filled(row.with_max_x(axis.screen.min - 2.0), 0, theme.selection);
+        }
+        let skipped = usize::from(root_has_caption(cx.project, &lane.agent));
+        let strip = Strip { lane, skipped, level: 0, from: 0, end: history.end() };
+        for level in 0..levels {
+            let top = row.top() + level as f32 * BAND_HEIGHT;
+            self.paint(
+                ui,
+                axis,
+                Strip { level, ..strip },
+                Rangef::new(top, top + BAND_HEIGHT - 1.0),
+            );
+        }
+        let ghost = history.ghost().and_then(|ghost| {
+            let lane = ghost.story.lane(&lane.spawn)?;
+            Some(Strip { lane, from: ghost.forked_at, end: ghost.end, ..strip })
+        });
+        if let Some(ghost) = ghost {
+            let top = row.top() + bands_height;
+            self.paint(ui, axis, ghost, Rangef::new(top, top + GHOST_HEIGHT - 2.0));
+        }
+        let difference = history.ghost().and_then(|ghost| ghost.difference.as_ref());
+        if let Some(difference) = difference.filter(|it| it.spawn == lane.spawn) {
+            super::ghost::paint_difference(
+                ui,
+                axis,
+                difference.tick,
+                row.top() + BAND_HEIGHT / 2.0,
+            );
+        }
+        name(ui, cx, strip, row.with_max_x(axis.screen.min), history.sim().tick());
+
+        let track = Rect::from_x_y_ranges(axis.screen, row.y_range());
+        let track =
+            ui.interact(track, ui.id().with(("lane", &lane.spawn)), Sense::click_and_drag());
+        let track = labelled(track, &format!("{}'s lane", lane.name));
+        axis.scrub(cx, &track, None);
+        if track.clicked() {
+            select(cx, &lane.spawn);
+        }
+        let Some(tick) = track.hover_pos().map(|pointer| axis.tick(pointer.x)) else { return };
+        let now = (tick <= strip.end).then(|| strip.doing(tick));
+        let before = ghost.filter(|it| (it.from..=it.end).contains(&tick)).map(|it| it.doing(tick));
+        if now.is_some() || before.is_some() {
+            track.on_hover_ui_at_pointer(|ui| {
+                ui.weak(format!("{} at {}", lane.name, moment(tick)));
+                now.map(|now| ui.label(now));
+                before.map(|before| ui.weak(format!("In the old run: {before}")));
+            });
+        }
+    }
+
+    fn paint(&mut self, ui: &Ui, axis: &Axis, strip: Strip, rows: Rangef) {
+        const NARROWEST_LABEL: f32 = 26.0;
+        let (theme, is_thin) = (Theme::of(ui), rows.span() < GHOST_HEIGHT);
+        let mut painted_to = f32::MIN;
+        for (xs, name) in strip.bands(axis) {
+            // A long run has many bands to a point, and the first speaks for them.
+            if xs.max <= painted_to {
+                continue;
+            }
+            let color = self.color(theme, strip.level, name);
+            let rect = Rect::from_x_y_ranges(xs.min..=(xs.max - 1.0).max(xs.min + 1.0), rows);
+            painted_to = rect.right();
+            let strength = if is_thin || rect.width() < 4.0 { 0.75 } else { 0.32 };
+            ui.painter().rect_filled(rect, 2, theme.panel.lerp_to_gamma(color, strength));
+            if !is_thin && rect.width() >= NARROWEST_LABEL {
+                let galley = elided(ui, name, font::small(), theme.strong, rect.width() - 6.0);
+                let at = pos2(rect.left() + 4.0, rect.center().y - galley.size().y / 2.0);
+                ui.painter().galley(at, galley, theme.strong);
+            }
+        }
+    }
+
+    fn color(&mut self, theme: &Theme, level: usize, name: &str) -> Color32 {
+        let order = &mut self.order[level];
+        if !order.contains_key(name) {
+            order.insert(name.to_owned(), order.len());
+        }
+        theme.series(order[name] + 3 * level)
+    }
+}
+
+fn name(ui: &Ui, cx: &mut Cx, strip: Strip, cell: Rect, now: u64) {
+    let (theme, lane) = (Theme::of(ui), strip.lane);
+    let response = ui.interact(cell, ui.id().with(("name", &lane.spawn)), Sense::click());
+    let label = || format!("{} at {}: {}", lane.name, moment(now), strip.doing(now));
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, label()));
+    let dot = cell.left_top() + vec2(size::PAD, BAND_HEIGHT / 2.0);
+    ui.painter().circle_filled(dot, 3.0, WorldColors::of(ui).role(lane.role));
+    let ink = if response.hovered() { theme.strong } else { theme.text };
+    let galley = elided(ui, &lane.name, font::small(), ink, cell.right() - dot.x - size::PAD);
+    ui.painter().galley(dot + vec2(size::GAP, -galley.size().y / 2.0), galley, ink);
+    if response.clicked() {
+        select(cx, &lane.spawn);
+    }
+    response.on_hover_ui(|ui| drop(ui.label(label())));
+}

@@ -1,0 +1,234 @@
+//! A run with its past: any tick can be shown again, and changed.
+//!
+//! A run is decided by its seed, its first [`Source`] and its [`Entry`]s. A past tick is had by
+//! re-simulating from the checkpoint before it.
+
+mod checkpoints;
+mod cursor;
+mod ghost;
+mod input;
+mod story;
+
+use std::sync::Arc;
+
+use wiles_runtime::{AgentId, Diagnostics, ReloadReport};
+
+use self::checkpoints::Checkpoints;
+use self::cursor::Cursor;
+pub use self::cursor::{MOST_WATCHED, Trace};
+pub use self::ghost::{Difference, Ghost};
+pub use self::input::{Change, Entry, Intervention, Source, Version};
+pub use self::story::{Activity, Lane, Span, Story};
+use crate::{Outcome, Sim};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Keeping {
+    /// Whether every agent is watched, so that any tick has its statuses and scores.
+    pub watching: bool,
+    /// Checkpoints are thinned out to stay within this, which makes seeks longer.
+    pub cap_bytes: usize,
+}
+
+impl Default for Keeping {
+    fn default() -> Self {
+        Self { watching: true, cap_bytes: 128 << 20 }
+    }
+}
+
+pub struct History {
+    shown: Cursor,
+    first: Arc<dyn Source>,
+    entries: Vec<Entry>,
+    /// For each tick, as it was before that tick's entries.
+    hashes: Vec<u32>,
+    /// At the newest tick.
+    outcome: Option<Outcome>,
+    checkpoints: Checkpoints,
+    story: Story,
+    ghost: Option<Ghost>,
+    cap_bytes: usize,
+}
+
+impl History {
+    pub fn start(version: Version, seed: u64, keeping: Keeping) -> Result<Self, Diagnostics> {
+        let shown = Cursor::start(version, seed, keeping.watching)?;
+        Ok(Self {
+            first: Arc::clone(&shown.source),
+            entries: Vec::new(),
+            hashes: vec![short_hash(&shown.sim)],
+            outcome: None,
+            checkpoints: Checkpoints::new(&shown),
+            story: Story::default(),
+            ghost: None,
+            cap_bytes: keeping.cap_bytes,
+            shown,
+        })
+    }
+
+    /// The run at the tick that is shown, after all that was done to it at that tick.
+    pub fn sim(&self) -> &Sim {
+        &self.shown.sim
+    }
+
+    /// The version that runs at the tick that is shown.
+    pub fn source(&self) -> &Arc<dyn Source> {
+        &self.shown.source
+    }
+
+    pub fn first_source(&self) -> &Arc<dyn Source> {
+        &self.first
+    }
+
+    /// The newest tick.
+    pub fn end(&self) -> u64 {
+        self.hashes.len() as u64 - 1
+    }
+
+    pub fn is_past(&self) -> bool {
+        self.sim().tick() < self.end()
+    }
+
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// Half of each tick's state hash, from tick 0, as it was before anything was done at that tick.
+    pub fn hashes(&self) -> &[u32] {
+        &self.hashes
+    }
+
+    pub fn story(&self) -> &Story {
+        &self.story
+    }
+
+    /// The run that the latest fork left behind.
+    pub fn ghost(&self) -> Option<&Ghost> {
+        self.ghost.as_ref()
+    }
+
+    pub fn forget_ghost(&mut self) {
+        self.ghost = None;
+    }
+
+    pub fn checkpoint_count(&self) -> usize {
+        self.checkpoints.len()
+    }
+
+    /// An estimate of the memory that it holds, without the sources.
+    pub fn bytes(&self) -> usize {
+        self.checkpoints.bytes() + self.record_bytes()
+    }
+
+    /// Runs a tick, unless the run is over. In the past, it is the tick that was recorded.
+    ///
+    /// `observe` sees the run before any entries of the tick that it has reached.
+    pub fn step(&mut self, observe: impl FnOnce(&Sim, &Trace)) {
+        if self.sim().outcome().is_some() {
+            return;
+        }
+        let (is_new, began) = (!self.is_past(), self.sim().tick());
+        let logged = |sim: &Sim| sim.log().iter().rev().take_while(|it| it.tick >= began).count();
+        let logged_before = logged(self.sim());
+        let trace = self.shown.step();
+        let sim = &self.shown.sim;
+        if is_new {
+            self.hashes.push(short_hash(sim));
+            self.outcome = sim.outcome();
+            self.story.record(&self.shown, logged(sim).saturating_sub(logged_before));
+            self.ghost.iter_mut().for_each(|ghost| ghost.compare(&self.story, sim.tick()));
+            self.keep_checkpoint();
+        }
+        observe(self.sim(), &trace);
+        self.shown.apply_due(&self.entries);
+    }
+
+    /// Shows `tick`, or the newest if it has not been reached.
+    pub fn seek(&mut self, tick: u64) {
+        self.approach(tick, u64::MAX);
+    }
+
+    /// Does the next part of a seek, simulating at most `most_ticks`.
+    pub fn approach(&mut self, tick: u64, most_ticks: u64) {
+        let tick = tick.min(self.end());
+        let checkpoint = self.checkpoints.before(tick);
+        if self.sim().tick() > tick || self.shown.work() < checkpoint.work() {
+            let followed = self.shown.followed();
+            self.shown = checkpoint.clone();
+            self.shown.follow(followed);
+        }
+        self.shown.run_to(tick.min(self.sim().tick().saturating_add(most_ticks)), &self.entries);
+    }
+
+    /// Has this agent watched, even if it is not among the first [`MOST_WATCHED`].
+    pub fn follow(&mut self, agent: Option<AgentId>) {
+        if self.shown.followed() != agent {
+            self.shown.follow(agent);
+        }
+    }
+
+    /// What [`Self::seek`] would show.
+    pub fn sim_at(&self, tick: u64) -> Sim {
+        let mut cursor = self.checkpoints.before(tick).clone();
+        cursor.run_to(tick.min(self.end()), &self.entries);
+        cursor.sim
+    }
+
+    /// In the past, this forks the run. On an error nothing has changed.
+    pub fn intervene(&mut self, intervention: Intervention) -> Result<(), Diagnostics> {
+        self.shown.intervene(&intervention)?;
+        self.record(Change::Intervention(intervention));
+        Ok(())
+    }
+
+    /// In the past, this forks the run. On an error nothing has changed.
+    pub fn reload(&mut self, version: Version) -> Result<ReloadReport, Diagnostics> {
+        let report = self.shown.reload(version)?;
+        self.record(Change::Reload(Arc::clone(self.source())));
+        Ok(report)
+    }
+
+    /// Makes the tick that is shown the newest, and keeps what came after it as the ghost.
+    pub fn fork(&mut self) {
+        if !self.is_past() {
+            return;
+        }
+        let (tick, end) = (self.sim().tick(), self.end());
+        let (outcome, story) = (self.outcome.take(), self.story.clone());
+        self.ghost = Some(Ghost { forked_at: tick, end, outcome, story, difference: None });
+        self.entries.retain(|entry| entry.tick <= tick);
+        self.hashes.truncate(tick as usize + 1);
+        self.checkpoints.truncate(tick);
+        self.story.truncate(tick);
+    }
+
+    fn record(&mut self, change: Change) {
+        self.fork();
+        self.entries.push(Entry { tick: self.sim().tick(), change });
+        self.keep_checkpoint();
+    }
+
+    fn keep_checkpoint(&mut self) {
+        if self.checkpoints.is_due(&self.shown) {
+            self.checkpoints.add(&self.shown, self.cap_bytes.saturating_sub(self.record_bytes()));
+        }
+    }
+
+    /// What cannot be thinned out.
+    fn record_bytes(&self) -> usize {
+        self.entries.capacity() * size_of::<Entry>()
+            + self.hashes.capacity() * size_of::<u32>()
+            + self.story.bytes()
+            + self.ghost.as_ref().map_or(0, |ghost| ghost.story.bytes())
+    }
+}
+
+/// A crowd costs about as much to hash as to simulate, so most of its ticks get 0.
+fn short_hash(sim: &Sim) -> u32 {
+    const CROWD: usize = 256;
+    const CROWD_HASH_TICKS: u64 = 30;
+    if sim.actors().len() > CROWD && !sim.tick().is_multiple_of(CROWD_HASH_TICKS) {
+        return 0;
+    }
+    let hash = sim.state_hash();
+    (hash ^ (hash >> 32)) as u32
+}

@@ -1,0 +1,248 @@
+//! Any past tick is exactly what it was.
+
+use std::sync::{Arc, LazyLock};
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use wiles_runtime::{Diagnostics, Program, Status, Value};
+use wiles_sim::history::{History, Intervention, Keeping, MOST_WATCHED, Source, Version};
+use wiles_sim::{Input, Setup, Sim, Spawn, Vec2};
+
+use crate::support::{Gallery, Play};
+
+struct Built(Setup, Program);
+
+impl Source for Built {
+    fn build(&self) -> Result<(Setup, Program), Diagnostics> {
+        Ok((self.0.clone(), self.1.clone()))
+    }
+}
+
+fn version(gallery: &Gallery) -> Version {
+    Version::build(Arc::new(Built(gallery.setup(), gallery.program()))).unwrap()
+}
+
+/// The shipped one, then edits of a number, of the cast, of a set's options and of a whole brain.
+static VERSIONS: LazyLock<[Version; 5]> = LazyLock::new(|| {
+    let shipped = Gallery::shipped();
+    let mut fewer_options = shipped.clone();
+    fewer_options.thief_options().retain(|option| option.name != "Hide");
+    let (faster, fewer_guards) =
+        (shipped.clone().set("walk_speed", 2.5), shipped.clone().set("guards", 2));
+    [&shipped, &faster, &fewer_guards, &fewer_options, &shipped.clone().still("thief")].map(version)
+});
+
+#[derive(Clone, Debug)]
+enum Deed {
+    Reload(usize),
+    Noise(Vec2),
+    Place(usize, Vec2),
+    SetKey(usize, f32),
+    Force(usize, Option<Status>),
+}
+
+/// Each deed, after a wait that is often none at all.
+fn deeds() -> impl Strategy<Value = Vec<(u64, Deed)>> {
+    let spot = || (0.0..40.0_f32, 0.0..25.0_f32).prop_map(Vec2::from);
+    let result = prop::option::of(any::<bool>().prop_map(Status::from));
+    let deed = prop_oneof![
+        3 => (0..VERSIONS.len()).prop_map(Deed::Reload),
+        1 => spot().prop_map(Deed::Noise),
+        1 => (0..6_usize, spot()).prop_map(|(who, at)| Deed::Place(who, at)),
+        1 => (0..6_usize, 0.0..1.0_f32).prop_map(|(who, value)| Deed::SetKey(who, value)),
+        1 => (0..6_usize, result).prop_map(|(who, result)| Deed::Force(who, result)),
+    ];
+    vec((prop_oneof![Just(0), 1..200_u64], deed), 3..10)
+}
+
+impl Deed {
+    fn as_intervention(&self, sim: &Sim) -> Result<Intervention, &'static Version> {
+        let agent = |who: usize| sim.actors()[who % sim.actors().len()].id;
+        Ok(match *self {
+            Self::Reload(index) => return Err(&VERSIONS[index]),
+            Self::Noise(at) => Input::Noise { at, radius: 15.0 }.into(),
+            Self::Place(who, at) => Input::Place { actor: agent(who), at }.into(),
+            Self::SetKey(who, value) => {
+                let (key, value) = ("awareness".into(), Value::Float(value));
+                Intervention::SetKey { agent: agent(who), call: 0, key, value }
+            }
+            Self::Force(who, result) => {
+                let (asset, item) = ("guard_patrol".into(), "pause".into());
+                Intervention::Force { agent: agent(who), asset, item, result }
+            }
+        })
+    }
+}
+
+fn play(history: &mut History, ticks: u64) {
+    (0..ticks).for_each(|_| history.step(|_, _| ()));
+}
+
+/// Goes on with both. `plain` knows nothing of histories, and is copied at the end of every tick.
+fn play_both(history: &mut History, plain: &mut Vec<Sim>, deeds: &[(u64, Deed)]) {
+    let step = |plain: &mut Vec<Sim>| {
+        let mut next = plain.last().unwrap().clone();
+        if next.outcome().is_none() {
+            next.step();
+            plain.push(next);
+        }
+    };
+    for (wait, deed) in deeds {
+        play(history, *wait);
+        (0..*wait).for_each(|_| step(plain));
+        let sim = plain.last_mut().unwrap();
+        match deed.as_intervention(sim) {
+            Ok(intervention) => {
+                intervention.apply(sim).unwrap();
+                history.intervene(intervention).unwrap();
+            }
+            Err(version) => {
+                sim.reload(version.setup.clone(), version.program.clone()).unwrap();
+                history.reload(version.clone()).unwrap();
+            }
+        }
+    }
+    play(history, 60);
+    (0..60).for_each(|_| step(plain));
+}
+
+fn start(seed: u64, keeping: Keeping) -> (History, Vec<Sim>) {
+    let Version { setup, program, .. } = VERSIONS[0].clone();
+    let history = History::start(VERSIONS[0].clone(), seed, keeping).unwrap();
+    (history, vec![Sim::new(setup, program, seed).unwrap()])
+}
+
+/// Watched or not, with every checkpoint, a few, or next to none.
+fn keepings() -> impl Strategy<Value = Keeping> {
+    let caps = prop::sample::select(vec![0, 3 << 20, usize::MAX]);
+    (any::<bool>(), caps).prop_map(|(watching, cap_bytes)| Keeping { watching, cap_bytes })
+}
+
+fn seeded(cases: u32) -> ProptestConfig {
+    let rng_seed = RngSeed::Fixed(6);
+    ProptestConfig {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        max_shrink_iters: 0,
+        ..Default::default()
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(12))]
+
+    #[test]
+    fn seeking_to_a_tick_equals_playing_to_it_and_the_run_goes_on_the_same(
+        seed in 0..1000_u64, keeping in keepings(), deeds in deeds(), stops in vec(any::<u16>(), 6),
+    ) {
+        let (mut history, mut plain) = start(seed, keeping);
+        play_both(&mut history, &mut plain, &deeds);
+        assert_eq!(history.end() + 1, plain.len() as u64);
+        let edges: Vec<u64> = history.entries().iter().rev().take(3).map(|it| it.tick).collect();
+        for tick in stops.iter().map(|&it| u64::from(it) % plain.len() as u64).chain(edges).chain([0]) {
+            history.seek(tick);
+            for original in plain[tick as usize..].iter().take(30) {
+                assert_eq!(history.sim().tick(), original.tick());
+                assert_eq!(history.sim().state_hash(), original.state_hash());
+                assert_eq!(history.sim().log(), original.log());
+                play(&mut history, u64::from(original.tick() + 1 < plain.len() as u64));
+            }
+        }
+    }
+
+    #[test]
+    fn a_fork_equals_a_run_that_had_no_other_future(
+        seed in 0..1000_u64, keeping in keepings(), old in deeds(), new in deeds(), at: u16,
+    ) {
+        let (mut history, mut plain) = start(seed, keeping);
+        play_both(&mut history, &mut plain, &old);
+        let (end, at) = (history.end(), u64::from(at) % history.end());
+        history.seek(at);
+        plain.truncate(at as usize + 1);
+        play_both(&mut history, &mut plain, &[(0, Deed::Noise(Vec2::splat(9.0)))]);
+        play_both(&mut history, &mut plain, &new);
+        assert_eq!(history.ghost().map(|it| (it.forked_at, it.end)), Some((at, end)));
+        for original in plain.iter().rev().step_by(97) {
+            history.seek(original.tick());
+            assert_eq!(history.sim().state_hash(), original.state_hash());
+        }
+    }
+}
+
+#[test]
+fn a_past_tick_has_the_statuses_scores_and_keys_that_it_had() {
+    let views = |sim: &Sim| -> Vec<_> {
+        sim.actors().iter().map(|it| sim.brains().inspect(it.id)).collect()
+    };
+    let (mut history, _) = start(3, Keeping::default());
+    let mut seen = Vec::new();
+    for round in 0..12 {
+        play(&mut history, 71);
+        if round % 3 == 0 {
+            history.reload(VERSIONS[round / 3].clone()).unwrap();
+        }
+        seen.push((history.end(), views(history.sim())));
+    }
+    for (tick, then) in seen.into_iter().rev() {
+        history.seek(tick);
+        assert!(views(history.sim()) == then, "at tick {tick}");
+    }
+}
+
+#[test]
+fn the_first_decision_that_differs_is_found_and_an_idle_fork_has_none() {
+    let (mut history, _) = start(3, Keeping::default());
+    play(&mut history, 600);
+    history.seek(200);
+    history.fork();
+    play(&mut history, 400);
+    assert_eq!(history.ghost().unwrap().difference, None);
+
+    history.seek(300);
+    let doing = history.story().lane(&"thief".into()).unwrap().activity_at(301)[0].clone();
+    history.reload(VERSIONS[4].clone()).unwrap();
+    play(&mut history, 100);
+    let difference = history.ghost().unwrap().difference.clone().unwrap();
+    assert_eq!((difference.tick, difference.spawn.as_str()), (301, "thief"));
+    assert_eq!((difference.before, difference.now), (Some(doing), None));
+}
+
+#[test]
+fn checkpoints_thin_out_to_stay_under_the_cap() {
+    const CAP: usize = 4 << 20;
+    let run = |cap_bytes| {
+        let keeping = Keeping { watching: true, cap_bytes };
+        let mut history = History::start(VERSIONS[4].clone(), 1, keeping).unwrap();
+        play(&mut history, 6000);
+        history
+    };
+    let (capped, free) = (run(CAP), run(usize::MAX));
+    assert!(capped.bytes() <= CAP && free.bytes() > CAP, "{} and {}", capped.bytes(), free.bytes());
+    assert_eq!(capped.sim_at(4321).state_hash(), free.sim_at(4321).state_hash());
+}
+
+#[test]
+fn in_a_crowd_only_a_few_and_the_followed_agent_have_lanes() {
+    let mut gallery = Gallery::shipped().still("guard_1").only(&["guard_1"]);
+    let model = gallery.scenario.spawns[0].clone();
+    let extra = |n| Spawn { id: format!("extra_{n}").as_str().into(), ..model.clone() };
+    gallery.scenario.spawns.extend((0..MOST_WATCHED + 5).map(extra));
+    let mut history = History::start(version(&gallery), 1, Keeping::default()).unwrap();
+    play(&mut history, 12);
+    assert_eq!(history.story().lanes().len(), MOST_WATCHED);
+
+    let last = history.sim().who(&format!("extra_{MOST_WATCHED}")).id;
+    history.follow(Some(last));
+    play(&mut history, 12);
+    assert_eq!(history.story().lanes().len(), MOST_WATCHED + 1);
+    history.approach(20, 5);
+    assert_eq!(history.sim().tick(), 5, "a seek can be done in parts");
+    let view = history.sim().brains().inspect(last).unwrap();
+    assert_eq!(
+        view.calls[0].items[&"w".into()].started_secs,
+        Some(0.0),
+        "it is watched in the past too"
+    );
+}
