@@ -1,0 +1,204 @@
+//! The editor's end. It keeps trying to reach the game for as long as it is held.
+
+#![allow(missing_docs)]
+
+use std::collections::VecDeque;
+use std::io::{self, BufReader, Write};
+use std::net::{Ipv4Addr, Shutdown, TcpStream};
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use wiles_runtime::Assets;
+
+use crate::protocol::{Order, Report, ToEditor, ToGame, Welcome};
+use crate::server::spawn;
+use crate::ticket::{Ticket, running_games};
+use crate::wire::{self, HEARTBEAT, MOST_FRAME_BYTES, PATIENCE, VERSION, garbled};
+
+const RETRY_EVERY: Duration = Duration::from_millis(300);
+/// The oldest reports go while nobody takes them, as when the window is hidden.
+const MOST_EVENTS: usize = 64;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Target {
+    /// This game, or once it has gone, the newest with its name and project.
+    Announced { folder: PathBuf, ticket: Ticket },
+    /// On loopback.
+    Port { port: u16, token: String },
+}
+
+#[derive(Debug)]
+pub enum Event {
+    /// The game knows nothing of any earlier connection.
+    Connected(Welcome),
+    /// With its size on the wire.
+    Report(Box<Report>, usize),
+    /// There is no connection, for this reason. Given again only when the reason changes.
+    Waiting(String),
+}
+
+enum Outgoing {
+    Order(Order),
+    Push(u64, Assets),
+}
+
+pub struct Client {
+    outgoing: Sender<Outgoing>,
+    mailbox: Arc<Mailbox>,
+}
+
+struct Mailbox {
+    events: Mutex<VecDeque<Event>>,
+    wake: Box<dyn Fn() + Send + Sync>,
+}
+
+impl Mailbox {
+    fn put(&self, event: Event) {
+        let mut events = self.events.lock().unwrap_or_else(PoisonError::into_inner);
+        if events.len() >= MOST_EVENTS {
+            let oldest = events.iter().position(|event| matches!(event, Event::Report(..)));
+            events.remove(oldest.unwrap_or(0));
+        }
+        events.push_back(event);
+        drop(events);
+        (self.wake)();
+    }
+}
+
+impl Client {
+    /// `wake` is called, from another thread, when there are events.
+    pub fn start(target: Target, wake: impl Fn() + Send + Sync + 'static) -> Self {
+        let (outgoing, to_send) = mpsc::channel();
+        let mailbox = Arc::new(Mailbox { events: Mutex::default(), wake: Box::new(wake) });
+        let shared = mailbox.clone();
+        if let Err(error) = spawn("wiles client", move || keep_up(&target, &to_send, &shared)) {
+            mailbox.put(Event::Waiting(error.to_string()));
+        }
+        Self { outgoing, mailbox }
+    }
+
+    /// Lost if there is no connection.
+    pub fn order(&self, order: Order) {
+        let _ = self.outgoing.send(Outgoing::Order(order));
+    }
+
+    /// Lost if there is no connection, or if a later push overtakes it.
+    pub fn push(&self, serial: u64, assets: Assets) {
+        let _ = self.outgoing.send(Outgoing::Push(serial, assets));
+    }
+
+    pub fn events(&self) -> VecDeque<Event> {
+        std::mem::take(&mut self.mailbox.events.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+fn keep_up(target: &Target, to_send: &Receiver<Outgoing>, mailbox: &Mailbox) {
+    let mut reason = String::new();
+    loop {
+        let attempt = connect(target).and_then(|(stream, welcome)| {
+            reason.clear();
+            to_send.try_iter().for_each(drop);
+            mailbox.put(Event::Connected(welcome));
+            converse(&stream, to_send, mailbox)
+        });
+        let Err(error) = attempt else { return };
+        if std::mem::replace(&mut reason, wire::explain(&error)) != reason {
+            mailbox.put(Event::Waiting(reason.clone()));
+        }
+        let retry_at = Instant::now() + RETRY_EVERY;
+        while let Some(left) = retry_at.checked_duration_since(Instant::now()) {
+            if let Err(RecvTimeoutError::Disconnected) = to_send.recv_timeout(left) {
+                return;
+            }
+        }
+    }
+}
+
+fn connect(target: &Target) -> io::Result<(TcpStream, Welcome)> {
+    let (port, token) = match target {
+        Target::Port { port, token } => (*port, token.clone()),
+        Target::Announced { folder, ticket } => {
+            let mut games = running_games(folder);
+            games.retain(|game| game.name == ticket.name && game.project == ticket.project);
+            let game = games.iter().find(|&game| game == ticket).or(games.first());
+            let game = game.ok_or_else(|| io::Error::other("it is not running"))?;
+            (game.port, game.token.clone())
+        }
+    };
+    let mut stream = TcpStream::connect_timeout(&(Ipv4Addr::LOCALHOST, port).into(), PATIENCE)?;
+    stream.set_nodelay(true)?;
+    stream.set_read_timeout(Some(PATIENCE))?;
+    stream.set_write_timeout(Some(PATIENCE))?;
+    stream.write_all(&wire::preamble())?;
+    let version = wire::read_preamble(&mut stream)?;
+    if version != VERSION {
+        let older = if version < VERSION { "the game's wiles-link" } else { "the editor" };
+        return Err(garbled(format!(
+            "it speaks version {version} of the link and the editor version {VERSION}; update {older}"
+        )));
+    }
+    wire::write_frame(&mut stream, token.as_bytes())?;
+    match wire::decode(&wire::read_frame(&mut stream, MOST_FRAME_BYTES)?)? {
+        ToEditor::Welcome(welcome) => Ok((stream, welcome)),
+        ToEditor::Refused(why) => Err(io::Error::other(why)),
+        _ => Err(garbled("it did not greet the editor")),
+    }
+}
+
+/// `Ok` once the client has been dropped.
+fn converse(stream: &TcpStream, to_send: &Receiver<Outgoing>, mailbox: &Mailbox) -> io::Result<()> {
+    std::thread::scope(|scope| {
+        let reader = scope.spawn(|| {
+            let Err(error) = read_reports(stream, mailbox);
+            let _ = stream.shutdown(Shutdown::Both);
+            error
+        });
+        let written = write_orders(stream, to_send);
+        let _ = stream.shutdown(Shutdown::Both);
+        let read = reader.join().unwrap_or_else(|_| garbled("a report could not be read"));
+        // The reader knows why, unless the fault was in what was to be written.
+        written
+            .map_err(|error| if error.kind() == io::ErrorKind::InvalidData { error } else { read })
+    })
+}
+
+fn read_reports(stream: &TcpStream, mailbox: &Mailbox) -> io::Result<std::convert::Infallible> {
+    let mut input = BufReader::new(stream);
+    loop {
+        let body = wire::read_frame(&mut input, MOST_FRAME_BYTES)?;
+        match wire::decode(&body)? {
+            ToEditor::Alive => {}
+            ToEditor::Report(report) if report.is_sound() => {
+                mailbox.put(Event::Report(report, body.len()));
+            }
+            _ => return Err(garbled("it sent a report that makes no sense")),
+        }
+    }
+}
+
+fn write_orders(mut stream: &TcpStream, to_send: &Receiver<Outgoing>) -> io::Result<()> {
+    let mut say = |message: ToGame| wire::write_frame(&mut stream, &wire::encode(&message)?);
+    loop {
+        let mut batch = match to_send.recv_timeout(HEARTBEAT) {
+            Ok(first) => vec![first],
+            Err(RecvTimeoutError::Timeout) => {
+                say(ToGame::Alive)?;
+                continue;
+            }
+            Err(RecvTimeoutError::Disconnected) => return Ok(()),
+        };
+        batch.extend(to_send.try_iter());
+        let last_push = batch.iter().rposition(|it| matches!(it, Outgoing::Push(..)));
+        for (index, outgoing) in batch.into_iter().enumerate() {
+            match outgoing {
+                Outgoing::Order(order) => say(ToGame::Order(order))?,
+                Outgoing::Push(serial, assets) if Some(index) == last_push => {
+                    say(ToGame::Push { serial, pack: assets.to_pack().map_err(garbled)? })?;
+                }
+                Outgoing::Push(..) => {}
+            }
+        }
+    }
+}

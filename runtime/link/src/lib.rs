@@ -1,0 +1,35 @@
+//! File watching and a live connection from the Wiles editor, for games in development.
+//!
+//! Open a [`Link`] and call [`Link::update`] once a frame. Reading, compiling and all traffic happen
+//! on the link's own threads, so no peer can keep the game waiting.
+//!
+//! ```no_run
+#![doc = include_str!("../examples/linked.rs")]
+//! ```
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+mod breakpoints;
+mod client;
+mod debugger;
+mod link;
+mod options;
+mod protocol;
+mod server;
+mod ticket;
+mod watch;
+mod wire;
+
+pub use link::{Link, Notice};
+pub use options::Options;
+
+/// What only the editor needs. It may change in any release; games must not use it.
+#[doc(hidden)]
+pub mod tooling {
+    pub use crate::client::{Client, Event, Target};
+    pub use crate::debugger::Debugger;
+    pub use crate::protocol::*;
+    pub use crate::ticket::{Ticket, default_folder, running_games};
+    pub use crate::wire::*;
+}

@@ -1,0 +1,238 @@
+//! What the game holds, and the little that happens on its thread.
+
+use std::collections::{HashMap, VecDeque};
+use std::fmt;
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+
+use wiles_runtime::{Brains, Diagnostics, Entity, Host, Manifest, Program, ReloadReport};
+
+use crate::Options;
+use crate::debugger::Debugger;
+use crate::protocol::{Order, Pushed};
+use crate::server::{Outlet, Server};
+use crate::watch::Watch;
+
+/// The threads wait while so much news is unread, and a frame takes in no more.
+const MOST_NEWS: usize = 64;
+const MOST_NOTICES: usize = 64;
+const REPORT_EVERY: Duration = Duration::from_millis(50);
+const ROSTER_EVERY: Duration = Duration::from_millis(250);
+/// A report is followed by a rest this many times as long as it took to make, however large the brain.
+const REST_FACTOR: u32 = 10;
+
+/// From the link's threads.
+pub(crate) enum News {
+    Attached(Outlet),
+    Detached(String),
+    Order(Order),
+    /// With its serial if the editor pushed it.
+    Compiled(Option<u64>, Result<Program, Diagnostics>),
+}
+
+/// Something for the game's log.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Notice {
+    /// The agents now run changed assets.
+    Reloaded(ReloadReport),
+    /// Changed assets have errors, so the agents go on with the old ones.
+    Rejected(Diagnostics),
+    /// An editor has attached.
+    Attached,
+    /// The editor has gone, for this reason. Whatever it paused or forced is released.
+    Detached(String),
+}
+
+impl fmt::Display for Notice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Reloaded(ReloadReport { kept, aborted, .. }) => {
+                write!(f, "Reloaded: {} running nodes kept, {} aborted", kept.len(), aborted.len())
+            }
+            Self::Rejected(problems) => write!(f, "Not reloaded:\n{problems}"),
+            Self::Attached => f.write_str("An editor has attached"),
+            Self::Detached(why) => write!(f, "The editor has detached: {why}"),
+        }
+    }
+}
+
+/// File watching and the editor's connection, for one [`Brains`]. Dropping it ends both.
+#[derive(Default)]
+pub struct Link {
+    /// `None` if it is off. The lock is never taken: it lets engines hold a link among shared data.
+    news: Option<std::sync::Mutex<Receiver<News>>>,
+    server: Option<Server>,
+    _watch: Option<Watch>,
+    editor: Option<Editor>,
+    names: HashMap<Entity, String>,
+    /// When there are this many names, those of dead agents are dropped.
+    names_to_sweep: usize,
+    notices: VecDeque<Notice>,
+}
+
+struct Editor {
+    outlet: Outlet,
+    debugger: Debugger,
+    /// Once it has, its version of the assets stands, and it passes on changes to the files itself.
+    has_pushed: bool,
+    /// Something has changed that it has not been told.
+    is_behind: bool,
+    report_due: Instant,
+    roster_due: Instant,
+}
+
+impl Link {
+    /// A link that does nothing, for a build that must not listen.
+    pub fn off() -> Self {
+        Self::default()
+    }
+
+    /// Starts what the options ask for. Changed assets are compiled against `manifest`.
+    ///
+    /// # Errors
+    /// If the folder cannot be watched, the port is taken, or the token is too short or too long.
+    pub fn open(manifest: &Manifest, options: Options) -> Result<Self, Diagnostics> {
+        let (sender, news) = mpsc::sync_channel(MOST_NEWS);
+        let watch = options.project.as_ref().map(|it| Watch::start(it, manifest, sender.clone()));
+        let _watch = watch.transpose()?;
+        let server = options.listens.then(|| Server::start(&options, manifest, sender));
+        Ok(Self { news: Some(news.into()), server: server.transpose()?, _watch, ..Self::off() })
+    }
+
+    /// Call once a frame, before the agents tick, and also while paused. It swaps in changed assets,
+    /// carries out the editor's orders and tells it what has happened. It never waits.
+    ///
+    /// Returns false while the editor has the game paused: neither tick nor commit then.
+    #[must_use = "false means that the game is paused"]
+    pub fn update(&mut self, brains: &mut Brains, host: &mut impl Host) -> bool {
+        if let Some(editor) = &mut self.editor {
+            editor.debugger.end_frame(brains);
+        }
+        let receiver = self.news.as_mut().and_then(|news| news.get_mut().ok());
+        let all: Vec<News> = receiver.iter().flat_map(|it| it.try_iter().take(MOST_NEWS)).collect();
+        let mut latest = None;
+        let mut all = all.into_iter().peekable();
+        while let Some(news) = all.next() {
+            latest = self.take_in(brains, news).or(latest);
+            // Of several versions in a row, only the last is worth a reload.
+            if !matches!(all.peek(), Some(News::Compiled(..)))
+                && let Some((serial, program)) = latest.take()
+            {
+                self.settle(serial, program.and_then(|program| brains.reload(program, host)));
+            }
+        }
+        self.finish_update(brains)
+    }
+
+    /// Gives an agent, or an object of the game, a name for the editor to show.
+    pub fn name(&mut self, entity: impl Into<Entity>, name: &str) {
+        if self.server.is_some() {
+            self.names.insert(entity.into(), name.to_owned());
+        }
+    }
+
+    /// What has happened since this was last called. Only the latest 64 are kept.
+    pub fn notices(&mut self) -> impl Iterator<Item = Notice> {
+        self.notices.drain(..)
+    }
+
+    /// The loopback port, if it listens.
+    pub fn port(&self) -> Option<u16> {
+        self.server.as_ref().map(|server| server.port)
+    }
+
+    /// What an editor must show, if it listens.
+    pub fn token(&self) -> Option<&str> {
+        self.server.as_ref().map(|server| server.token.as_str())
+    }
+
+    /// Whether an editor is attached.
+    pub fn is_attached(&self) -> bool {
+        self.editor.is_some()
+    }
+
+    /// Gives back a program that is to be swapped in.
+    fn take_in(
+        &mut self,
+        brains: &mut Brains,
+        news: News,
+    ) -> Option<(Option<u64>, Result<Program, Diagnostics>)> {
+        match (news, &mut self.editor) {
+            (News::Attached(outlet), _) => {
+                let (debugger, now) = (Debugger::default(), Instant::now());
+                self.editor = Some(Editor {
+                    outlet,
+                    debugger,
+                    has_pushed: false,
+                    is_behind: true,
+                    report_due: now,
+                    roster_due: now,
+                });
+                self.note(Notice::Attached);
+            }
+            (News::Detached(why), editor) => {
+                editor.take()?.debugger.release(brains);
+                self.note(Notice::Detached(why));
+            }
+            (News::Order(order), editor) => {
+                let editor = editor.as_mut()?;
+                editor.debugger.obey(brains, order);
+                editor.is_behind = true;
+            }
+            (News::Compiled(None, _), Some(Editor { has_pushed: true, .. })) => {}
+            (News::Compiled(serial, program), _) => return Some((serial, program)),
+        }
+        None
+    }
+
+    fn settle(&mut self, serial: Option<u64>, outcome: Result<ReloadReport, Diagnostics>) {
+        if let Some(editor) = &mut self.editor {
+            editor.is_behind = true;
+            if let Some(serial) = serial {
+                editor.has_pushed |= outcome.is_ok();
+                let outcome = outcome.as_ref().map(Into::into);
+                let outcome = outcome.map_err(|all| all.iter().map(Into::into).collect());
+                editor.debugger.pushed = Some(Pushed { serial, outcome });
+            }
+        }
+        self.note(outcome.map_or_else(Notice::Rejected, Notice::Reloaded));
+    }
+
+    fn finish_update(&mut self, brains: &Brains) -> bool {
+        if self.names.len() > self.names_to_sweep {
+            self.names.retain(|it, _| !matches!(*it, Entity::Agent(id) if !brains.is_alive(id)));
+            self.names_to_sweep = 2 * self.names.len();
+        }
+        let Some(editor) = &mut self.editor else { return true };
+        let now = Instant::now();
+        if editor.is_behind && now >= editor.report_due && editor.outlet.is_free() {
+            let with_roster = now >= editor.roster_due || editor.debugger.is_paused();
+            if with_roster {
+                editor.roster_due = now + ROSTER_EVERY;
+            }
+            editor.outlet.post(editor.debugger.report(brains, with_roster.then_some(&self.names)));
+            editor.report_due = now + REPORT_EVERY.max(now.elapsed() * REST_FACTOR);
+            editor.is_behind = false;
+        }
+        let runs = editor.debugger.begin_frame();
+        editor.is_behind |= runs;
+        runs
+    }
+
+    fn note(&mut self, notice: Notice) {
+        if self.notices.len() == MOST_NOTICES {
+            self.notices.pop_front();
+        }
+        self.notices.push_back(notice);
+    }
+}
+
+impl fmt::Debug for Link {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Link")
+            .field("port", &self.port())
+            .field("is_attached", &self.is_attached())
+            .finish_non_exhaustive()
+    }
+}

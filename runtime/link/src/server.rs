@@ -1,0 +1,249 @@
+//! The game's sockets and their threads. One editor is served at a time.
+
+use std::io::{self, BufReader, ErrorKind, Read, Write};
+use std::net::{Ipv4Addr, Shutdown, TcpListener, TcpStream};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::sync::{Arc, Mutex, TryLockError};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use wiles_runtime::{Assets, Diagnostic, Diagnostics, Manifest, Program};
+
+use crate::Options;
+use crate::link::News;
+use crate::protocol::{Report, ToEditor, ToGame, Welcome};
+use crate::ticket::{Posted, Ticket, default_folder};
+use crate::wire::{self, HEARTBEAT, MOST_FRAME_BYTES, MOST_TOKEN_BYTES, VERSION};
+
+const LEAST_TOKEN_BYTES: usize = 8;
+/// Each has a thread. Further ones wait in the system's queue.
+const MOST_CONNECTIONS: usize = 8;
+const ACCEPT_EVERY: Duration = Duration::from_millis(25);
+/// The compiler recurses, as deep as its limits allow.
+const STACK_BYTES: usize = 16 << 20;
+
+pub fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> io::Result<JoinHandle<()>> {
+    thread::Builder::new().name(name.to_owned()).stack_size(STACK_BYTES).spawn(work)
+}
+
+pub struct Server {
+    pub port: u16,
+    pub token: String,
+    closing: Arc<AtomicBool>,
+    acceptor: Option<JoinHandle<()>>,
+    _posted: Option<Posted>,
+}
+
+/// What every connection needs.
+struct Door {
+    welcome: Welcome,
+    manifest: Manifest,
+    token: String,
+    patience: Duration,
+    news: SyncSender<News>,
+    /// Held by the attached editor's thread.
+    seat: Mutex<()>,
+}
+
+impl Server {
+    pub fn start(
+        options: &Options,
+        manifest: &Manifest,
+        news: SyncSender<News>,
+    ) -> Result<Self, Diagnostics> {
+        let token = options.token.clone();
+        let token = token.unwrap_or_else(|| uuid::Uuid::new_v4().simple().to_string());
+        if !(LEAST_TOKEN_BYTES..=MOST_TOKEN_BYTES).contains(&token.len()) {
+            let message = format!("the link's token has {} bytes", token.len());
+            let remedy = format!("Give one of {LEAST_TOKEN_BYTES} to {MOST_TOKEN_BYTES}.");
+            return Err(Diagnostic::error("", message, remedy).into());
+        }
+        let failed = |error: io::Error| {
+            let message = format!("the link cannot listen on port {}: {error}", options.port);
+            Diagnostic::error("", message, "Choose another port, or leave the choice to the link.")
+        };
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, options.port)).map_err(failed)?;
+        listener.set_nonblocking(true).map_err(failed)?;
+        let port = listener.local_addr().map_err(failed)?.port();
+
+        let project = options.project.as_ref().and_then(|folder| folder.canonicalize().ok());
+        let ticket = Ticket::new(&options.name, project.as_deref(), port, &token);
+        let folder = options.ticket_folder.clone().or_else(default_folder);
+        let posted = match folder.map(|folder| ticket.post(&folder)).transpose() {
+            // The user knows both, so the editor can do without.
+            Err(_) if options.port != 0 && options.token.is_some() => None,
+            posted => posted?,
+        };
+        let door = Arc::new(Door {
+            welcome: Welcome { name: options.name.clone(), manifest: manifest.to_ron() },
+            manifest: manifest.clone(),
+            token: token.clone(),
+            patience: options.patience,
+            news,
+            seat: Mutex::new(()),
+        });
+        let closing = Arc::new(AtomicBool::new(false));
+        let is_closing = closing.clone();
+        let acceptor = spawn("wiles link", move || accept(&listener, &door, &is_closing));
+        Ok(Self {
+            port,
+            token,
+            closing,
+            acceptor: Some(acceptor.map_err(failed)?),
+            _posted: posted,
+        })
+    }
+}
+
+/// The port is free once it returns.
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.closing.store(true, Ordering::Release);
+        if let Some(acceptor) = self.acceptor.take() {
+            acceptor.thread().unpark();
+            let _ = acceptor.join();
+        }
+    }
+}
+
+fn accept(listener: &TcpListener, door: &Arc<Door>, closing: &AtomicBool) {
+    let mut open: Vec<(TcpStream, JoinHandle<()>)> = Vec::new();
+    while !closing.load(Ordering::Acquire) {
+        open.retain(|(_, thread)| !thread.is_finished());
+        let caller = (open.len() < MOST_CONNECTIONS).then(|| listener.accept());
+        let Some(Ok((stream, _))) = caller else {
+            thread::park_timeout(ACCEPT_EVERY);
+            continue;
+        };
+        let (door, kept) = (door.clone(), stream.try_clone());
+        let thread = spawn("wiles link peer", move || {
+            let _ = door.serve(&stream);
+            let _ = stream.shutdown(Shutdown::Both);
+        });
+        open.extend(kept.ok().zip(thread.ok()));
+    }
+    open.iter().for_each(|(stream, _)| drop(stream.shutdown(Shutdown::Both)));
+}
+
+/// Gives up at a fixed time, however slowly the bytes trickle in.
+struct Hurried<'a>(&'a TcpStream, Instant);
+
+impl Read for Hurried<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let left = self.1.checked_duration_since(Instant::now()).ok_or(ErrorKind::TimedOut)?;
+        self.0.set_read_timeout(Some(left))?;
+        self.0.read(buffer)
+    }
+}
+
+fn say(mut stream: &TcpStream, message: &ToEditor) -> io::Result<()> {
+    wire::write_frame(&mut stream, &wire::encode(message)?)
+}
+
+impl Door {
+    fn serve(&self, mut stream: &TcpStream) -> io::Result<()> {
+        stream.set_nonblocking(false)?;
+        stream.set_nodelay(true)?;
+        stream.set_write_timeout(Some(self.patience))?;
+        let mut greeting = Hurried(stream, Instant::now() + self.patience);
+        let version = wire::read_preamble(&mut greeting)?;
+        stream.write_all(&wire::preamble())?;
+        if version != VERSION {
+            return Ok(());
+        }
+        if !is_same(&wire::read_frame(&mut greeting, MOST_TOKEN_BYTES)?, self.token.as_bytes()) {
+            return say(stream, &ToEditor::Refused("the token is wrong".to_owned()));
+        }
+        let _seat = match self.seat.try_lock() {
+            Ok(seat) => seat,
+            Err(TryLockError::Poisoned(seat)) => seat.into_inner(),
+            Err(TryLockError::WouldBlock) => {
+                return say(stream, &ToEditor::Refused("another editor is attached".to_owned()));
+            }
+        };
+        say(stream, &ToEditor::Welcome(self.welcome.clone()))?;
+        stream.set_read_timeout(Some(self.patience))?;
+
+        let (reports, to_write) = mpsc::sync_channel(1);
+        let (busy, output) = (Arc::new(AtomicBool::new(false)), stream.try_clone()?);
+        let outlet = Outlet { reports, busy: busy.clone() };
+        spawn("wiles link writer", move || {
+            let _ = write_reports(&output, &to_write, &busy);
+            let _ = output.shutdown(Shutdown::Both);
+        })?;
+        self.tell(News::Attached(outlet))?;
+        // Whatever ends the session, the game must hear of it, or it might stay paused.
+        let ending = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| self.listen(stream)));
+        let why = ending.map_or("the link failed".to_owned(), |Err(error)| wire::explain(&error));
+        self.tell(News::Detached(why))
+    }
+
+    fn listen(&self, stream: &TcpStream) -> io::Result<std::convert::Infallible> {
+        let mut input = BufReader::new(stream);
+        loop {
+            match wire::decode(&wire::read_frame(&mut input, MOST_FRAME_BYTES)?)? {
+                ToGame::Alive => {}
+                ToGame::Order(order) => self.tell(News::Order(order))?,
+                ToGame::Push { serial, pack } => {
+                    let program = Assets::from_pack("", pack)
+                        .and_then(|assets| Program::compile(&assets, &self.manifest));
+                    self.tell(News::Compiled(Some(serial), program))?;
+                }
+            }
+        }
+    }
+
+    fn tell(&self, news: News) -> io::Result<()> {
+        self.news.send(news).map_err(|_| ErrorKind::BrokenPipe.into())
+    }
+}
+
+/// Takes as long wherever they differ, so that timing does not give the token away.
+fn is_same(given: &[u8], token: &[u8]) -> bool {
+    let differences = given.iter().zip(token).fold(0, |all, (a, b)| all | (a ^ b));
+    given.len() == token.len() && std::hint::black_box(differences) == 0
+}
+
+/// Takes one report at a time, so that a slow editor only gets fewer.
+pub(crate) struct Outlet {
+    reports: SyncSender<Box<Report>>,
+    busy: Arc<AtomicBool>,
+}
+
+impl Outlet {
+    pub fn is_free(&self) -> bool {
+        !self.busy.load(Ordering::Acquire)
+    }
+
+    pub fn post(&self, report: Report) {
+        self.busy.store(true, Ordering::Release);
+        let _ = self.reports.try_send(Box::new(report));
+    }
+}
+
+fn write_reports(
+    mut stream: &TcpStream,
+    reports: &Receiver<Box<Report>>,
+    busy: &AtomicBool,
+) -> io::Result<()> {
+    loop {
+        let mut message = match reports.recv_timeout(HEARTBEAT) {
+            Ok(report) => ToEditor::Report(report),
+            Err(RecvTimeoutError::Timeout) => ToEditor::Alive,
+            Err(RecvTimeoutError::Disconnected) => return Ok(()),
+        };
+        let mut body = wire::encode(&message)?;
+        if let ToEditor::Report(report) = &mut message
+            && body.len() > MOST_FRAME_BYTES
+        {
+            report.detail = None;
+            report.refusals.push("The selected agent is too large to send".to_owned());
+            body = wire::encode(&message)?;
+        }
+        wire::write_frame(&mut stream, &body)?;
+        if message != ToEditor::Alive {
+            busy.store(false, Ordering::Release);
+        }
+    }
+}

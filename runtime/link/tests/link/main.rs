@@ -1,0 +1,8 @@
+//! The link, through real loopback sockets and real files.
+
+#![allow(clippy::unwrap_used)]
+
+mod editing;
+mod peers;
+mod protocol;
+mod rig;
