@@ -1,0 +1,106 @@
+// The functions and structs of wiles.h, one for one.
+using System;
+using System.Runtime.InteropServices;
+using System.Text;
+
+namespace Wiles
+{
+    /// <summary>A failure in Wiles. The message has a line for each problem, with its file and place.</summary>
+    public sealed class WilesException : Exception
+    {
+        internal WilesException(string message) : base(message) { }
+    }
+
+    static class Native
+    {
+        const string Library = "wiles_c";
+        const CallingConvention C = CallingConvention.Cdecl;
+        public const uint AbiVersion = 1;
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct RawValue
+        {
+            public Kind kind;
+            public int integer;
+            public float x, y, z;
+            public ulong id;
+            public IntPtr text, items, count;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct RawHost
+        {
+            public IntPtr user, start, step, abort, resume, condition, function, property, exists, agentsNear, log;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct LinkOptions
+        {
+            public IntPtr name, watch, token;
+            public ushort port;
+            public byte listen;
+        }
+
+        // C's bool is one byte, and is declared as one.
+        [DllImport(Library, CallingConvention = C)] public static extern uint wiles_abi_version();
+        [DllImport(Library, CallingConvention = C)] public static extern IntPtr wiles_last_error();
+        [DllImport(Library, CallingConvention = C)] public static extern IntPtr wiles_assets_new();
+        [DllImport(Library, CallingConvention = C)] public static extern IntPtr wiles_assets_from_folder(byte[] folder);
+        [DllImport(Library, CallingConvention = C)] public static extern IntPtr wiles_assets_from_pack(byte[] bytes, IntPtr size);
+        [DllImport(Library, CallingConvention = C)] public static extern byte wiles_assets_add(IntPtr assets, byte[] path, byte[] bytes, IntPtr size);
+        [DllImport(Library, CallingConvention = C)] public static extern void wiles_assets_free(IntPtr assets);
+        [DllImport(Library, CallingConvention = C)] public static extern byte wiles_export_manifest(byte[] manifest, byte[] folder);
+        [DllImport(Library, CallingConvention = C)] public static extern IntPtr wiles_world_new(byte[] manifest, IntPtr assets, ref RawHost host, ulong seed);
+        [DllImport(Library, CallingConvention = C)] public static extern byte wiles_world_free(IntPtr world);
+        [DllImport(Library, CallingConvention = C)] public static extern ulong wiles_spawn(IntPtr world, byte[] name);
+        [DllImport(Library, CallingConvention = C)] public static extern byte wiles_despawn(IntPtr world, ulong agent);
+        [DllImport(Library, CallingConvention = C)] public static extern byte wiles_set_team(IntPtr world, ulong agent, uint team);
+        [DllImport(Library, CallingConvention = C)] public static extern byte wiles_set(IntPtr world, ulong agent, byte[] key, ref RawValue value);
+        [DllImport(Library, CallingConvention = C)] public static extern byte wiles_get(IntPtr world, ulong agent, byte[] key, out RawValue value);
+        [DllImport(Library, CallingConvention = C)] public static extern byte wiles_send(IntPtr world, ulong to, byte[] name, ref RawValue sender, RawValue[] payload);
+        [DllImport(Library, CallingConvention = C)] public static extern byte wiles_tick(IntPtr world, ulong agent, out Status status);
+        [DllImport(Library, CallingConvention = C)] public static extern byte wiles_tick_all(IntPtr world);
+        [DllImport(Library, CallingConvention = C)] public static extern byte wiles_commit(IntPtr world, double dtSecs);
+        [DllImport(Library, CallingConvention = C)] public static extern byte wiles_reload(IntPtr world, IntPtr assets);
+        [DllImport(Library, CallingConvention = C)] public static extern IntPtr wiles_save(IntPtr world);
+        [DllImport(Library, CallingConvention = C)] public static extern byte wiles_load(IntPtr world, byte[] saved);
+        [DllImport(Library, CallingConvention = C)] public static extern IntPtr wiles_warnings(IntPtr world);
+        [DllImport(Library, CallingConvention = C)] public static extern byte wiles_link_open(IntPtr world, ref LinkOptions options);
+        [DllImport(Library, CallingConvention = C)] public static extern byte wiles_link_update(IntPtr world, out byte runs);
+        [DllImport(Library, CallingConvention = C)] public static extern byte wiles_link_name(IntPtr world, ref RawValue entity, byte[] name);
+        [DllImport(Library, CallingConvention = C)] public static extern IntPtr wiles_link_notices(IntPtr world);
+        [DllImport(Library, CallingConvention = C)] public static extern ulong wiles_call_agent(IntPtr call);
+        [DllImport(Library, CallingConvention = C)] public static extern IntPtr wiles_call_name(IntPtr call);
+        [DllImport(Library, CallingConvention = C)] public static extern IntPtr wiles_call_index(IntPtr call);
+        [DllImport(Library, CallingConvention = C)] public static extern ulong wiles_call_handle(IntPtr call);
+        [DllImport(Library, CallingConvention = C)] public static extern float wiles_call_dt_secs(IntPtr call);
+        [DllImport(Library, CallingConvention = C)] public static extern IntPtr wiles_call_memory(IntPtr call, IntPtr word);
+        [DllImport(Library, CallingConvention = C)] public static extern byte wiles_call_arg(IntPtr call, byte[] param, out RawValue value);
+        [DllImport(Library, CallingConvention = C)] public static extern byte wiles_call_set_arg(IntPtr call, byte[] param, ref RawValue value);
+        [DllImport(Library, CallingConvention = C)] public static extern byte wiles_call_answer(IntPtr call, ref RawValue value);
+
+        public static byte[] Utf8(string text) => text == null ? null : Encoding.UTF8.GetBytes(text + "\0");
+
+        public static string Text(IntPtr text)
+        {
+            int length = 0;
+            while (Marshal.ReadByte(Check(text), length) != 0) length++;
+            var bytes = new byte[length];
+            Marshal.Copy(text, bytes, 0, length);
+            return Encoding.UTF8.GetString(bytes);
+        }
+
+        public static void Check(bool succeeded)
+        {
+            if (!succeeded) throw new WilesException(Text(wiles_last_error()));
+        }
+
+        public static void Check(byte succeeded) => Check(succeeded != 0);
+
+        public static IntPtr Check(IntPtr pointer)
+        {
+            Check(pointer != IntPtr.Zero);
+            return pointer;
+        }
+    }
+}

@@ -1,0 +1,257 @@
+/* Wiles: behaviour trees, utility sets and state machines for games.
+ * Generated from runtime/c/src by cbindgen; do not edit.
+ *
+ * A function that fails returns false, 0 or NULL, and wiles_last_error() says why.
+ * Text is UTF-8 and ends with a zero. What you pass is copied before the function returns.
+ * Text and lists that you are given last until this thread next gets some from Wiles.
+ * A world takes one call at a time, from any thread. A call that overlaps another fails, so a
+ * callback can use only the wiles_call_ functions. Callbacks must not throw or longjmp. */
+
+#ifndef WILES_H
+#define WILES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// Goes up when a struct or a function changes in a way that needs the game to be compiled again.
+#define WILES_ABI_VERSION 1
+
+// It needs more ticks.
+#define WILES_RUNNING 0
+
+// It finished, and succeeded.
+#define WILES_SUCCESS 1
+
+// It finished, and failed.
+#define WILES_FAILURE 2
+
+// An entity that is `none`.
+#define WILES_NONE 0
+
+// In `integer`, as 0 or 1.
+#define WILES_BOOL 1
+
+// In `integer`.
+#define WILES_INT 2
+
+// In `x`.
+#define WILES_FLOAT 3
+
+// In `x` and `y`.
+#define WILES_VEC2 4
+
+// In `x`, `y` and `z`.
+#define WILES_VEC3 5
+
+// In `text`.
+#define WILES_TEXT 6
+
+// In `text`, by name. Wiles also takes an enum value as an int.
+#define WILES_ENUM 7
+
+// An entity that is the agent in `id`.
+#define WILES_AGENT 8
+
+// An entity that is the game's own object, with the number in `id`.
+#define WILES_OBJECT 9
+
+// In `items` and `count`. Lists do not nest.
+#define WILES_LIST 10
+
+// A project's asset files. A world does not need them once it is made.
+typedef struct WilesAssets WilesAssets;
+
+// One action or question. It lasts until the callback returns.
+typedef struct WilesCall WilesCall;
+
+// Agents, their boards and events, the clock, and the game's callbacks.
+typedef struct WilesWorld WilesWorld;
+
+// Names one agent for as long as it lives. Never 0. Its low 32 bits are an index that no other
+// living agent has.
+typedef uint64_t WilesAgent;
+
+// A value of any type. `kind` is one of `WILES_NONE` to `WILES_LIST`, and says which fields count.
+typedef struct WilesValue {
+    uint32_t kind;
+    int32_t integer;
+    float x;
+    float y;
+    float z;
+    uint64_t id;
+    const char *text;
+    const struct WilesValue *items;
+    size_t count;
+} WilesValue;
+
+// What a link is to do. Leave at zero what you do not need.
+typedef struct WilesLinkOptions {
+    // What the editor lists the game as.
+    const char *name;
+    // A project's folder, whose changed assets are reloaded.
+    const char *watch;
+    // 8 to 128 bytes, in place of a new random token.
+    const char *token;
+    // A loopback port, in place of any free one.
+    uint16_t port;
+    // Lets an editor on this machine attach.
+    bool listen;
+} WilesLinkOptions;
+
+// What the game does for its agents. Any callback that the manifest gives no work may be NULL.
+// Every action that starts ends exactly once: `step` finishes it, or `abort` is called.
+typedef struct WilesHost {
+    // Passed to every callback.
+    void *user;
+    // An action starts. Its first step follows at once.
+    void (*start)(void *user, struct WilesCall *call);
+    // One tick of an action: `WILES_RUNNING`, `WILES_SUCCESS`, or anything else for a failure.
+    uint32_t (*step)(void *user, struct WilesCall *call);
+    // An action ends unfinished, for a reason such as "Preempted", "TimedOut" or "Despawned".
+    void (*abort)(void *user, struct WilesCall *call, const char *reason);
+    // An action of a loaded game is about to be stepped. If NULL, it starts over.
+    void (*resume)(void *user, struct WilesCall *call);
+    // Answers a condition.
+    bool (*condition)(void *user, struct WilesCall *call);
+    // Answers a function with `wiles_call_answer`.
+    void (*function)(void *user, struct WilesCall *call);
+    // Answers a property of the entity in its argument "entity" with `wiles_call_answer`.
+    void (*property)(void *user, struct WilesCall *call);
+    // Whether an object is still in the game. If NULL, all are.
+    bool (*exists)(void *user, uint64_t object);
+    // Answers with a list of the agents that an event from the call's agent reaches.
+    void (*agents_near)(void *user, struct WilesCall *call, float radius);
+    // A Log node ran.
+    void (*log)(void *user, WilesAgent agent, const char *line);
+} WilesHost;
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// The `WILES_ABI_VERSION` of the library that is loaded.
+uint32_t wiles_abi_version(void);
+
+// No assets yet.
+struct WilesAssets *wiles_assets_new(void);
+
+// Every asset in a project's folder.
+struct WilesAssets *wiles_assets_from_folder(const char *folder);
+
+// The contents of a file made by `wiles pack`.
+struct WilesAssets *wiles_assets_from_pack(const uint8_t *bytes, size_t size);
+
+// Adds or replaces one file from memory. Its errors are reported when a world compiles it.
+bool wiles_assets_add(struct WilesAssets *assets, const char *path, const uint8_t *bytes, size_t size);
+
+// Does nothing with NULL.
+void wiles_assets_free(struct WilesAssets *assets);
+
+// Writes the game's manifest to `host.ron` in a project's folder, keeping what designers have planned.
+bool wiles_export_manifest(const char *manifest, const char *folder);
+
+// Why the latest function to fail on this thread did so: one line for each problem, with its file
+// and place. Never NULL. It lasts until the next failure.
+const char *wiles_last_error(void);
+
+// Whose it is.
+WilesAgent wiles_call_agent(const struct WilesCall *call);
+
+// Its name in the manifest. The text lasts as long as the world.
+const char *wiles_call_name(const struct WilesCall *call);
+
+// Its index among the manifest's actions, conditions, functions or properties, leaving out planned ones.
+size_t wiles_call_index(const struct WilesCall *call);
+
+// Tells this start of an action from every other. It outlasts reloads and saved games.
+uint64_t wiles_call_handle(struct WilesCall *call);
+
+// The game time since the agent's previous tick, for an action.
+float wiles_call_dt_secs(struct WilesCall *call);
+
+// One of the words that an action's `memory` asks for: zero at the start, and saved with the agent.
+// The pointer lasts until the call is next used.
+uint32_t *wiles_call_memory(struct WilesCall *call, size_t word);
+
+// Reads an argument. A property's is named "entity".
+bool wiles_call_arg(const struct WilesCall *call, const char *param, struct WilesValue *value);
+
+// Writes an action's out or inout parameter through to its key. A wrong type shows in `wiles_warnings`.
+bool wiles_call_set_arg(struct WilesCall *call, const char *param, const struct WilesValue *value);
+
+// Gives the answer of a function, a property or `agents_near`. Without one it is the type's default.
+bool wiles_call_answer(struct WilesCall *call, const struct WilesValue *value);
+
+// Starts the world's link, in place of any earlier one. It is off until this is called.
+bool wiles_link_open(struct WilesWorld *world, const struct WilesLinkOptions *options);
+
+// Call once a frame, before the agents tick, and also while paused. It never waits.
+// `runs` gets false while the editor has the game paused: neither tick nor commit then.
+bool wiles_link_update(struct WilesWorld *world, bool *runs);
+
+// Gives an agent or an object a name for the editor to show. Open the link first.
+bool wiles_link_name(struct WilesWorld *world, const struct WilesValue *entity, const char *name);
+
+// Lines for the game's log about reloads and editors since this was last called. Empty if none.
+const char *wiles_link_notices(struct WilesWorld *world);
+
+// Compiles the assets against a manifest, given as the text of a `host.ron`, and makes a world with no
+// agents. Fails with every error in either, or if the host lacks a callback that the manifest needs.
+struct WilesWorld *wiles_world_new(const char *manifest,
+                                   const struct WilesAssets *assets,
+                                   const struct WilesHost *host,
+                                   uint64_t seed);
+
+// Frees a world without aborting its actions. Does nothing with NULL, and fails in a callback.
+bool wiles_world_free(struct WilesWorld *world);
+
+// Adds an agent to team 0, from an agent file or a brain, named without its suffix.
+WilesAgent wiles_spawn(struct WilesWorld *world, const char *name);
+
+// Aborts what the agent runs and removes it. Its id is harmless from then on.
+bool wiles_despawn(struct WilesWorld *world, WilesAgent agent);
+
+// Moves the agent to a team, which is founded if it is new.
+bool wiles_set_team(struct WilesWorld *world, WilesAgent agent, uint32_t team);
+
+// Writes a key, named as in expressions: `alert`, `team.alert`, `world.alarm`.
+bool wiles_set(struct WilesWorld *world, WilesAgent agent, const char *key, const struct WilesValue *value);
+
+// Reads a key.
+bool wiles_get(struct WilesWorld *world, WilesAgent agent, const char *key, struct WilesValue *value);
+
+// Puts an event in an agent's inbox. `sender`, which is an entity, and `payload` may be NULL.
+bool wiles_send(struct WilesWorld *world,
+                WilesAgent to,
+                const char *name,
+                const struct WilesValue *sender,
+                const struct WilesValue *payload);
+
+// Runs one agent's brain. `status`, if not NULL, gets `WILES_RUNNING`, `WILES_SUCCESS` or `WILES_FAILURE`.
+bool wiles_tick(struct WilesWorld *world, WilesAgent agent, uint32_t *status);
+
+// Runs every agent's brain, in order of id.
+bool wiles_tick_all(struct WilesWorld *world);
+
+// Ends the frame: shared writes and events land, and the clock advances.
+bool wiles_commit(struct WilesWorld *world, double dt_secs);
+
+// Moves the agents to changed assets, keeping their places. If it fails, they run the old ones.
+bool wiles_reload(struct WilesWorld *world, const struct WilesAssets *assets);
+
+// Every agent, board and event, and the clock, as text for a saved game.
+const char *wiles_save(struct WilesWorld *world);
+
+// Replaces the agents with saved ones, whose ids are as they were, under the world's present assets.
+// The actions that it replaces are not aborted. If it fails, nothing has changed.
+bool wiles_load(struct WilesWorld *world, const char *saved);
+
+// A line for each warning about the assets, and for each thing that has gone wrong while they ran.
+const char *wiles_warnings(struct WilesWorld *world);
+
+#ifdef __cplusplus
+} // extern "C"
+#endif // __cplusplus
+
+#endif /* WILES_H */

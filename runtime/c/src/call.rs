@@ -1,0 +1,141 @@
+//! What a callback can ask and do.
+
+use std::ffi::c_char;
+
+use wiles_runtime::{Action, AgentId, Query, Value};
+
+use crate::boundary::{given, given_mut, given_text, guarded, hand_back, succeeds, Outcome};
+use crate::host::Declared;
+use crate::value::lend_value;
+use crate::{WilesAgent, WilesValue};
+
+/// One action or question. It lasts until the callback returns.
+pub struct WilesCall<'a> {
+    agent: AgentId,
+    declared: Option<&'a Declared>,
+    subject: Subject<'a>,
+    pub(crate) answer: Option<Value>,
+}
+
+pub(crate) enum Subject<'a> {
+    Action(&'a mut Action<'a>),
+    Query(&'a Query<'a>),
+    Neighbours,
+}
+
+impl<'a> WilesCall<'a> {
+    pub(crate) fn new(
+        agent: AgentId,
+        declared: Option<&'a Declared>,
+        subject: Subject<'a>,
+    ) -> Self {
+        Self { agent, declared, subject, answer: None }
+    }
+
+    fn action(&mut self) -> Outcome<&mut Action<'a>> {
+        match &mut self.subject {
+            Subject::Action(action) => Ok(action),
+            _ => Err("the call is not an action".into()),
+        }
+    }
+
+    unsafe fn param(&self, name: *const c_char) -> Outcome<usize> {
+        let (name, declared) = (given_text(name, "param")?, self.declared()?);
+        let found = declared.params.iter().position(|param| param == name);
+        let owner = || declared.name.to_string_lossy();
+        Ok(found.ok_or_else(|| format!("`{}` has no parameter `{name}`", owner()))?)
+    }
+
+    fn declared(&self) -> Outcome<&Declared> {
+        Ok(self.declared.ok_or("the call is not of anything in the manifest")?)
+    }
+}
+
+/// Whose it is.
+#[no_mangle]
+pub unsafe extern "C" fn wiles_call_agent(call: *const WilesCall) -> WilesAgent {
+    guarded(|| Ok(given(call, "call")?.agent.to_bits()))
+}
+
+/// Its name in the manifest. The text lasts as long as the world.
+#[no_mangle]
+pub unsafe extern "C" fn wiles_call_name(call: *const WilesCall) -> *const c_char {
+    guarded(|| Ok(given(call, "call")?.declared()?.name.as_ptr()))
+}
+
+/// Its index among the manifest's actions, conditions, functions or properties, leaving out planned ones.
+#[no_mangle]
+pub unsafe extern "C" fn wiles_call_index(call: *const WilesCall) -> usize {
+    guarded(|| match &given(call, "call")?.subject {
+        Subject::Action(action) => Ok(action.index()),
+        Subject::Query(query) => Ok(query.index()),
+        Subject::Neighbours => Err("the call is not of anything in the manifest".into()),
+    })
+}
+
+/// Tells this start of an action from every other. It outlasts reloads and saved games.
+#[no_mangle]
+pub unsafe extern "C" fn wiles_call_handle(call: *mut WilesCall) -> u64 {
+    guarded(|| Ok(given_mut(call, "call")?.action()?.handle()))
+}
+
+/// The game time since the agent's previous tick, for an action.
+#[no_mangle]
+pub unsafe extern "C" fn wiles_call_dt_secs(call: *mut WilesCall) -> f32 {
+    guarded(|| Ok(given_mut(call, "call")?.action()?.dt_secs()))
+}
+
+/// One of the words that an action's `memory` asks for: zero at the start, and saved with the agent.
+/// The pointer lasts until the call is next used.
+#[no_mangle]
+pub unsafe extern "C" fn wiles_call_memory(call: *mut WilesCall, word: usize) -> *mut u32 {
+    guarded(|| {
+        let action = given_mut(call, "call")?.action()?;
+        let (name, memory) = (action.name(), action.memory());
+        let words = memory.len();
+        let missing = || format!("`{name}` has {words} words of memory, so no word {word}");
+        Ok(std::ptr::from_mut(memory.get_mut(word).ok_or_else(missing)?))
+    })
+}
+
+/// Reads an argument. A property's is named "entity".
+#[no_mangle]
+pub unsafe extern "C" fn wiles_call_arg(
+    call: *const WilesCall,
+    param: *const c_char,
+    value: *mut WilesValue,
+) -> bool {
+    succeeds(|| {
+        let call = given(call, "call")?;
+        let argument = match (&call.subject, call.param(param)?) {
+            (Subject::Action(action), index) => action.arg_value(index),
+            (Subject::Query(query), index) => query.arg_value(index),
+            (Subject::Neighbours, _) => return Err("the call has no arguments".into()),
+        };
+        hand_back(value, "value", lend_value(&argument))
+    })
+}
+
+/// Writes an action's out or inout parameter through to its key. A wrong type shows in `wiles_warnings`.
+#[no_mangle]
+pub unsafe extern "C" fn wiles_call_set_arg(
+    call: *mut WilesCall,
+    param: *const c_char,
+    value: *const WilesValue,
+) -> bool {
+    succeeds(|| {
+        let call = given_mut(call, "call")?;
+        let (index, value) = (call.param(param)?, given(value, "value")?.read()?);
+        call.action()?.set_arg_value(index, value);
+        Ok(())
+    })
+}
+
+/// Gives the answer of a function, a property or `agents_near`. Without one it is the type's default.
+#[no_mangle]
+pub unsafe extern "C" fn wiles_call_answer(call: *mut WilesCall, value: *const WilesValue) -> bool {
+    succeeds(|| {
+        given_mut(call, "call")?.answer = Some(given(value, "value")?.read()?);
+        Ok(())
+    })
+}

@@ -1,0 +1,186 @@
+//! The game's callbacks, as a [`Host`].
+
+use std::ffi::{c_char, c_void, CString};
+
+use wiles_runtime::{AbortReason, Action, AgentId, Host, LogLine, Manifest, Query, Status, Value};
+
+use crate::boundary::{c_text, Outcome};
+use crate::call::{Subject, WilesCall};
+use crate::WilesAgent;
+
+/// It needs more ticks.
+pub const WILES_RUNNING: u32 = 0;
+/// It finished, and succeeded.
+pub const WILES_SUCCESS: u32 = 1;
+/// It finished, and failed.
+pub const WILES_FAILURE: u32 = 2;
+
+/// What the game does for its agents. Any callback that the manifest gives no work may be NULL.
+/// Every action that starts ends exactly once: `step` finishes it, or `abort` is called.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct WilesHost {
+    /// Passed to every callback.
+    pub user: *mut c_void,
+    /// An action starts. Its first step follows at once.
+    pub start: Option<unsafe extern "C" fn(user: *mut c_void, call: *mut WilesCall)>,
+    /// One tick of an action: `WILES_RUNNING`, `WILES_SUCCESS`, or anything else for a failure.
+    pub step: Option<unsafe extern "C" fn(user: *mut c_void, call: *mut WilesCall) -> u32>,
+    /// An action ends unfinished, for a reason such as "Preempted", "TimedOut" or "Despawned".
+    pub abort: Option<
+        unsafe extern "C" fn(user: *mut c_void, call: *mut WilesCall, reason: *const c_char),
+    >,
+    /// An action of a loaded game is about to be stepped. If NULL, it starts over.
+    pub resume: Option<unsafe extern "C" fn(user: *mut c_void, call: *mut WilesCall)>,
+    /// Answers a condition.
+    pub condition: Option<unsafe extern "C" fn(user: *mut c_void, call: *mut WilesCall) -> bool>,
+    /// Answers a function with `wiles_call_answer`.
+    pub function: Option<unsafe extern "C" fn(user: *mut c_void, call: *mut WilesCall)>,
+    /// Answers a property of the entity in its argument "entity" with `wiles_call_answer`.
+    pub property: Option<unsafe extern "C" fn(user: *mut c_void, call: *mut WilesCall)>,
+    /// Whether an object is still in the game. If NULL, all are.
+    pub exists: Option<unsafe extern "C" fn(user: *mut c_void, object: u64) -> bool>,
+    /// Answers with a list of the agents that an event from the call's agent reaches.
+    pub agents_near:
+        Option<unsafe extern "C" fn(user: *mut c_void, call: *mut WilesCall, radius: f32)>,
+    /// A Log node ran.
+    pub log:
+        Option<unsafe extern "C" fn(user: *mut c_void, agent: WilesAgent, line: *const c_char)>,
+}
+
+/// What C may ask about one declaration.
+pub(crate) struct Declared {
+    pub name: CString,
+    pub params: Vec<String>,
+}
+
+pub(crate) struct Callbacks {
+    c: WilesHost,
+    actions: Vec<Declared>,
+    conditions: Vec<Declared>,
+    functions: Vec<Declared>,
+    properties: Vec<Declared>,
+}
+
+impl Callbacks {
+    pub fn new(c: WilesHost, manifest: &Manifest) -> Outcome<Self> {
+        let declared = |name: &str, params: &[wiles_runtime::ParamDecl]| Declared {
+            name: c_text(name),
+            params: params.iter().map(|param| param.name.clone()).collect(),
+        };
+        let question = |decl: &wiles_runtime::FunctionDecl| declared(&decl.name, &decl.params);
+        let property = |name: &str| Declared { name: c_text(name), params: vec!["entity".into()] };
+        let all = Self {
+            c,
+            actions: manifest.actions.iter().map(|it| declared(&it.name, &it.params)).collect(),
+            conditions: manifest.conditions.iter().map(question).collect(),
+            functions: manifest.functions.iter().map(question).collect(),
+            properties: manifest.properties.iter().map(|it| property(&it.name)).collect(),
+        };
+        for (callback, is_missing, work) in [
+            ("step", c.step.is_none(), &all.actions),
+            ("condition", c.condition.is_none(), &all.conditions),
+            ("function", c.function.is_none(), &all.functions),
+            ("property", c.property.is_none(), &all.properties),
+        ] {
+            if let Some(first) = work.first().filter(|_| is_missing) {
+                let name = first.name.to_string_lossy();
+                return Err(format!("the manifest has `{name}`, but `{callback}` is NULL").into());
+            }
+        }
+        Ok(all)
+    }
+
+    fn acting<'a>(&'a self, action: &'a mut Action<'_>) -> WilesCall<'a> {
+        let declared = self.actions.get(action.index());
+        // The call lives only while the borrow does, and never hands the action's references on.
+        let action = unsafe { &mut *std::ptr::from_mut(action).cast::<Action<'a>>() };
+        WilesCall::new(action.agent(), declared, Subject::Action(action))
+    }
+
+    fn answer(
+        &self,
+        callback: Option<unsafe extern "C" fn(*mut c_void, *mut WilesCall)>,
+        among: &[Declared],
+        query: &Query<'_>,
+    ) -> Value {
+        let mut call = asking(among, query);
+        if let Some(callback) = callback {
+            unsafe { callback(self.c.user, &mut call) };
+        }
+        call.answer.unwrap_or_else(|| query.default_value())
+    }
+}
+
+fn asking<'a>(among: &'a [Declared], query: &'a Query<'a>) -> WilesCall<'a> {
+    WilesCall::new(query.agent(), among.get(query.index()), Subject::Query(query))
+}
+
+impl Host for Callbacks {
+    fn start(&mut self, action: &mut Action<'_>) {
+        if let Some(start) = self.c.start {
+            unsafe { start(self.c.user, &mut self.acting(action)) };
+        }
+    }
+
+    fn step(&mut self, action: &mut Action<'_>) -> Status {
+        match self.c.step.map(|step| unsafe { step(self.c.user, &mut self.acting(action)) }) {
+            Some(WILES_RUNNING) => Status::Running,
+            result => Status::from(result == Some(WILES_SUCCESS)),
+        }
+    }
+
+    fn abort(&mut self, action: &mut Action<'_>, reason: AbortReason) {
+        if let Some(abort) = self.c.abort {
+            let reason = c_text(&format!("{reason:?}"));
+            unsafe { abort(self.c.user, &mut self.acting(action), reason.as_ptr()) };
+        }
+    }
+
+    fn resume(&mut self, action: &mut Action<'_>) {
+        match self.c.resume {
+            Some(resume) => unsafe { resume(self.c.user, &mut self.acting(action)) },
+            None => {
+                action.memory().fill(0);
+                self.start(action);
+            }
+        }
+    }
+
+    fn condition(&mut self, query: &Query<'_>) -> bool {
+        let mut call = asking(&self.conditions, query);
+        self.c.condition.is_some_and(|condition| unsafe { condition(self.c.user, &mut call) })
+    }
+
+    fn function(&mut self, query: &Query<'_>) -> Value {
+        self.answer(self.c.function, &self.functions, query)
+    }
+
+    fn property(&mut self, query: &Query<'_>) -> Value {
+        self.answer(self.c.property, &self.properties, query)
+    }
+
+    fn exists(&mut self, object: u64) -> bool {
+        self.c.exists.is_none_or(|exists| unsafe { exists(self.c.user, object) })
+    }
+
+    fn agents_near(&mut self, sender: AgentId, radius: f32, found: &mut Vec<AgentId>) {
+        let mut call = WilesCall::new(sender, None, Subject::Neighbours);
+        if let Some(agents_near) = self.c.agents_near {
+            unsafe { agents_near(self.c.user, &mut call, radius) };
+        }
+        if let Some(Value::List(items)) = call.answer {
+            found.extend(items.into_iter().filter_map(|item| match item {
+                Value::Entity(wiles_runtime::Entity::Agent(agent)) => Some(agent),
+                _ => None,
+            }));
+        }
+    }
+
+    fn log(&mut self, line: &LogLine<'_>) {
+        if let Some(log) = self.c.log {
+            let text = c_text(&line.to_string());
+            unsafe { log(self.c.user, line.agent().to_bits(), text.as_ptr()) };
+        }
+    }
+}

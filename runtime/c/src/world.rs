@@ -1,0 +1,227 @@
+//! A world of agents: making it, its frame, reloading and saving.
+
+use std::ffi::c_char;
+use std::sync::{Mutex, TryLockError};
+use std::time::Duration;
+
+use wiles_link::Link;
+use wiles_runtime::{AgentId, Brains, Entity, Program, Snapshot, Status};
+
+use crate::assets::given_manifest;
+use crate::boundary::{given, given_text, guarded, hand_back, succeeds, Outcome};
+use crate::host::Callbacks;
+use crate::value::{lend_text, lend_value};
+use crate::{
+    WilesAgent, WilesAssets, WilesHost, WilesValue, WILES_FAILURE, WILES_RUNNING, WILES_SUCCESS,
+};
+
+/// Agents, their boards and events, the clock, and the game's callbacks.
+pub struct WilesWorld(Mutex<World>);
+
+pub(crate) struct World {
+    pub brains: Brains,
+    pub host: Callbacks,
+    pub link: Link,
+}
+
+const BUSY: &str = "the world is busy with another call; a callback cannot use its own world";
+
+/// The lock turns a call from a callback, or from a second thread, into an error.
+pub(crate) unsafe fn with<T>(
+    world: *mut WilesWorld,
+    work: impl FnOnce(&mut World) -> Outcome<T>,
+) -> Outcome<T> {
+    match given(world, "world")?.0.try_lock() {
+        Ok(mut world) => work(&mut world),
+        Err(TryLockError::WouldBlock) => Err(BUSY.into()),
+        Err(TryLockError::Poisoned(_)) => Err("an earlier fault has spoilt the world".into()),
+    }
+}
+
+unsafe fn act(world: *mut WilesWorld, work: impl FnOnce(&mut World) -> Outcome<()>) -> bool {
+    succeeds(|| with(world, work))
+}
+
+/// Compiles the assets against a manifest, given as the text of a `host.ron`, and makes a world with no
+/// agents. Fails with every error in either, or if the host lacks a callback that the manifest needs.
+#[no_mangle]
+pub unsafe extern "C" fn wiles_world_new(
+    manifest: *const c_char,
+    assets: *const WilesAssets,
+    host: *const WilesHost,
+    seed: u64,
+) -> *mut WilesWorld {
+    guarded(|| {
+        let manifest = given_manifest(manifest)?;
+        let host = Callbacks::new(*given(host, "host")?, &manifest)?;
+        let brains = Brains::new(Program::compile(&given(assets, "assets")?.0, &manifest)?, seed);
+        let world = World { brains, host, link: Link::off() };
+        Ok(Box::into_raw(Box::new(WilesWorld(Mutex::new(world)))))
+    })
+}
+
+/// Frees a world without aborting its actions. Does nothing with NULL, and fails in a callback.
+#[no_mangle]
+pub unsafe extern "C" fn wiles_world_free(world: *mut WilesWorld) -> bool {
+    succeeds(|| {
+        match world.as_ref().map(|it| matches!(it.0.try_lock(), Err(TryLockError::WouldBlock))) {
+            Some(true) => return Err(BUSY.into()),
+            Some(false) => drop(Box::from_raw(world)),
+            None => {}
+        }
+        Ok(())
+    })
+}
+
+/// Adds an agent to team 0, from an agent file or a brain, named without its suffix.
+#[no_mangle]
+pub unsafe extern "C" fn wiles_spawn(world: *mut WilesWorld, name: *const c_char) -> WilesAgent {
+    guarded(|| with(world, |it| Ok(it.brains.spawn(given_text(name, "name")?)?.to_bits())))
+}
+
+/// Aborts what the agent runs and removes it. Its id is harmless from then on.
+#[no_mangle]
+pub unsafe extern "C" fn wiles_despawn(world: *mut WilesWorld, agent: WilesAgent) -> bool {
+    act(world, |it| {
+        it.brains.despawn(AgentId::from_bits(agent), &mut it.host);
+        Ok(())
+    })
+}
+
+/// Moves the agent to a team, which is founded if it is new.
+#[no_mangle]
+pub unsafe extern "C" fn wiles_set_team(
+    world: *mut WilesWorld,
+    agent: WilesAgent,
+    team: u32,
+) -> bool {
+    act(world, |it| {
+        it.brains.set_team(AgentId::from_bits(agent), team);
+        Ok(())
+    })
+}
+
+/// Writes a key, named as in expressions: `alert`, `team.alert`, `world.alarm`.
+#[no_mangle]
+pub unsafe extern "C" fn wiles_set(
+    world: *mut WilesWorld,
+    agent: WilesAgent,
+    key: *const c_char,
+    value: *const WilesValue,
+) -> bool {
+    act(world, |it| {
+        let (key, value) = (given_text(key, "key")?, given(value, "value")?.read()?);
+        Ok(it.brains.set_value(AgentId::from_bits(agent), key, value)?)
+    })
+}
+
+/// Reads a key.
+#[no_mangle]
+pub unsafe extern "C" fn wiles_get(
+    world: *mut WilesWorld,
+    agent: WilesAgent,
+    key: *const c_char,
+    value: *mut WilesValue,
+) -> bool {
+    act(world, |it| {
+        let key = given_text(key, "key")?;
+        let found = it.brains.value(AgentId::from_bits(agent), key);
+        let found = found.ok_or_else(|| format!("there is no key named `{key}`"))?;
+        hand_back(value, "value", lend_value(&found))
+    })
+}
+
+/// Puts an event in an agent's inbox. `sender`, which is an entity, and `payload` may be NULL.
+#[no_mangle]
+pub unsafe extern "C" fn wiles_send(
+    world: *mut WilesWorld,
+    to: WilesAgent,
+    name: *const c_char,
+    sender: *const WilesValue,
+    payload: *const WilesValue,
+) -> bool {
+    act(world, |it| {
+        let sender = sender.as_ref().map_or(Ok(Entity::None), WilesValue::entity)?;
+        let payload = payload.as_ref().map(|payload| payload.read()).transpose()?;
+        Ok(it.brains.send(AgentId::from_bits(to), given_text(name, "name")?, sender, payload)?)
+    })
+}
+
+/// Runs one agent's brain. `status`, if not NULL, gets `WILES_RUNNING`, `WILES_SUCCESS` or `WILES_FAILURE`.
+#[no_mangle]
+pub unsafe extern "C" fn wiles_tick(
+    world: *mut WilesWorld,
+    agent: WilesAgent,
+    status: *mut u32,
+) -> bool {
+    act(world, |it| {
+        let result = match it.brains.tick(AgentId::from_bits(agent), &mut it.host) {
+            Status::Running => WILES_RUNNING,
+            Status::Success => WILES_SUCCESS,
+            Status::Failure => WILES_FAILURE,
+        };
+        if !status.is_null() {
+            status.write(result);
+        }
+        Ok(())
+    })
+}
+
+/// Runs every agent's brain, in order of id.
+#[no_mangle]
+pub unsafe extern "C" fn wiles_tick_all(world: *mut WilesWorld) -> bool {
+    act(world, |it| {
+        it.brains.tick_all(&mut it.host);
+        Ok(())
+    })
+}
+
+/// Ends the frame: shared writes and events land, and the clock advances.
+#[no_mangle]
+pub unsafe extern "C" fn wiles_commit(world: *mut WilesWorld, dt_secs: f64) -> bool {
+    act(world, |it| {
+        let dt = Duration::try_from_secs_f64(dt_secs);
+        let dt = dt.map_err(|_| format!("a frame cannot last {dt_secs} seconds"))?;
+        it.brains.commit(&mut it.host, dt);
+        Ok(())
+    })
+}
+
+/// Moves the agents to changed assets, keeping their places. If it fails, they run the old ones.
+#[no_mangle]
+pub unsafe extern "C" fn wiles_reload(world: *mut WilesWorld, assets: *const WilesAssets) -> bool {
+    act(world, |it| {
+        let program =
+            Program::compile(&given(assets, "assets")?.0, it.brains.program().manifest())?;
+        it.brains.reload(program, &mut it.host)?;
+        Ok(())
+    })
+}
+
+/// Every agent, board and event, and the clock, as text for a saved game.
+#[no_mangle]
+pub unsafe extern "C" fn wiles_save(world: *mut WilesWorld) -> *const c_char {
+    guarded(|| with(world, |it| Ok(lend_text(&serde_json::to_string(&it.brains.snapshot())?))))
+}
+
+/// Replaces the agents with saved ones, whose ids are as they were, under the world's present assets.
+/// The actions that it replaces are not aborted. If it fails, nothing has changed.
+#[no_mangle]
+pub unsafe extern "C" fn wiles_load(world: *mut WilesWorld, saved: *const c_char) -> bool {
+    act(world, |it| {
+        let snapshot: Snapshot = serde_json::from_str(given_text(saved, "saved")?)
+            .map_err(|error| format!("the saved agents are damaged: {error}"))?;
+        it.brains = Brains::restore(it.brains.program().clone(), &snapshot, &mut it.host)?.0;
+        Ok(())
+    })
+}
+
+/// A line for each warning about the assets, and for each thing that has gone wrong while they ran.
+#[no_mangle]
+pub unsafe extern "C" fn wiles_warnings(world: *mut WilesWorld) -> *const c_char {
+    let lines = |it: &mut World| {
+        let all = [it.brains.program().warnings(), &it.brains.warnings()].concat();
+        Ok(lend_text(&all.iter().map(|warning| format!("{warning}\n")).collect::<String>()))
+    };
+    guarded(|| with(world, lines))
+}

@@ -1,0 +1,83 @@
+// Everything that the example leaves out, and misuse. Usage: mono Checks.exe PROJECT
+using System;
+using System.Collections.Generic;
+using System.IO;
+using Wiles;
+
+class Checks : Host
+{
+    ulong listener;
+    int counted;
+    bool throws;
+    string logged, aborted;
+    Call kept;
+
+    public override Status Step(Call action)
+    {
+        if (throws) throw new FormatException("from the game");
+        kept = action;
+        action.SetMemory(0, counted = action.GetMemory(0) + 1);
+        return Status.Running;
+    }
+
+    public override void Abort(Call action, string reason) => aborted = reason;
+    public override Value Function(Call query) => 2 * query["n"].Float;
+    public override Value Property(Call query) => (float)query["entity"].Id;
+    public override IEnumerable<ulong> AgentsNear(ulong sender, float radius) => new[] { listener };
+    public override void Log(ulong agent, string line) => logged = line;
+
+    static void Expect(bool holds, [System.Runtime.CompilerServices.CallerLineNumber] int line = 0)
+    {
+        if (!holds) throw new Exception($"line {line}");
+    }
+
+    static bool Throws<T>(Action work, string words) where T : Exception
+    {
+        try { work(); } catch (T thrown) { return thrown.Message.Contains(words); }
+        return false;
+    }
+
+    static void Main(string[] args)
+    {
+        var game = new Checks();
+        var assets = Assets.FromFolder(args[0]);
+        Expect(Throws<WilesException>(() => new World("(version: 1)", assets, game), "no action `Count`"));
+        var world = new World(File.ReadAllText(Path.Combine(args[0], "host.ron")), assets, game);
+        Action frame = () => { GC.Collect(); world.TickAll(); world.Commit(0.1); };
+        ulong ringer = world.Spawn("ringer");
+        game.listener = world.Spawn("listener");
+
+        world.Set(ringer, "route", Value.List(Value.Vec3(1, 2, 3), Value.Vec3(4, 5, 6)));
+        Expect(world.Get(ringer, "route").Items[1].Z == 6);
+        world.Set(ringer, "name", "Zoë 猫");
+        world.Set(ringer, "door", Value.Object(100));
+        world.Send(ringer, "bell", 3);
+        frame();
+        frame();
+        Expect(world.Get(ringer, "total").Float == 106 && world.Get(game.listener, "mood").Text == "Cross");
+        Expect(game.logged == "I am Zoë 猫" && game.counted == 2 && world.Warnings == "");
+        Expect(Throws<InvalidOperationException>(() => game.kept.GetMemory(0), "over"));
+
+        world.Reload(assets);
+        frame();
+        Expect(game.counted == 3);
+        string saved = world.Save();
+        game.throws = true;
+        Expect(Throws<FormatException>(world.TickAll, "from the game"));
+        game.throws = false;
+        world.Load(saved);
+        frame();
+        Expect(game.counted == 1);
+
+        world.OpenLink("From C#", listen: true);
+        world.NameInLink(Value.Agent(ringer), "Zoë");
+        Expect(world.UpdateLink() && world.TakeLinkNotices() == "");
+        Expect(Directory.GetFiles(Environment.GetEnvironmentVariable("WILES_LINK_DIR")).Length == 1);
+        world.Despawn(ringer);
+        Expect(game.aborted == "Despawned");
+        world.Dispose();
+        assets.Dispose();
+        Expect(Throws<WilesException>(world.TickAll, "`world` is NULL"));
+        Console.WriteLine("passed");
+    }
+}

@@ -1,0 +1,122 @@
+/* Everything that the example leaves out, and misuse. Usage: checks PROJECT MANIFEST_TEXT */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "wiles.h"
+
+#define EXPECT(holds)                                                                  \
+    if (!(holds)) {                                                                    \
+        fprintf(stderr, "line %d: %s\n%s\n", __LINE__, #holds, wiles_last_error());    \
+        exit(1);                                                                       \
+    }
+#define FAILS(call, words) EXPECT(!(call) && strstr(wiles_last_error(), words))
+
+static WilesWorld *world;
+static WilesAgent listener;
+static uint32_t counted;
+static char logged[64], aborted[64];
+
+static uint32_t on_step(void *user, WilesCall *call) {
+    WilesValue value;
+    FAILS(wiles_tick_all(world), "busy");
+    FAILS(wiles_world_free(world), "busy");
+    FAILS(wiles_call_arg(call, "nothing", &value), "`Count` has no parameter `nothing`");
+    FAILS(wiles_call_memory(call, 1), "no word 1");
+    EXPECT(wiles_call_index(call) == 0 && wiles_call_handle(call));
+    counted = ++*wiles_call_memory(call, 0);
+    return WILES_RUNNING;
+}
+
+static void on_resume(void *user, WilesCall *call) {}
+static void on_abort(void *user, WilesCall *call, const char *why) { snprintf(aborted, sizeof aborted, "%s", why); }
+static void on_log(void *user, WilesAgent agent, const char *line) { snprintf(logged, sizeof logged, "%s", line); }
+
+static void twice(void *user, WilesCall *call) {
+    WilesValue n;
+    FAILS(wiles_call_memory(call, 0), "not an action");
+    EXPECT(wiles_call_arg(call, "n", &n));
+    EXPECT(wiles_call_answer(call, &(WilesValue){.kind = WILES_FLOAT, .x = 2 * n.x}));
+}
+
+static void risk(void *user, WilesCall *call) {
+    WilesValue door;
+    EXPECT(wiles_call_arg(call, "entity", &door) && door.kind == WILES_OBJECT);
+    EXPECT(wiles_call_answer(call, &(WilesValue){.kind = WILES_FLOAT, .x = (float)door.id}));
+}
+
+static void near(void *user, WilesCall *call, float radius) {
+    WilesValue found = {.kind = WILES_AGENT, .id = listener};
+    EXPECT(wiles_call_answer(call, &(WilesValue){.kind = WILES_LIST, .items = &found, .count = radius == 5}));
+}
+
+static void frame(void) { EXPECT(wiles_tick_all(world) && wiles_commit(world, 0.1)); }
+
+static void add(WilesAssets *assets, const char *path, const char *text) {
+    EXPECT(wiles_assets_add(assets, path, (const uint8_t *)text, strlen(text)));
+}
+
+int main(int argc, char **argv) {
+    const char *manifest = argv[2];
+    WilesHost host = {.step = on_step, .abort = on_abort, .resume = on_resume, .function = twice,
+                      .agents_near = near, .log = on_log};
+    WilesAssets *assets = wiles_assets_from_folder(argv[1]);
+    EXPECT(wiles_abi_version() == WILES_ABI_VERSION);
+    FAILS(wiles_assets_from_pack((const uint8_t *)"junk", 4), "not a Wiles pack");
+    FAILS(wiles_assets_from_pack(NULL, 4), "`bytes` is NULL");
+    FAILS(wiles_world_new("(version: 1, kees: [])", assets, &host, 0), "host.ron:1:");
+    FAILS(wiles_world_new("(version: 1)", assets, &host, 0), "the game has no action `Count`");
+    FAILS(wiles_world_new(manifest, assets, &host, 0), "has `risk`, but `property` is NULL");
+    host.property = risk;
+    EXPECT(world = wiles_world_new(manifest, assets, &host, 0));
+
+    FAILS(wiles_spawn(NULL, "ringer"), "`world` is NULL");
+    FAILS(wiles_spawn(world, "\xff"), "not UTF-8");
+    FAILS(wiles_spawn(world, "ringr"), "Did you mean `ringer`?");
+    FAILS(wiles_commit(world, NAN), "cannot last NaN");
+    FAILS(wiles_commit(world, -1), "cannot last -1");
+    WilesAgent ringer = wiles_spawn(world, "ringer");
+    listener = wiles_spawn(world, "listener");
+
+    WilesValue value, stops[2] = {{.kind = WILES_VEC3, .z = 3}, {.kind = WILES_VEC3, .y = 4}};
+    WilesValue endless = {.kind = WILES_LIST, .items = &endless, .count = 1};
+    FAILS(wiles_set(world, ringer, "route", &endless), "kind 10");
+    FAILS(wiles_set(world, ringer, "total", &(WilesValue){.kind = 99}), "kind 99");
+    FAILS(wiles_set(world, ringer, "total", &stops[0]), "cannot hold");
+    EXPECT(wiles_set(world, ringer, "route", &(WilesValue){.kind = WILES_LIST, .items = stops, .count = 2}));
+    EXPECT(wiles_get(world, ringer, "route", &value) && value.count == 2 && value.items[1].y == 4);
+    EXPECT(wiles_set(world, ringer, "name", &(WilesValue){.kind = WILES_TEXT, .text = "Zoë"}));
+    EXPECT(wiles_set(world, ringer, "door", &(WilesValue){.kind = WILES_OBJECT, .id = 100}));
+    EXPECT(wiles_send(world, ringer, "bell", NULL, &(WilesValue){.kind = WILES_INT, .integer = 3}));
+    frame();
+    frame();
+    EXPECT(wiles_get(world, ringer, "total", &value) && value.x == 106);
+    EXPECT(wiles_get(world, listener, "mood", &value) && !strcmp(value.text, "Cross"));
+    EXPECT(!strcmp(logged, "I am Zoë") && counted == 2 && !*wiles_warnings(world));
+
+    char *saved = strdup(wiles_save(world));
+    frame();
+    FAILS(wiles_load(world, "{"), "damaged");
+    EXPECT(wiles_load(world, saved));
+    free(saved);
+    frame();
+    EXPECT(counted == 3);
+
+    add(assets, "extra.tree.ron", "(version: 1, id: \"x\", root: \"a\", nodes: [(id: \"a\", kind: Action(name: \"Fish\"))])");
+    FAILS(wiles_reload(world, assets), "extra.tree.ron:1:");
+    add(assets, "extra.tree.ron", "(version: 1, id: \"x\", root: \"a\", nodes: [(id: \"a\", kind: Wait(secs: 1))])");
+    EXPECT(wiles_reload(world, assets) && wiles_spawn(world, "extra"));
+    frame();
+    EXPECT(counted == 4 && !*aborted);
+
+    uint32_t status;
+    EXPECT(wiles_despawn(world, ringer) && !strcmp(aborted, "Despawned"));
+    EXPECT(wiles_tick(world, ringer, &status) && status == WILES_FAILURE);
+    EXPECT(wiles_tick(world, UINT64_MAX, NULL) && wiles_despawn(world, 0));
+    FAILS(wiles_link_open(world, &(WilesLinkOptions){.listen = true, .token = "short"}), "5 bytes");
+    wiles_assets_free(assets);
+    wiles_assets_free(NULL);
+    EXPECT(wiles_world_free(world) && wiles_world_free(NULL));
+    puts("passed");
+}
