@@ -1,0 +1,169 @@
+//! One request to an OpenAI-compatible server, with its retries. It blocks.
+
+use std::io::{BufReader, Read};
+use std::sync::OnceLock;
+use std::time::{Duration, Instant, SystemTime};
+
+use reqwest::blocking::{Client, Response};
+use reqwest::header::HeaderMap;
+use serde_json::{Value, json};
+
+use super::answer::{Answer, Fault};
+use super::line::tidy;
+use crate::net::{self, Endpoint};
+use crate::{ChatSettings, Error, Prompt};
+
+const RETRIES: u32 = 2;
+const FIRST_BACKOFF: Duration = Duration::from_millis(400);
+const LONGEST_RETRY_AFTER_SECS: f64 = 3600.0;
+
+/// Whoever waits for the line.
+pub(super) trait Asker {
+    fn is_waiting(&self) -> bool;
+    fn show(&self, text_so_far: &str);
+    /// Counts one more request, unless the rate or the budget forbids it.
+    fn may_retry(&self) -> bool;
+}
+
+pub(super) struct ChatClient {
+    endpoint: Endpoint,
+    settings: ChatSettings,
+    /// Built on first use and off the game's thread, since it loads certificates.
+    http: OnceLock<Result<Client, Error>>,
+}
+
+impl ChatClient {
+    pub fn new(settings: &ChatSettings) -> Result<Self, Error> {
+        let mut endpoint =
+            Endpoint::new("chat", &settings.url, net::HTTP, &settings.key, "OPENAI_API_KEY")?;
+        let base = endpoint.url.path().trim_end_matches('/').trim_end_matches("/chat/completions");
+        let path = format!("{base}/chat/completions");
+        endpoint.url.set_path(&path);
+        Ok(Self { endpoint, settings: settings.clone(), http: OnceLock::new() })
+    }
+
+    pub fn line(&self, prompt: &Prompt, asker: &impl Asker) -> Result<String, Error> {
+        let http =
+            self.http.get_or_init(|| self.endpoint.client()).as_ref().map_err(Clone::clone)?;
+        let (body, deadline) = (self.body(prompt), Instant::now() + self.timeout());
+        let left = || deadline.saturating_duration_since(Instant::now());
+        let mut attempt = 0;
+        loop {
+            let response = self.endpoint.post(http, &body, left()).send().map_err(|error| {
+                if error.is_timeout() { self.stalled() } else { self.endpoint.unreachable(&error) }
+            })?;
+            if response.status().is_success() {
+                return self.read(response, prompt, deadline, asker);
+            }
+            let (error, may_pass) = self.refusal(response);
+            let pause = error.retry_after.unwrap_or(FIRST_BACKOFF * (1 << attempt));
+            if !may_pass || attempt == RETRIES || pause >= left() {
+                return Err(error);
+            }
+            std::thread::sleep(pause);
+            if !asker.is_waiting() || !asker.may_retry() {
+                return Err(error);
+            }
+            attempt += 1;
+        }
+    }
+
+    fn timeout(&self) -> Duration {
+        net::timeout(self.settings.timeout_secs)
+    }
+
+    fn stalled(&self) -> Error {
+        self.endpoint.stalled(self.timeout())
+    }
+
+    fn body(&self, prompt: &Prompt) -> Value {
+        let mut body = json!({
+            "messages": [
+                {"role": "system", "content": prompt.system},
+                {"role": "user", "content": prompt.user},
+            ],
+            "max_completion_tokens": self.settings.max_tokens,
+            "stream": true,
+        });
+        if !self.settings.model.trim().is_empty() {
+            body["model"] = self.settings.model.trim().into();
+        }
+        if let Some(temperature) = self.settings.temperature {
+            body["temperature"] = temperature.into();
+        }
+        body
+    }
+
+    fn read(
+        &self,
+        response: Response,
+        prompt: &Prompt,
+        deadline: Instant,
+        asker: &impl Asker,
+    ) -> Result<String, Error> {
+        let (endpoint, host) = (&self.endpoint, self.endpoint.host());
+        let progress = |text: &str| {
+            asker.show(&endpoint.without_key(text));
+            asker.is_waiting() && Instant::now() < deadline
+        };
+        let answer = Answer::read(BufReader::new(response.take(net::MOST_BYTES)), progress);
+        let answer = answer.map_err(|fault| match fault {
+            Fault::Reported(said) => {
+                Error::unavailable(format!("{host} reported an error: {}", endpoint.quote(&said)))
+            }
+            Fault::Malformed => Error::setup(format!(
+                "{host} did not answer with a chat completion. Check that the URL ends in /v1"
+            )),
+            _ if Instant::now() >= deadline => self.stalled(),
+            Fault::Read(error) if error.kind() == std::io::ErrorKind::TimedOut => self.stalled(),
+            Fault::Cancelled => Error::cancelled(),
+            Fault::Read(_) | Fault::Cut => {
+                Error::unavailable(format!("{host} cut its answer off part-way"))
+            }
+        })?;
+        match answer.finish_reason.as_deref() {
+            _ if !answer.refusal.is_empty() => Err(Error::content(format!(
+                "the model refused: {}",
+                endpoint.quote(&answer.refusal)
+            ))),
+            Some("content_filter") => Err(Error::content("a content filter withheld the answer")),
+            reason => {
+                tidy(&endpoint.without_key(&answer.text), &prompt.speaker, reason != Some("length"))
+            }
+        }
+    }
+
+    /// The error, and whether asking again may help.
+    fn refusal(&self, response: Response) -> (Error, bool) {
+        let (status, retry_after) = (response.status(), retry_after(response.headers()));
+        let body = net::body_of(response);
+        let cause = self.endpoint.refusal(status, &body);
+        let lasting = |remedy: &str| (Error::setup(format!("{cause}. {remedy}")), false);
+        match status.as_u16() {
+            _ if body.contains("insufficient_quota") => lasting("Check the account's credit"),
+            401 | 403 => lasting(&self.endpoint.key_remedy()),
+            300..=399 | 404 | 405 => {
+                lasting("Check the model's name, and that the URL ends in /v1")
+            }
+            408 | 409 | 429 | 500.. => {
+                let mut error = Error::unavailable(cause);
+                error.retry_after = retry_after;
+                (error, true)
+            }
+            // A prompt that overflows the context gives this, and the next may fit.
+            _ => (Error::unavailable(cause), false),
+        }
+    }
+}
+
+fn retry_after(headers: &HeaderMap) -> Option<Duration> {
+    let text = |name: &str| Some(headers.get(name)?.to_str().ok()?.trim());
+    let number = |name| text(name)?.parse::<f64>().ok().filter(|it| *it >= 0.0);
+    let until_date = || {
+        let date = httpdate::parse_http_date(text("retry-after")?).ok()?;
+        Some(date.duration_since(SystemTime::now()).unwrap_or_default().as_secs_f64())
+    };
+    let millis = number("retry-after-ms").map(|millis| millis / 1000.0);
+    let secs = millis.or_else(|| number("retry-after")).or_else(until_date)?;
+    Some(Duration::from_secs_f64(secs.min(LONGEST_RETRY_AFTER_SECS)))
+}

@@ -1,0 +1,170 @@
+//! Making CosyVoice voices, and remembering whose they are.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::Duration;
+
+use reqwest::blocking::Client;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use wiles_runtime::Diagnostics;
+
+use crate::net::{self, Endpoint};
+use crate::{Error, Settings, store};
+
+/// The contents of the user's `voices.ron`. Ids belong to one account, so no project holds them.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct VoiceIds {
+    version: u32,
+    /// By model, then by persona.
+    #[serde(default)]
+    models: BTreeMap<String, BTreeMap<String, Stored>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Stored {
+    id: String,
+    ready: bool,
+}
+
+impl Default for VoiceIds {
+    fn default() -> Self {
+        Self { version: 1, models: BTreeMap::new() }
+    }
+}
+
+impl VoiceIds {
+    /// The name of the file in [`Settings::folder`].
+    pub const FILE: &str = "voices.ron";
+
+    /// Reads the file in a folder. If it is missing there are no ids.
+    pub fn load(folder: &Path) -> Result<Self, Diagnostics> {
+        store::load(&folder.join(Self::FILE))
+    }
+
+    /// Writes the file in a folder, atomically.
+    pub fn save(&self, folder: &Path) -> Result<(), Diagnostics> {
+        store::save(&folder.join(Self::FILE), self)
+    }
+
+    /// A persona's id, and whether that voice has been deployed.
+    pub fn get(&self, model: &str, persona: &str) -> Option<(&str, bool)> {
+        self.models.get(model)?.get(persona).map(|stored| (stored.id.as_str(), stored.ready))
+    }
+
+    /// Gives a persona a voice.
+    pub fn set(&mut self, model: &str, persona: &str, id: &str, ready: bool) {
+        let stored = Stored { id: id.into(), ready };
+        self.models.entry(model.into()).or_default().insert(persona.into(), stored);
+    }
+
+    /// Forgets a persona's voice. The account keeps it.
+    pub fn remove(&mut self, model: &str, persona: &str) {
+        self.models.get_mut(model).map(|voices| voices.remove(persona));
+    }
+
+    pub(super) fn ready(&self, model: &str, persona: &str) -> Option<&str> {
+        self.get(model, persona).filter(|(_, ready)| *ready).map(|(id, _)| id)
+    }
+}
+
+/// What a new voice is made from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum VoiceOrder<'a> {
+    /// Words.
+    Design {
+        /// At most 500 characters.
+        description: &'a str,
+        /// Something for it to say, of which 200 characters are used.
+        preview: &'a str,
+    },
+    /// A recording.
+    Clone {
+        /// Where the service can fetch 10 to 20 s of speech.
+        url: &'a str,
+    },
+}
+
+/// CosyVoice's service for making voices. Its calls block.
+pub struct Enrolment {
+    endpoint: Endpoint,
+    http: Client,
+    model: String,
+    timeout: Duration,
+}
+
+impl Enrolment {
+    /// On the host of `cosyvoice.url`. It contacts nothing yet.
+    pub fn new(settings: &Settings) -> Result<Self, Error> {
+        let mut endpoint = super::cosyvoice::endpoint(&settings.cosyvoice)?;
+        let _ = endpoint.url.set_scheme(if endpoint.is_secure() { "https" } else { "http" });
+        endpoint.url.set_path("/api/v1/services/audio/tts/customization");
+        let (model, timeout) = (settings.cosyvoice.model.clone(), settings.voice.timeout_secs);
+        Ok(Self { http: endpoint.client()?, endpoint, model, timeout: net::timeout(timeout) })
+    }
+
+    /// Orders a voice and returns its id. It is never retried, since each voice may be charged for.
+    pub fn create(&self, persona: &str, order: VoiceOrder<'_>) -> Result<String, Error> {
+        let letters = persona.chars().filter(char::is_ascii_alphanumeric).take(9);
+        let prefix = letters.collect::<String>().to_ascii_lowercase();
+        let prefix = if prefix.is_empty() { "voice" } else { &prefix };
+        let mut input =
+            json!({"action": "create_voice", "target_model": self.model, "prefix": prefix});
+        match order {
+            VoiceOrder::Design { description, preview } => {
+                if !(1..=500).contains(&description.trim().chars().count()) {
+                    return Err(Error::content(
+                        "`voice.description` must have 1 to 500 characters",
+                    ));
+                }
+                input["voice_prompt"] = description.trim().into();
+                input["preview_text"] = preview.chars().take(200).collect::<String>().into();
+            }
+            VoiceOrder::Clone { url } => input["url"] = url.into(),
+        }
+        let output = self.call(input)?;
+        let id = output["voice_id"].as_str().filter(|id| !id.is_empty());
+        let missing = || Error::unavailable(format!("{} gave no voice id", self.endpoint.host()));
+        id.map(|id| self.endpoint.without_key(id)).ok_or_else(missing)
+    }
+
+    /// False while it is being deployed. A voice that was turned down is an error of kind `Content`.
+    pub fn is_ready(&self, id: &str) -> Result<bool, Error> {
+        match self.call(json!({"action": "query_voice", "voice_id": id}))?["status"].as_str() {
+            Some("OK") => Ok(true),
+            Some("DEPLOYING") => Ok(false),
+            Some("UNDEPLOYED") => Err(Error::content(
+                "the service turned the voice down. Try another description or sample",
+            )),
+            other => {
+                let status = self.endpoint.quote(other.unwrap_or_default());
+                Err(Error::unavailable(format!("the voice has the unknown status `{status}`")))
+            }
+        }
+    }
+
+    fn call(&self, input: Value) -> Result<Value, Error> {
+        let endpoint = &self.endpoint;
+        let body = json!({"model": "voice-enrollment", "parameters": {}, "input": input});
+        let response = endpoint.post(&self.http, &body, self.timeout).send().map_err(|error| {
+            if error.is_timeout() {
+                endpoint.stalled(self.timeout)
+            } else {
+                endpoint.unreachable(&error)
+            }
+        })?;
+        let (status, body) = (response.status(), net::body_of(response));
+        let cause = endpoint.refusal(status, &body);
+        match status.as_u16() {
+            200..300 => {
+                Ok(serde_json::from_str::<Value>(&body).unwrap_or_default()["output"].clone())
+            }
+            401 | 403 => Err(Error::setup(format!("{cause}. {}", endpoint.key_remedy()))),
+            400 | 422 => Err(Error::content(cause)),
+            _ => Err(Error::unavailable(cause)),
+        }
+    }
+}

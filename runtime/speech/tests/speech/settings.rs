@@ -1,0 +1,54 @@
+use std::path::Path;
+
+use wiles_speech::{ApiKey, Emotion, EngineKind, Settings};
+
+fn version_1() -> Settings {
+    Settings::load(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/version_1")).unwrap()
+}
+
+#[test]
+fn version_1_files_open() {
+    let Settings { chat, voice, cosyvoice, sound, .. } = version_1();
+    assert_eq!((&*chat.model, chat.temperature, chat.request_budget), ("small", Some(0.5), 50));
+    assert_eq!((voice.engine, &*voice.piper_voices), (EngineKind::Piper, "voices"));
+    assert_eq!(cosyvoice.instructions[&Emotion::Angry], "你说话的情感是angry。");
+    assert_eq!(cosyvoice.voices.get("cosyvoice-v3-flash", "ada"), Some(("ada-1f3c", true)));
+    assert_eq!((sound.volume, sound.muted), (0.5, true));
+}
+
+#[test]
+fn the_defaults_name_no_server() {
+    let settings = Settings::load(tempfile::tempdir().unwrap().path()).unwrap();
+    assert_eq!([settings.chat.url, settings.cosyvoice.url], ["", ""]);
+}
+
+#[test]
+fn saving_keeps_everything_but_the_keys() {
+    let (folder, mut settings) = (tempfile::tempdir().unwrap(), version_1());
+    (settings.chat.key, settings.cosyvoice.key) = (ApiKey::new("sesame"), ApiKey::new("sesame"));
+    settings.save(folder.path()).unwrap();
+    settings.cosyvoice.voices.save(folder.path()).unwrap();
+    let text = std::fs::read_to_string(folder.path().join(Settings::FILE)).unwrap();
+    assert!(!format!("{text}{settings:?}").contains("sesame"));
+    assert_eq!(Settings::load(folder.path()).unwrap(), version_1());
+
+    for url in ["http://me:sesame@127.0.0.1/v1", "http://127.0.0.1/v1?key=sesame", "sesame"] {
+        settings.chat.url = url.into();
+        let refusal = settings.save(folder.path()).unwrap_err().to_string();
+        assert!(refusal.contains("`chat.url`") && !refusal.contains("sesame"), "{refusal}");
+    }
+}
+
+#[test]
+fn bad_files_are_explained_and_a_newer_one_is_never_overwritten() {
+    let folder = tempfile::tempdir().unwrap();
+    let error_of = |text: &str| {
+        std::fs::write(folder.path().join(Settings::FILE), text).unwrap();
+        Settings::load(folder.path()).unwrap_err().to_string()
+    };
+    assert!(error_of("(version: 1, sound: (volum: 1))").contains("`volume`"));
+    assert!(error_of("(version: 1, sound: (volume: 7))").contains("`sound.volume` cannot be 7"));
+    assert!(!error_of(r#"(version: 1, chat: (key: "sesame"))"#).contains("sesame"));
+    assert!(error_of("(version: 2)").contains("version 2"));
+    assert!(Settings::default().save(folder.path()).is_err());
+}
