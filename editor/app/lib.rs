@@ -2,6 +2,7 @@
 
 pub mod cli;
 pub mod examples;
+mod facility;
 pub mod forms;
 mod level;
 mod machine;

@@ -1,6 +1,5 @@
 //! Joins a project's scenario and level files to the simulation.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use wiles_project::Project;
@@ -40,29 +39,37 @@ pub fn level_of<'a>(
 /// Builds the named scenario's level and resolves its parameters.
 pub fn set_up(project: &Project, name: &str, overrides: &Args) -> Result<Setup, Diagnostics> {
     let (path, scenario) = find(project, name)?;
+    Setup::new(path, scenario, map_of(project, path, scenario)?, overrides)
+}
+
+/// For a generated level it is blank, since that is made only when a run starts.
+pub fn map_of(project: &Project, path: &str, scenario: &Scenario) -> Result<Arc<Map>, Diagnostics> {
+    if scenario.is_generated() {
+        return Map::cached("", &Level::default());
+    }
     let (level_path, level) = level_of(project, path, scenario)?;
-    Setup::new(path, scenario, Map::cached(level_path, level)?, overrides)
+    Map::cached(level_path, level)
 }
 
 /// What is wrong with a project's levels and scenarios.
 pub fn check(project: &Project) -> Vec<Diagnostic> {
     let mut found = Vec::new();
-    let mut maps = BTreeMap::new();
+    let mut unusable = Vec::new();
     for (path, level) in project.all::<Level>() {
         match Map::cached(path, level) {
-            Ok(map) => {
-                found.extend(map.problems());
-                maps.insert(path, map);
+            Ok(map) => found.extend(map.problems()),
+            Err(errors) => {
+                found.extend(errors);
+                unusable.push(path);
             }
-            Err(errors) => found.extend(errors),
         }
     }
     for (path, scenario) in project.all::<Scenario>() {
         let check = || -> Result<Vec<Diagnostic>, Diagnostics> {
-            let Some(map) = maps.get(level_of(project, path, scenario)?.0) else {
+            if level_of(project, path, scenario).is_ok_and(|(level, _)| unusable.contains(&level)) {
                 return Ok(Vec::new());
-            };
-            let setup = Setup::new(path, scenario, Arc::clone(map), &Args::new())?;
+            }
+            let setup = set_up(project, path, &Args::new())?;
             Ok(project.program().map_or_else(Vec::new, |program| setup.check(program)))
         };
         found.extend(check().unwrap_or_else(|errors| errors.to_vec()));

@@ -2,6 +2,7 @@
 
 mod check;
 mod fmt;
+mod level;
 mod new;
 mod pack;
 mod replay;
@@ -50,6 +51,9 @@ enum Command {
     Run(run::Args),
     /// Run a recording again, or open it in the editor
     Replay(replay::Args),
+    /// Work with levels
+    #[command(subcommand)]
+    Level(level::Args),
     /// Run one brain against scripted leaves
     Trace(trace::Args),
 }
@@ -94,6 +98,7 @@ pub fn main() -> ExitCode {
         Some(Command::Pack(args)) => pack::run(args),
         Some(Command::Run(args)) => run::run(args),
         Some(Command::Replay(args)) => replay::run(args),
+        Some(Command::Level(args)) => level::run(args),
         Some(Command::Trace(args)) => trace::run(args),
     };
     let complain = |status: u8, message: &dyn std::fmt::Display| {

@@ -4,6 +4,7 @@ use egui::{Align, Layout, Ui, UiBuilder, vec2};
 use wiles_project::{Project, fresh_id};
 use wiles_runtime::Type;
 use wiles_runtime::tooling::{Args, AssetKind, Expr, Id};
+use wiles_sim::generator::BLUEPRINT;
 use wiles_sim::{FIGURES, Figure, Level, Role, Scenario, Spawn};
 
 use super::page::{about, choice, note, override_field, override_row, page, with_button};
@@ -40,7 +41,7 @@ impl Editor for ScenarioEditor {
             let level = level.map(|it| it.1);
             spawns(ui, cx, path, level, &mut scenario.spawns);
             heist(ui, level, &mut scenario.params);
-            figures(ui, Form::new(project, path), &mut scenario.params);
+            figures(ui, Form::new(project, path), scenario.is_generated(), &mut scenario.params);
         });
         let label = match (
             scenario.spawns.len().cmp(&before.spawns.len()),
@@ -76,8 +77,9 @@ fn general(
         }
     });
     multiline_row(ui, "Description", "What happens in it", &mut scenario.description);
-    let levels: Vec<_> =
+    let mut levels: Vec<_> =
         cx.project.all::<Level>().map(|(path, it)| (it.id.clone(), title_of(path))).collect();
+    levels.push((Scenario::GENERATED.into(), "Generated for each seed"));
     let open = level_path.map(|_| (icon::ARROW_SQUARE_OUT, "Open the level".to_owned()));
     let pick = |ui: &mut Ui| choice(ui, "Level", &mut scenario.level, &levels, "None");
     if let (true, Some(path)) =
@@ -85,6 +87,9 @@ fn general(
     {
         cx.open(path);
     }
+    property_row(ui, "Playable", |ui| {
+        ui.checkbox(&mut scenario.playable, "A person may take the thief over")
+    });
 }
 
 /// The cells of one row of the table, leaving room for a button after them.
@@ -160,9 +165,14 @@ fn spawn_row(
 
     let points = level.into_iter().flat_map(|level| &level.spawns);
     let points = points.map(|point| (point.id.clone(), name_or_id(&point.name, &point.id)));
-    let points: Vec<_> = [(Id::default(), "By the seed")].into_iter().chain(points).collect();
-    let missing = spawn.at.to_string();
-    choice(&mut at, &label(3), &mut spawn.at, &points, &missing);
+    let points = [(Id::default(), "By the seed")].into_iter().chain(points);
+    let mut points: Vec<_> = points.map(|(id, name)| (Some(id), name)).collect();
+    points.push((None, "One at every point"));
+    let (missing, mut start) =
+        (spawn.at.to_string(), Some(spawn.at.clone()).filter(|_| !spawn.at_every_point));
+    choice(&mut at, &label(3), &mut start, &points, &missing);
+    spawn.at_every_point = start.is_none();
+    spawn.at = start.unwrap_or_else(|| spawn.at.clone());
 
     let counts = ["Always", "1+ guards", "2+ guards", "3+ guards", "4 guards"];
     let counts: Vec<_> = (0..).zip(counts).collect();
@@ -202,15 +212,14 @@ fn heist(ui: &mut Ui, level: Option<&Level>, params: &mut Args) {
     }
 }
 
-fn figures(ui: &mut Ui, form: Form, params: &mut Args) {
-    for category in FIGURES.chunk_by(|a, b| a.category == b.category) {
+fn figures(ui: &mut Ui, form: Form, is_generated: bool, params: &mut Args) {
+    let tables = [FIGURES, if is_generated { BLUEPRINT } else { &[] }];
+    for category in tables.iter().flat_map(|it| it.chunk_by(|a, b| a.category == b.category)) {
         section_header(ui, category[0].category);
         category.iter().for_each(|figure| figure_row(ui, form, figure, params));
     }
     params.retain(|name, value| {
-        let is_known = [Scenario::TARGET, Scenario::START].contains(&name.as_str())
-            || FIGURES.iter().any(|figure| figure.name == name);
-        is_known
+        Scenario::has_param(name)
             || !override_row(ui, name, "The game has no such parameter.", true, |ui| {
                 ui.label(value.as_str())
             })

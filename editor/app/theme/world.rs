@@ -48,7 +48,11 @@ pub struct WorldColors {
 
 impl WorldColors {
     pub fn of(ctx: &Context) -> &'static Self {
-        match ctx.theme() {
+        Self::in_theme(ctx.theme())
+    }
+
+    pub fn in_theme(theme: egui::Theme) -> &'static Self {
+        match theme {
             egui::Theme::Dark => &DARK,
             egui::Theme::Light => &LIGHT,
         }

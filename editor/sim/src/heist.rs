@@ -48,6 +48,12 @@ pub struct Metrics {
     pub struggles: u32,
     /// The time that thieves spent crouched in hiding spots.
     pub hidden_ticks: u64,
+    /// Of a generated level.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub difficulty: Option<f32>,
+    /// In a playable scenario.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub darts_fired: Option<u32>,
 }
 
 #[derive(Clone, Debug)]
@@ -172,10 +178,11 @@ impl Heist {
         Some(done)
     }
 
-    /// Ends the run if the actor stands at an exit with an artwork.
+    /// Ends the run if the actor stands at an exit, with an artwork if the level has any.
     pub(crate) fn escape(&mut self, world: &mut World, thief: usize) -> bool {
         let actor = &world.actors[thief];
-        let able = self.carries(actor.id) && actor.body.is_on_its_feet() && self.outcome.is_none();
+        let done = self.carries(actor.id) || world.map.level().artworks.is_empty();
+        let able = done && actor.body.is_on_its_feet() && self.outcome.is_none();
         let exits = &world.map.level().exits;
         let near = exits.iter().position(|exit| exit.at.distance(actor.body.pos) <= ARMS_LENGTH);
         let Some(exit) = near.filter(|_| able) else { return false };
@@ -217,7 +224,7 @@ impl Heist {
         true
     }
 
-    fn catch(&mut self, world: &mut World, thief: usize) {
+    pub(crate) fn catch(&mut self, world: &mut World, thief: usize) {
         let body = &mut world.actors[thief].body;
         (body.posture, body.stunned_secs) = (Posture::Down, f32::MAX);
         self.outcome.get_or_insert(Outcome::Caught);
@@ -286,7 +293,8 @@ impl Heist {
         if last.is_none_or(|tick| world.tick - tick > NEW_SIGHTING_TICKS) {
             self.metrics.sightings += 1;
             let thief = &world.actors[thief];
-            let room = thief.room.map(|room| world.map.name_of(Place::Room(room)));
+            let rooms = &world.map.level().rooms;
+            let room = thief.room.map(|room| &rooms[room].name).filter(|name| !name.is_empty());
             let place = room.map_or_else(String::new, |room| format!(" in the {room}"));
             world.narrate(witness, &format!("spots {}{place}", thief.name));
         }

@@ -1,11 +1,13 @@
-//! The simulation behind the example games: levels, navigation, senses and the gallery's rules.
+//! The simulation behind the example games: levels, navigation, senses and the games' rules.
 //!
 //! This crate is internal to the `wiles` binary, and its API may change in any release.
 //!
 //! It is an ordinary host of `wiles-runtime`. It supplies senses, queries and primitive actions;
 //! every decision is made by assets.
 
+mod facility;
 mod files;
+pub mod generator;
 pub mod geometry;
 mod hash;
 mod heist;
@@ -16,6 +18,7 @@ mod setup;
 mod sim;
 mod world;
 
+pub use facility::{Breakout, Dart, PlayerInput, Ripple};
 pub use files::*;
 pub use glam::Vec2;
 pub use heist::{Heist, Metrics, Outcome, Struggle, TIMEOUT_TICKS};

@@ -8,7 +8,8 @@ use rand_pcg::Pcg32;
 use wiles_runtime::tooling::{Args, Id, suggest};
 use wiles_runtime::{Brains, Diagnostic, Diagnostics, Program};
 
-use crate::files::{FIGURES, Figure, Figures, Role, Scenario, Spawn, SpawnPoint};
+use crate::files::{FIGURES, Figures, Role, Scenario, Spawn, SpawnPoint};
+use crate::generator::{BLUEPRINT, Blueprint};
 use crate::map::Map;
 
 /// Senses take time by the square of this.
@@ -20,13 +21,18 @@ pub struct Setup {
     scenario: Arc<Scenario>,
     pub(crate) map: Arc<Map>,
     pub(crate) figures: Figures,
+    blueprint: Blueprint,
+    /// That of the map, if it was generated.
+    pub(crate) difficulty: Option<f32>,
+    /// The scenario's spawns, with those that stand for many spelt out.
+    spawns: Arc<[Spawn]>,
     /// Indices in the level; `None` leaves the choice to the seed.
     target: Option<usize>,
     start: Option<usize>,
 }
 
 impl Setup {
-    /// `overrides` beat the scenario's own parameters.
+    /// `overrides` beat the scenario's own parameters. If its level is generated, any `map` will do.
     pub fn new(
         file: &str,
         scenario: &Scenario,
@@ -36,8 +42,11 @@ impl Setup {
         let mut setup = Self {
             file: file.into(),
             scenario: Arc::new(scenario.clone()),
+            spawns: spell_out(scenario, &map),
             map,
             figures: Figures::default(),
+            blueprint: Blueprint::default(),
+            difficulty: None,
             target: None,
             start: None,
         };
@@ -49,7 +58,36 @@ impl Setup {
                 errors.push(Diagnostic::error(at_fault, message, remedy).in_field(name));
             }
         }
+        errors.extend(setup.blueprint.check().err().map(|it| it.in_file(file)));
         if errors.is_empty() { Ok(setup) } else { Err(errors.into()) }
+    }
+
+    /// Generates the seed's level, if the scenario asks for that.
+    pub(crate) fn for_seed(self, seed: u64) -> Result<Self, Diagnostics> {
+        if !self.scenario.is_generated() {
+            return Ok(self);
+        }
+        let facility = self.blueprint.generate(seed).map_err(|it| it.in_file(&self.file))?;
+        let map = Map::build(&self.file, &facility.to_level(self.scenario.level.clone()))?;
+        Ok(self.on(map, Some(facility.difficulty)))
+    }
+
+    /// A generated level is made only when a run starts, so a reload stays on the one that it finds.
+    pub(crate) fn taking_over_from(self, running: &Self) -> Self {
+        if self.scenario.is_generated() {
+            self.on(Arc::clone(&running.map), running.difficulty)
+        } else {
+            self
+        }
+    }
+
+    fn on(self, map: Arc<Map>, difficulty: Option<f32>) -> Self {
+        Self { spawns: spell_out(&self.scenario, &map), map, difficulty, ..self }
+    }
+
+    /// The generator's parameters.
+    pub fn blueprint(&self) -> &Blueprint {
+        &self.blueprint
     }
 
     pub fn scenario(&self) -> &Scenario {
@@ -82,9 +120,9 @@ impl Setup {
 
     fn check_spawns(&self) -> Vec<Diagnostic> {
         let (spawns, points) = (&self.scenario.spawns, &self.map.level().spawns);
-        if spawns.len() > MOST_SPAWNS {
-            let message =
-                format!("there are {} spawns, and the limit is {MOST_SPAWNS}", spawns.len());
+        let count = spawns.len().max(self.spawns.len());
+        if count > MOST_SPAWNS {
+            let message = format!("there are {count} spawns, and the limit is {MOST_SPAWNS}");
             return vec![Diagnostic::error(&self.file, message, "Remove some.")];
         }
         let mut ids = BTreeSet::new();
@@ -93,6 +131,9 @@ impl Setup {
             if !ids.insert(&spawn.id) {
                 let message = "an earlier spawn has the same id".to_owned();
                 errors.push(self.error(spawn, message, "Give each spawn its own id.".to_owned()));
+            }
+            if self.scenario.is_generated() {
+                continue;
             }
             if points.is_empty() {
                 let message = "the level has no spawn point".to_owned();
@@ -117,7 +158,11 @@ impl Setup {
         } else if let Some((figure, slot)) =
             FIGURES.iter().find(|figure| figure.name == name).zip(self.figures.by_name(name))
         {
-            *slot = parse(figure, value)?;
+            *slot = figure.parse(value)?;
+        } else if let Some((figure, slot)) =
+            BLUEPRINT.iter().find(|figure| figure.name == name).zip(self.blueprint.by_name(name))
+        {
+            *slot = figure.parse(value)?;
         } else {
             let remedy = suggest(name, Scenario::param_names(), "Remove it.");
             return Err((format!("a scenario has no parameter `{name}`"), remedy));
@@ -127,7 +172,7 @@ impl Setup {
 
     /// Those who take part.
     pub(crate) fn cast(&self) -> impl Iterator<Item = &Spawn> {
-        self.scenario.spawns.iter().filter(|spawn| spawn.min_guards as f32 <= self.figures.guards)
+        self.spawns.iter().filter(|spawn| spawn.min_guards as f32 <= self.figures.guards)
     }
 
     pub(crate) fn target(&self, seed: u64) -> Option<usize> {
@@ -153,6 +198,23 @@ impl Setup {
     }
 }
 
+fn spell_out(scenario: &Scenario, map: &Map) -> Arc<[Spawn]> {
+    let each = |spawn: &Spawn| {
+        if !spawn.at_every_point {
+            return vec![spawn.clone()];
+        }
+        let points = map.level().spawns.iter().filter(|point| point.role == spawn.role);
+        let at = |point: &SpawnPoint| Spawn {
+            id: Id::new(&format!("{}/{}", spawn.id, point.id)),
+            name: if point.name.is_empty() { &spawn.name } else { &point.name }.clone(),
+            at: point.id.clone(),
+            ..spawn.clone()
+        };
+        points.map(at).collect()
+    };
+    scenario.spawns.iter().flat_map(each).collect()
+}
+
 /// Each purpose has its own stream, so that changing one parameter leaves the other draws alone.
 fn draw<T>(seed: u64, purpose: &Id, choices: impl Iterator<Item = T>) -> Option<T> {
     let mut choices: Vec<T> = choices.collect();
@@ -175,16 +237,4 @@ fn choose<'a>(
     let known: Vec<&str> = ids.map(Id::as_str).chain([Scenario::RANDOM]).collect();
     let otherwise = format!("Choose one of: {}.", known.join(", "));
     Err((format!("the level has no {noun} `{value}`"), suggest(value, known, &otherwise)))
-}
-
-fn parse(figure: &Figure, value: &str) -> Result<f32, (String, String)> {
-    let (min, max) = figure.range;
-    let fits = |it: &f32| (min..=max).contains(it) && (!figure.is_count() || it.fract() == 0.0);
-    value.parse().ok().filter(fits).ok_or_else(|| {
-        let kind = if figure.is_count() { "a whole number" } else { "a number" };
-        (
-            format!("`{}` cannot be `{value}`", figure.name),
-            format!("Give {kind} from {min} to {max}."),
-        )
-    })
 }

@@ -9,6 +9,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use wiles_runtime::{AgentId, Brains, Diagnostics, Entity, Program, ReloadReport};
 
+use crate::facility::{self, Breakout, DARTED, PlayerInput};
 use crate::files::{Figures, Role, Spawn};
 use crate::hash::StateHasher;
 use crate::heist::{Heist, Metrics, Outcome};
@@ -27,6 +28,8 @@ pub enum Input {
     Place { actor: AgentId, at: Vec2 },
     /// A sound that nobody made.
     Noise { at: Vec2, radius: f32 },
+    /// Ignored unless the scenario is playable.
+    Player(PlayerInput),
 }
 
 /// A clone goes on exactly as the original.
@@ -44,10 +47,11 @@ impl Sim {
     /// `program` must have been compiled against [`manifest`](crate::manifest).
     pub fn new(setup: Setup, program: Program, seed: u64) -> Result<Self, Diagnostics> {
         setup.require(&program)?;
+        let setup = setup.for_seed(seed)?;
         let brains = Brains::new(program.clone(), seed);
         let keys = Keys::find(&brains)?;
         let world = World::new(Arc::clone(&setup.map), setup.figures);
-        let game = Game { world, heist: Heist::new(seed) };
+        let game = Game { world, heist: Heist::new(seed), breakout: Breakout::default() };
         let mut sim = Self { setup, program, seed, game, brains, keys };
         sim.bring_on_cast()?;
         Ok(sim)
@@ -62,10 +66,36 @@ impl Sim {
         for actor in &self.game.world.actors {
             self.keys.write(&self.game, actor, &mut self.brains);
         }
-        self.brains.tick_all(&mut self.game);
+        self.tick_brains();
+        self.advance_breakout();
         self.game.heist.advance(&mut self.game.world);
         self.game.world.advance();
         self.brains.commit(&mut self.game, TICK);
+    }
+
+    /// The brain of an actor whom a person controls rests, and later goes on where it was.
+    fn tick_brains(&mut self) {
+        let Some(piloted) = self.game.breakout.piloted() else {
+            return self.brains.tick_all(&mut self.game);
+        };
+        for index in 0..self.actors().len() {
+            let id = self.actors()[index].id;
+            if id != piloted {
+                self.brains.tick(id, &mut self.game);
+            }
+        }
+    }
+
+    fn advance_breakout(&mut self) {
+        if let Some(at) = self.player().map(|player| player.body.pos) {
+            self.game.breakout.extend_trail(at);
+        }
+        let Game { world, heist, breakout } = &mut self.game;
+        breakout.obey(world, heist);
+        breakout.advance(world, |victim, shooter| {
+            // The manifest declares the event, so it cannot be refused.
+            let _ = self.brains.send(victim, DARTED, shooter.into(), None);
+        });
     }
 
     /// Steps until the run is over or has lasted `ticks`.
@@ -76,7 +106,8 @@ impl Sim {
     }
 
     pub fn apply(&mut self, input: Input) {
-        let Game { world, heist } = &mut self.game;
+        let player = self.player_index().filter(|_| self.outcome().is_none());
+        let Game { world, heist, breakout } = &mut self.game;
         match input {
             Input::Place { actor, at } => {
                 if let Some(index) = world.index_of(actor) {
@@ -89,6 +120,11 @@ impl Sim {
                 world.note(None, LogKind::Game, "Something makes a noise");
             }
             Input::Noise { .. } => {}
+            Input::Player(input) => {
+                if let Some(player) = player {
+                    breakout.control(world, player, input);
+                }
+            }
         }
     }
 
@@ -97,7 +133,7 @@ impl Sim {
         setup.require(&program)?;
         // On a copy, since those who leave must go before a program that may lack their brains.
         let mut next = self.clone();
-        next.setup = setup;
+        next.setup = setup.taking_over_from(&self.setup);
         next.dismiss_extras();
         let report = next.brains.reload(program.clone(), &mut next.game)?;
         next.program = program;
@@ -113,7 +149,7 @@ impl Sim {
     /// The level, the figures, the target and the cast change at once; where anybody started does not.
     pub fn reload_setup(&mut self, setup: Setup) -> Result<(), Diagnostics> {
         setup.require(&self.program)?;
-        self.setup = setup;
+        self.setup = setup.taking_over_from(&self.setup);
         self.dismiss_extras();
         self.bring_on_cast()
     }
@@ -142,6 +178,9 @@ impl Sim {
                 |map: &Map| map.level().spawns.iter().find(|it| it.id == spawn.at).cloned();
             if let Some(index) = world.actors.iter().position(|actor| plays(actor, spawn)) {
                 world.actors[index].name = spawn.shown_name().into();
+                if let Some(point) = point_on(&setup.map) {
+                    world.actors[index].station = point;
+                }
                 // A camera is part of the building, so it follows its point when that is edited.
                 if let Some(point) = point_on(&setup.map).filter(|point| {
                     spawn.role == Role::Camera && point_on(&old_map).as_ref() != Some(point)
@@ -158,11 +197,7 @@ impl Sim {
             let id = self.brains.spawn(spawn.agent.as_str())?;
             self.brains.set_team(id, spawn.role.team());
             self.keys.welcome(id);
-            world.actors.push(Actor::new(
-                id,
-                spawn,
-                Body::new(point.at, point.facing_deg.to_radians()),
-            ));
+            world.actors.push(Actor::new(id, spawn, point));
             world.place(world.actors.len() - 1, point.at);
         }
         self.game.heist.reload(world, setup.target(self.seed));
@@ -191,6 +226,7 @@ impl Sim {
         let mut hasher = StateHasher::new();
         self.game.world.hash(&mut hasher);
         self.game.heist.hash(&mut hasher);
+        self.game.breakout.hash(&mut hasher);
         hasher.write_u64(self.brains.state_hash());
         hasher.finish()
     }
@@ -221,7 +257,35 @@ impl Sim {
     }
 
     pub fn metrics(&self) -> Metrics {
-        self.game.heist.metrics
+        let darts_fired = self.player().map(|_| self.breakout().darts_fired());
+        Metrics { difficulty: self.setup.difficulty, darts_fired, ..self.game.heist.metrics }
+    }
+
+    pub fn breakout(&self) -> &Breakout {
+        &self.game.breakout
+    }
+
+    /// The first thief of a playable scenario.
+    pub fn player(&self) -> Option<&Actor> {
+        self.player_index().map(|index| &self.actors()[index])
+    }
+
+    fn player_index(&self) -> Option<usize> {
+        let playable = self.setup.scenario().playable;
+        self.actors().iter().position(|actor| playable && actor.role == Role::Thief)
+    }
+
+    pub fn darts_left(&self) -> u32 {
+        self.game.breakout.darts_left(&self.game.world)
+    }
+
+    /// Where the player's next dart would go, if that is at a guard.
+    pub fn player_aim(&self) -> Option<Vec2> {
+        facility::aim(&self.game.world, self.player_index()?)
+    }
+
+    pub fn player_can_hide(&self) -> bool {
+        self.player_index().and_then(|it| facility::spot_in_reach(&self.game.world, it)).is_some()
     }
 
     pub fn actors(&self) -> &[Actor] {

@@ -6,6 +6,7 @@ pub struct Figure {
     pub name: &'static str,
     pub category: &'static str,
     pub default: f32,
+    pub(crate) written_default: &'static str,
     /// Values outside it are refused.
     pub range: (f32, f32),
     pub unit: &'static str,
@@ -13,29 +14,42 @@ pub struct Figure {
 }
 
 impl Figure {
-    /// Whether it takes whole numbers only.
+    /// Whether it takes whole numbers only, which those do whose default is written as one.
     pub fn is_count(&self) -> bool {
-        self.name == "guards"
+        !self.written_default.contains('.')
+    }
+
+    /// An error is a message and a remedy.
+    pub fn parse(&self, value: &str) -> Result<f32, (String, String)> {
+        let (min, max) = self.range;
+        let fits = |it: &f32| (min..=max).contains(it) && (!self.is_count() || it.fract() == 0.0);
+        value.parse().ok().filter(fits).ok_or_else(|| {
+            let kind = if self.is_count() { "a whole number" } else { "a number" };
+            (
+                format!("`{}` cannot be `{value}`", self.name),
+                format!("Give {kind} from {min} to {max}."),
+            )
+        })
     }
 }
 
 macro_rules! figures {
-    ($($category:literal {
+    ($(#[$values_doc:meta])* $values:ident, $(#[$table_doc:meta])* $table:ident, $($category:literal {
         $($name:ident = $default:literal $unit:literal, $min:literal..=$max:literal, $description:literal;)*
     })*) => {
-        /// A value for each of [`FIGURES`].
+        $(#[$values_doc])*
         #[derive(Clone, Copy, Debug, PartialEq)]
-        pub struct Figures {
+        pub struct $values {
             $($(#[doc = $description] pub $name: f32,)*)*
         }
 
-        impl Default for Figures {
+        impl Default for $values {
             fn default() -> Self {
-                Self { $($($name: $default,)*)* }
+                Self { $($($name: $default as f32,)*)* }
             }
         }
 
-        impl Figures {
+        impl $values {
             pub fn by_name(&mut self, name: &str) -> Option<&mut f32> {
                 match name {
                     $($(stringify!($name) => Some(&mut self.$name),)*)*
@@ -44,21 +58,27 @@ macro_rules! figures {
             }
         }
 
-        /// Every numeric parameter of a scenario, grouped by category.
-        pub const FIGURES: &[Figure] = &[$($(Figure {
+        $(#[$table_doc])*
+        pub const $table: &[Figure] = &[$($(Figure {
             name: stringify!($name),
             category: $category,
-            default: $default,
+            default: $default as f32,
+            written_default: stringify!($default),
             range: ($min, $max),
             unit: $unit,
             description: $description,
         },)*)*];
     };
 }
+pub(crate) use figures;
 
 figures! {
+    /// A value for each of [`FIGURES`].
+    Figures,
+    /// Every numeric parameter of a scenario, grouped by category.
+    FIGURES,
     "Game" {
-        guards = 4.0 "", 0.0..=4.0, "How many of the scenario's numbered guards take part.";
+        guards = 4 "", 0.0..=4.0, "How many of the scenario's numbered guards take part.";
         steal_secs = 10.0 "s", 0.0..=60.0, "The work that frees an artwork.";
         reach = 1.1 "m", 0.7..=3.0, "How near one must be to grab somebody.";
         struggle_secs = 4.0 "s", 0.0..=20.0, "How long a struggle lasts.";
@@ -75,6 +95,7 @@ figures! {
         camera_range = 13.0 "m", 1.0..=60.0, "How far a camera sees.";
         camera_fov = 40.0 "°", 1.0..=360.0, "The width of a camera's cone.";
         hidden_range = 1.8 "m", 0.0..=20.0, "How near one must come to see somebody who is hiding.";
+        watched_range = 1.0 "m", 0.0..=10.0, "Somebody who hides this near to where a watcher last knew them to be is still seen.";
     }
     "Awareness" {
         central_secs = 0.75 "s", 0.05..=10.0, "The time to gain one point of awareness in the central cone.";
@@ -102,5 +123,13 @@ figures! {
         turn_rate = 420.0 "°/s", 90.0..=1440.0, "How fast a body turns.";
         acceleration = 12.0 "m/s²", 1.0..=60.0, "How fast a body gains speed.";
         vent_speed = 2.0 "m/s", 0.5..=10.0, "The speed through a link.";
+        colleague_gap = 0.6 "m", 0.0..=0.6, "How near two of one side come before they push each other. Less lets them pass in a narrow lane.";
+    }
+    "Player" {
+        player_speed = 4.2 "m/s", 0.5..=10.0, "How fast the player runs.";
+        player_sneak_speed = 2.0 "m/s", 0.5..=10.0, "How fast the player sneaks. Slower steps carry less far.";
+        darts = 3 "", 0.0..=12.0, "How many tranquilliser darts there are.";
+        dart_range = 9.0 "m", 1.0..=40.0, "How far a dart flies.";
+        dart_speed = 24.0 "m/s", 2.0..=100.0, "How fast it flies.";
     }
 }

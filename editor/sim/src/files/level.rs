@@ -240,4 +240,20 @@ pub struct SpawnPoint {
     pub at: Vec2,
     #[serde(default, skip_serializing_if = "is_default")]
     pub facing_deg: f32,
+    /// The route of whoever starts here, which assets ask for with `own_route()`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub route: Id,
+    /// Of a camera that is mounted here, in place of the scenario's figures.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lens: Option<Lens>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Lens {
+    pub fov_deg: f32,
+    pub range: f32,
+    /// To each side. Assets ask for it with `own_sweep()`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub sweep_deg: f32,
 }

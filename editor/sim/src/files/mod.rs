@@ -4,9 +4,10 @@ mod figures;
 mod level;
 mod scenario;
 
+pub(crate) use figures::figures;
 pub use figures::{FIGURES, Figure, Figures};
 pub use level::{
-    ArtKind, Artwork, Doorway, Exit, Floor, Level, Light, Link, Obstacle, ObstacleKind, Room,
+    ArtKind, Artwork, Doorway, Exit, Floor, Lens, Level, Light, Link, Obstacle, ObstacleKind, Room,
     RoomKind, Route, SpawnPoint, Spot, Wall,
 };
 pub use scenario::{Role, Scenario, Spawn};

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use wiles_runtime::tooling::{Args, Id, is_default};
 
+use crate::generator::BLUEPRINT;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Scenario {
@@ -10,8 +12,12 @@ pub struct Scenario {
     pub id: Id,
     #[serde(default, skip_serializing_if = "is_default")]
     pub description: String,
+    /// A level's id, or [`Self::GENERATED`].
     pub level: Id,
-    /// Values for [`FIGURES`](super::FIGURES), [`Self::TARGET`] and [`Self::START`].
+    /// A person may take the thief over.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub playable: bool,
+    /// Values for [`FIGURES`](super::FIGURES), [`BLUEPRINT`], [`Self::TARGET`] and [`Self::START`].
     #[serde(default, skip_serializing_if = "is_default")]
     pub params: Args,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -26,10 +32,17 @@ impl Scenario {
     pub const START: &str = "start";
     /// The default of both: the seed chooses.
     pub const RANDOM: &str = "random";
+    /// In place of a level's id: each seed plays on a facility of its own.
+    pub const GENERATED: &str = "generated";
+
+    pub fn is_generated(&self) -> bool {
+        self.level.as_str() == Self::GENERATED
+    }
 
     /// Every name that `params` may hold.
     pub fn param_names() -> impl Iterator<Item = &'static str> {
-        super::FIGURES.iter().map(|figure| figure.name).chain([Self::TARGET, Self::START])
+        let figures = super::FIGURES.iter().chain(BLUEPRINT);
+        figures.map(|figure| figure.name).chain([Self::TARGET, Self::START])
     }
 
     pub fn has_param(name: &str) -> bool {
@@ -51,6 +64,9 @@ pub struct Spawn {
     /// One of the level's spawn points. Without one, the seed chooses among those of its role.
     #[serde(default, skip_serializing_if = "is_default")]
     pub at: Id,
+    /// Stands for one agent at each of the level's spawn points of its role, named after the point.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub at_every_point: bool,
     /// It takes part only when the parameter `guards` is at least this.
     #[serde(default, skip_serializing_if = "is_default")]
     pub min_guards: u32,

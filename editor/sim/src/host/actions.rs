@@ -7,11 +7,12 @@ use wiles_runtime::{Action, Entity, Status};
 
 use super::Game;
 use super::vocabulary::Act;
+use crate::facility;
 use crate::files::Role;
 use crate::geometry::{nearest_on, sides};
 use crate::heist::ARMS_LENGTH;
 use crate::map::Place;
-use crate::world::{Belief, Errand, LogKind, Posture, Progress, SoundKind};
+use crate::world::{Belief, Errand, LogKind, Marker, Posture, Progress, SoundKind};
 
 /// Faster than this, a body could pass through a wall in one tick.
 const TOP_SPEED: f32 = 12.0;
@@ -92,6 +93,25 @@ impl Game {
                 let line: Arc<str> = action.arg_value(0).to_string().into();
                 actor.say(Arc::clone(&line));
                 world.note(Some(action.agent()), LogKind::Speech, line);
+                Some(Status::Success)
+            }
+            Act::Shoot => {
+                self.breakout.shoot(world, me, point(action, 0)?).then_some(Status::Success)
+            }
+            Act::Strike => facility::strike(world, &mut self.heist, me).then_some(Status::Success),
+            Act::Sleep => {
+                facility::lie_still(&mut actor.body);
+                Some(Status::Running)
+            }
+            Act::ShowAlarm => {
+                let level = action.arg::<i32>(0).clamp(0, 2) as usize;
+                actor.signal = Some([None, Some(Marker::Curious), Some(Marker::Alarmed)][level]);
+                Some(Status::Success)
+            }
+            Act::ShowRipple => {
+                let (radius, secs) =
+                    (number(action, 0, 0.0, 1000.0), number(action, 1, 0.0, 600.0));
+                self.breakout.ripple(actor.body.pos, radius, secs);
                 Some(Status::Success)
             }
             Act::MakeNoise => {

@@ -10,6 +10,7 @@ use wiles_runtime::{Action, AgentId, Entity, Host, LogLine, Query, Status, Value
 pub(crate) use self::keys::Keys;
 pub use self::vocabulary::manifest;
 use self::vocabulary::{Act, Condition, Function, Property};
+use crate::facility::Breakout;
 use crate::heist::Heist;
 use crate::world::{LogKind, World};
 
@@ -18,6 +19,7 @@ use crate::world::{LogKind, World};
 pub(crate) struct Game {
     pub world: World,
     pub heist: Heist,
+    pub breakout: Breakout,
 }
 
 impl Host for Game {

@@ -8,7 +8,7 @@ use super::vocabulary::{Condition, Function, Property};
 use crate::files::{Role, RoomKind};
 use crate::geometry::direction;
 use crate::map::Place;
-use crate::world::{Belief, Posture};
+use crate::world::{Belief, DT, Posture};
 
 /// The distance to what is unknown or out of reach. It is finite, so that curves clamp it.
 const FAR: f32 = 10_000.0;
@@ -58,6 +58,7 @@ impl Game {
             },
             Condition::InOpen => world.map.line_of_sight(point(query, 0), point(query, 1)),
             Condition::WayIsWatched => self.world.way_is_watched(me, point(query, 0)),
+            Condition::InFocus => world.has_in_focus(&world.actors[me], point(query, 0)),
             Condition::IsDark => world.map.is_dark(point(query, 0)),
         }
     }
@@ -94,6 +95,21 @@ impl Game {
                 let here = |&artwork: &usize| map.room_at(map.viewpoint(artwork)) == actor.room;
                 nearest(&mut (0..level.artworks.len()).filter(here).map(Place::Artwork))
             }
+            Function::Glimpsed => {
+                actor.senses.glimpsed(pos).map_or(Entity::None, |it| it.about.into()).into()
+            }
+            Function::OwnRoute => {
+                let found = level.routes.iter().position(|it| it.id == actor.station.route);
+                self.entity_value(found.map(Place::Route))
+            }
+            Function::OwnPost => vector(actor.station.at),
+            Function::OwnFacing => vector(direction(actor.station.facing_deg.to_radians())),
+            Function::OwnSweep => actor.station.lens.map_or(0.0, |lens| lens.sweep_deg).into(),
+            Function::DartsLeft => (self.breakout.darts_left(&self.world) as i32).into(),
+            Function::Clock => (self.world.tick as f32 * DT).into(),
+            Function::Reach => self.world.figures.reach.into(),
+            Function::RunPace => self.world.figures.player_speed.into(),
+            Function::SneakPace => self.world.figures.player_sneak_speed.into(),
             Function::BreakRoom => {
                 let for_breaks = |&room: &usize| level.rooms[room].kind == RoomKind::Break;
                 nearest(&mut (0..level.rooms.len()).filter(for_breaks).map(Place::Room))

@@ -1,6 +1,10 @@
 //! The manifest: everything that assets may ask of the simulation.
 
-use wiles_runtime::{ActionDecl, FunctionDecl, KeyDecl, Manifest, ParamDecl, PropertyDecl, Type};
+use wiles_runtime::{
+    ActionDecl, EventDecl, FunctionDecl, KeyDecl, Manifest, ParamDecl, PropertyDecl, Type,
+};
+
+use crate::facility::DARTED;
 
 /// Declares an enum with one variant for each declaration, so that an index in the manifest names it.
 macro_rules! vocabulary {
@@ -26,6 +30,8 @@ macro_rules! vocabulary {
 pub fn manifest() -> Manifest {
     let mut manifest = Manifest::new();
     manifest.keys = keys();
+    manifest.events =
+        vec![EventDecl::new(DARTED).describe("A tranquilliser dart has hit the agent.")];
     manifest.actions = Act::ALL.iter().map(Act::declare).collect();
     manifest.conditions = Condition::ALL.iter().map(Condition::declare).collect();
     manifest.functions = Function::ALL.iter().map(Function::declare).collect();
@@ -133,12 +139,24 @@ vocabulary!(Act: ActionDecl {
     Steal => action("Steal", "Heist", "Steal {artwork}", "Works an artwork free, keeping the progress if interrupted. Fails unless a thief stands at it.")
         .param(entity("artwork", "What to take.")),
     Hide => action("Hide", "Heist", "Crouch out of sight", "Crouches, unseen but from very near or by whoever watched. It never ends, and fails away from a hiding spot."),
-    Escape => action("Escape", "Heist", "Escape", "Leaves the building and ends the run. Fails unless the agent stands at an exit with an artwork."),
+    Escape => action("Escape", "Heist", "Escape", "Leaves the building and ends the run. Fails unless the agent stands at an exit, with an artwork if the level has any."),
     Say => action("Say", "Signal", "Say {line}", "Shows a line over the agent's head and in the event log. Nobody hears it.")
         .param(ParamDecl::new("line", Type::Text).describe("The words, in quotes."))
         .instant(),
     MakeNoise => action("MakeNoise", "Signal", "Make a noise", "Makes a sound that the other side can hear.")
         .param(number("radius", "10.0", "m", 40.0).describe("How far it carries with no wall in the way."))
+        .instant(),
+    Shoot => action("Shoot", "Fight", "Shoot at {target}", "Fires a tranquilliser dart. The guard that it hits gets the event `darted`. Fails with no darts left.")
+        .param(point("target", "Where to aim."))
+        .instant(),
+    Strike => action("Strike", "Fight", "Strike", "Catches a thief who is in view and within reach, and ends the run. Fails if there is none."),
+    Sleep => action("Sleep", "Fight", "Lie still", "Lies senseless on the floor. It never ends; the agent gets up when it is aborted."),
+    ShowAlarm => action("ShowAlarm", "Signal", "Show alarm level {level}", "Sets the marker over the agent's head, which from then on no longer follows its awareness.")
+        .param(ParamDecl::new("level", Type::Int).or("0").range(0.0, 2.0).describe("0 for none, 1 for ? and 2 for !."))
+        .instant(),
+    ShowRipple => action("ShowRipple", "Signal", "Show a ripple", "Draws a ring that spreads from the agent, to show a delayed event on its way. Nobody senses it.")
+        .param(number("radius", "10.0", "m", 80.0).describe("How far it spreads."))
+        .param(number("secs", "1.0", "s", 20.0).describe("How long that takes."))
         .instant(),
 });
 
@@ -155,6 +173,8 @@ vocabulary!(Condition: FunctionDecl {
         .param(point("to", "The other.")),
     WayIsWatched => question("way_is_watched", "Whether the shortest way to a point crosses the view of a remembered threat.")
         .param(point("to", "Where the way leads.")),
+    InFocus => question("in_focus", "Whether the asker has a point in its central cone, with nothing in the way.")
+        .param(point("point", "The point in question.")),
     IsDark => question("is_dark", "Whether a point is in the dark, where things are noticed more slowly.")
         .param(point("point", "The point in question.")),
 });
@@ -182,6 +202,16 @@ vocabulary!(Function: FunctionDecl {
         .returns(Type::Entity),
     NearestArtwork => question("nearest_artwork", "The nearest artwork in the asker's room, or none.").returns(Type::Entity),
     BreakRoom => question("break_room", "The nearest break room, or none.").returns(Type::Entity),
+    Glimpsed => question("glimpsed", "The nearest of the other side in view, however unsure of them the asker is, or none.").returns(Type::Entity),
+    OwnRoute => question("own_route", "The route of the asker's spawn point, or none.").returns(Type::Entity),
+    OwnPost => question("own_post", "Where the asker's spawn point is.").returns(Type::Vec2),
+    OwnFacing => question("own_facing", "The way that the asker's spawn point faces, one metre long.").returns(Type::Vec2),
+    OwnSweep => question("own_sweep", "How far the lens of the asker's spawn point sweeps to each side.").returns(Type::Float).unit("°"),
+    DartsLeft => question("darts_left", "How many darts have not been fired.").returns(Type::Int),
+    Clock => question("clock", "The time since the run began.").returns(Type::Float).unit("s"),
+    Reach => question("arms_reach", "The scenario's `reach`.").returns(Type::Float).unit("m"),
+    RunPace => question("player_speed", "The scenario's `player_speed`.").returns(Type::Float).unit("m/s"),
+    SneakPace => question("player_sneak_speed", "The scenario's `player_sneak_speed`.").returns(Type::Float).unit("m/s"),
 });
 
 fn property(name: &str, ty: Type, description: &str) -> PropertyDecl {

@@ -31,7 +31,10 @@ fn items(level: &Level) -> Vec<(&Id, Vec<Vec2>, f32)> {
     all.extend(level.links.iter().map(|it| (&it.id, vec![it.from, it.to], 0.0)));
     all.extend(level.routes.iter().map(|it| (&it.id, it.points.clone(), 0.0)));
     all.extend(level.exits.iter().map(|it| (&it.id, vec![it.at], it.facing_deg)));
-    all.extend(level.spawns.iter().map(|it| (&it.id, vec![it.at], it.facing_deg)));
+    all.extend(level.spawns.iter().map(|it| {
+        let lens = it.lens.map_or(0.0, |lens| lens.fov_deg + lens.range + lens.sweep_deg);
+        (&it.id, vec![it.at], it.facing_deg + lens)
+    }));
     all
 }
 
@@ -112,6 +115,7 @@ impl Checker<'_> {
             } else if map.doorways_of(index).is_empty()
                 && room.kind != RoomKind::Closet
                 && level.rooms.len() > 1
+                && !self.is_open_plan(index)
             {
                 let remedy = "Draw a doorway on its edge, or make it a closet.";
                 self.warn(&room.id, "the room has no doorway", remedy);
@@ -139,6 +143,12 @@ impl Checker<'_> {
                 ("the level has no exit", "Add one, so that a thief can escape.");
             self.found.push(Diagnostic::warning(&map.file, message, remedy));
         }
+    }
+
+    /// A level with no doorways at all joins its rooms by gaps in the walls.
+    fn is_open_plan(&mut self, room: usize) -> bool {
+        let middle = self.map.place(self.map.entity(Place::Room(room)));
+        self.map.level.doorways.is_empty() && middle.is_some_and(|(_, at)| (self.on_foot)(at))
     }
 
     fn patrol(&mut self, id: &Id, points: &[Vec2]) {

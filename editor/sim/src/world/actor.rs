@@ -6,7 +6,7 @@ use wiles_runtime::AgentId;
 use wiles_runtime::tooling::Id;
 
 use super::{Body, Senses};
-use crate::files::{Role, Spawn};
+use crate::files::{Role, Spawn, SpawnPoint};
 use crate::map::Mask;
 
 const SPEECH_SECS: f32 = 2.5;
@@ -26,6 +26,10 @@ pub struct Actor {
     pub senses: Senses,
     /// Its index in the level.
     pub room: Option<usize>,
+    /// The point that it started from.
+    pub(crate) station: SpawnPoint,
+    /// What its brain shows over its head, once that has taken the choice from its senses.
+    pub(crate) signal: Option<Option<Marker>>,
     /// The last line, and how much longer it shows.
     speech: Option<(Arc<str>, f32)>,
 }
@@ -40,14 +44,16 @@ pub enum Marker {
 }
 
 impl Actor {
-    pub(crate) fn new(id: AgentId, spawn: &Spawn, body: Body) -> Self {
+    pub(crate) fn new(id: AgentId, spawn: &Spawn, point: &SpawnPoint) -> Self {
         Self {
             id,
             spawn: spawn.id.clone(),
             agent: spawn.agent.clone(),
             name: spawn.shown_name().into(),
             role: spawn.role,
-            body,
+            body: Body::new(point.at, point.facing_deg.to_radians()),
+            station: point.clone(),
+            signal: None,
             senses: Senses::default(),
             room: None,
             speech: None,
@@ -55,6 +61,9 @@ impl Actor {
     }
 
     pub fn marker(&self) -> Option<Marker> {
+        if let Some(signal) = self.signal {
+            return signal;
+        }
         match self.role {
             Role::Thief => None,
             _ if self.senses.secs_since_sure < MARKER_SECS => Some(Marker::Alarmed),

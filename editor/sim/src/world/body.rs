@@ -113,6 +113,17 @@ impl Body {
         self.turn_head(self.bearing(point), GLANCE_RATE);
     }
 
+    /// Goes this way for one tick. It turns at once, as a person at the keys expects.
+    pub(crate) fn steer(&mut self, heading: Vec2, speed: f32) {
+        if self.is_on_its_feet() {
+            (self.facing, self.ahead) = (angle_of(heading), heading.normalize());
+            self.eyes = direction(self.gaze());
+            self.path.clear();
+            self.path.push(Waypoint { at: self.pos + self.ahead * 2.0, by_link: false });
+            self.intent.speed = Some(speed);
+        }
+    }
+
     pub(crate) fn crouch(&mut self) {
         self.intent.crouch = true;
     }

@@ -154,7 +154,12 @@ impl World {
             let (earlier, rest) = self.actors.split_at_mut(second);
             let one = &mut rest[0];
             for other in earlier {
-                let (offset, touching) = (one.body.pos - other.body.pos, 2.0 * Body::RADIUS);
+                let offset = one.body.pos - other.body.pos;
+                let touching = if one.role == other.role {
+                    self.figures.colleague_gap
+                } else {
+                    2.0 * Body::RADIUS
+                };
                 if offset.length_squared() < touching * touching
                     && one.is_solid()
                     && other.is_solid()

@@ -60,6 +60,10 @@ pub struct Senses {
     pub(super) secs_since_sure: f32,
 }
 
+fn nearest<'a>(beliefs: impl Iterator<Item = &'a Belief>, from: Vec2) -> Option<&'a Belief> {
+    beliefs.min_by(|a, b| a.pos.distance_squared(from).total_cmp(&b.pos.distance_squared(from)))
+}
+
 impl Default for Senses {
     fn default() -> Self {
         Self {
@@ -123,9 +127,13 @@ impl Senses {
         known.reduce(|best, other| if rank(other) < rank(best) { other } else { best })
     }
 
+    /// The nearest of the other side in view, cameras apart, however unsure of them it is.
+    pub(crate) fn glimpsed(&self, from: Vec2) -> Option<&Belief> {
+        nearest(self.walking_enemies().filter(|belief| belief.in_view), from)
+    }
+
     pub(crate) fn colleague(&self, from: Vec2) -> Option<&Belief> {
-        let seen = self.beliefs.iter().filter(|belief| !belief.hostile && belief.in_view);
-        seen.min_by(|a, b| a.pos.distance_squared(from).total_cmp(&b.pos.distance_squared(from)))
+        nearest(self.beliefs.iter().filter(|belief| !belief.hostile && belief.in_view), from)
     }
 
     pub(crate) fn has_in_view(&self, about: AgentId) -> bool {

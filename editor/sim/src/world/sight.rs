@@ -43,12 +43,13 @@ enum Zone {
     Peripheral,
 }
 
+fn field(range: f32, degrees: f32) -> Field {
+    let width = degrees.to_radians();
+    Field { range, width, cos_half_width: libm::cosf(width / 2.0) }
+}
+
 impl Optics {
     pub fn by_role(figures: &Figures) -> [Self; 3] {
-        let field = |range, degrees: f32| {
-            let width = degrees.to_radians();
-            Field { range, width, cos_half_width: libm::cosf(width / 2.0) }
-        };
         let central = field(figures.sight_range, figures.central_fov);
         [Role::Guard, Role::Thief, Role::Camera].map(|role| match role {
             Role::Guard => Self {
@@ -67,9 +68,17 @@ impl Optics {
 }
 
 impl World {
+    fn optics_of(&self, actor: &Actor) -> Optics {
+        let optics = self.optics[actor.role as usize];
+        match actor.station.lens.filter(|_| actor.role == Role::Camera) {
+            Some(lens) => Optics { central: field(lens.range, lens.fov_deg), ..optics },
+            None => optics,
+        }
+    }
+
     /// The wide one first.
     pub fn cones(&self, actor: &Actor) -> Vec<Cone> {
-        let (optics, body) = (&self.optics[actor.role as usize], &actor.body);
+        let (optics, body) = (self.optics_of(actor), &actor.body);
         let awake = !matches!(body.posture, Posture::Down | Posture::Crawling);
         [(true, optics.peripheral), (false, optics.central)]
             .into_iter()
@@ -81,8 +90,8 @@ impl World {
             .collect()
     }
 
-    fn zone(&self, role: Role, from: Vec2, eyes: Vec2, point: Vec2) -> Option<Zone> {
-        let optics = &self.optics[role as usize];
+    fn zone(&self, actor: &Actor, from: Vec2, eyes: Vec2, point: Vec2) -> Option<Zone> {
+        let (optics, role) = (self.optics_of(actor), actor.role);
         let (offset, distance) = (point - from, point.distance(from));
         let holds =
             |it: Field| distance <= it.range && eyes.dot(offset) >= it.cos_half_width * distance;
@@ -97,7 +106,7 @@ impl World {
     }
 
     fn zone_of(&self, actor: &Actor, point: Vec2) -> Option<Zone> {
-        self.zone(actor.role, actor.body.pos, actor.body.eyes, point)
+        self.zone(actor, actor.body.pos, actor.body.eyes, point)
     }
 
     pub fn sees(&self, actor: &Actor, point: Vec2) -> bool {
@@ -106,8 +115,13 @@ impl World {
 
     /// Whether somebody would see `point` if they are as they are believed to be.
     pub fn would_see(&self, watcher: &Belief, point: Vec2) -> bool {
-        !watcher.down
-            && self.zone(watcher.role, watcher.pos, direction(watcher.gaze), point).is_some()
+        let awake = self.index_of(watcher.about).filter(|_| !watcher.down);
+        let eyes = direction(watcher.gaze);
+        awake.and_then(|it| self.zone(&self.actors[it], watcher.pos, eyes, point)).is_some()
+    }
+
+    pub fn has_in_focus(&self, actor: &Actor, point: Vec2) -> bool {
+        actor.body.posture != Posture::Down && self.zone_of(actor, point) == Some(Zone::Central)
     }
 
     /// The awareness gained in one tick of something at `point`.
@@ -144,7 +158,9 @@ impl World {
         let concealed = match other.body.posture {
             Posture::Crawling => true,
             Posture::Crouched => {
-                let watched = |it: &Belief| it.identified && it.pos.distance(pos) < 1.0;
+                let watched = |it: &Belief| {
+                    it.identified && it.pos.distance(pos) < self.figures.watched_range
+                };
                 pos.distance(me.body.pos) > self.figures.hidden_range
                     && !senses.belief(other.id).is_some_and(watched)
             }

@@ -5,6 +5,7 @@
 #![cfg(test)]
 
 mod balance;
+mod facility;
 mod fairness;
 mod guards;
 mod history;
