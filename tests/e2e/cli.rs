@@ -50,6 +50,10 @@ impl Terminal {
         fs::read_to_string(self.0.path().join(path)).unwrap()
     }
 
+    pub fn bytes(&self, path: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(path)).unwrap()
+    }
+
     fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_wiles"));
         command.args(line.split_whitespace()).current_dir(self.0.path());

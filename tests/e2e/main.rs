@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod cli;
+mod facility;
 mod forms;
 mod harness;
 mod level;

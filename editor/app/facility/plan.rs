@@ -73,7 +73,7 @@ pub fn picture(facility: &Facility, colors: &WorldColors, threat: bool) -> Color
     facility
         .hiding_spots
         .iter()
-        .for_each(|it| sheet.token(centre_of(it.at), 0.4, colors.paints[5]));
+        .for_each(|it| sheet.token(centre_of(it.at), 0.4, colors.hiding_spot()));
     sheet.token(centre_of(facility.spawn), 0.65, colors.role(Role::Thief));
     sheet.token(centre_of(facility.exit), 0.65, colors.exit);
     sheet.image

@@ -149,7 +149,14 @@ impl Settings {
                 Item::Light(Light { id, at, radius })
             }
             Kind::Spot => Item::Spot(Spot { id, at }),
-            Kind::Spawn => Item::Spawn(SpawnPoint { id, name, role: self.role, at, facing_deg }),
+            Kind::Spawn => Item::Spawn(SpawnPoint {
+                id,
+                name,
+                role: self.role,
+                at,
+                facing_deg,
+                ..Default::default()
+            }),
             Kind::Exit => Item::Exit(Exit { id, name, at, facing_deg }),
             Kind::Artwork => {
                 let kind = if wall.is_some() { ArtKind::Painting } else { ArtKind::Sculpture };

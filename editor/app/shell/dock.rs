@@ -22,7 +22,7 @@ impl Dock {
         let simulation = tabs(&[Pane::Tool(Tool::Simulation)]);
         let scores = tabs(&[Tool::Scores, Tool::Problems].map(Pane::Tool));
         let inspector = tabs(&[Tool::Inspector, Tool::History].map(Pane::Tool));
-        let blackboard = tabs(&[Pane::Tool(Tool::Blackboard)]);
+        let blackboard = tabs(&[Tool::Blackboard, Tool::Team].map(Pane::Tool));
 
         let mut split = |direction, parts: &[(TileId, f32)]| {
             let mut linear = Linear::new(direction, parts.iter().map(|part| part.0).collect());
@@ -70,7 +70,12 @@ impl Dock {
         if tool == Tool::Timeline && !self.has(&Pane::Tool(tool)) {
             self.add_strip(Pane::Tool(tool));
         }
-        self.show(Pane::Tool(tool), &Pane::Tool(tool.neighbour()));
+        let beside = match tool {
+            // It needs as much room as an editor.
+            Tool::Generator => self.open_paths().pop().map_or(Pane::NoAsset, Pane::Asset),
+            _ => Pane::Tool(tool.neighbour()),
+        };
+        self.show(Pane::Tool(tool), &beside);
     }
 
     /// Puts a pane at the foot of the column that holds the simulation, if there is one.

@@ -30,6 +30,8 @@ pub enum Tool {
     Simulation,
     Scores,
     Blackboard,
+    Team,
+    Generator,
     Problems,
     Search,
     History,
@@ -38,13 +40,15 @@ pub enum Tool {
 }
 
 impl Tool {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 12] = [
         Self::Assets,
         Self::Inspector,
         Self::Simulation,
         Self::Timeline,
         Self::Scores,
         Self::Blackboard,
+        Self::Team,
+        Self::Generator,
         Self::Problems,
         Self::Search,
         Self::History,
@@ -66,6 +70,8 @@ impl Tool {
             Self::Simulation => ("Simulation", icon::GAME_CONTROLLER),
             Self::Scores => ("Scores", icon::CHART_BAR_HORIZONTAL),
             Self::Blackboard => ("Blackboard", icon::CHALKBOARD_SIMPLE),
+            Self::Team => ("Team board", icon::USERS_THREE),
+            Self::Generator => ("Level generator", icon::SQUARES_FOUR),
             Self::Problems => ("Problems", icon::WARNING_CIRCLE),
             Self::Search => ("Search", icon::MAGNIFYING_GLASS),
             Self::History => ("History", icon::CLOCK_COUNTER_CLOCKWISE),
@@ -82,6 +88,8 @@ impl Tool {
             Self::Inspector | Self::Guide => Self::Blackboard,
             Self::Simulation | Self::Timeline | Self::Problems => Self::Scores,
             Self::Scores => Self::Problems,
+            Self::Team => Self::Blackboard,
+            Self::Generator => Self::Simulation,
         }
     }
 }

@@ -28,6 +28,8 @@ pub(super) fn panel(tool: Tool) -> Option<Box<dyn Panel>> {
         Tool::Problems => Box::new(panels::Problems::default()),
         Tool::Search => Box::new(panels::Search::default()),
         Tool::Blackboard => Box::new(panels::Blackboard::default()),
+        Tool::Team => Box::new(crate::facility::TeamPanel),
+        Tool::Generator => Box::new(crate::facility::GeneratorPanel::default()),
         Tool::History => Box::new(panels::History),
         Tool::Guide => Box::new(panels::Guide),
         Tool::Scores => Box::new(crate::utility::ScoresPanel::default()),

@@ -68,6 +68,15 @@ impl WorldColors {
         }
     }
 
+    pub fn hiding_spot(&self) -> Color32 {
+        self.paints[5]
+    }
+
+    /// Laid over what the player cannot see.
+    pub fn unseen(&self) -> Color32 {
+        self.ink.gamma_multiply(0.72)
+    }
+
     pub fn role(&self, role: Role) -> Color32 {
         match role {
             Role::Guard => self.guard,

@@ -27,7 +27,7 @@ pub fn paint_all(pen: &mut Pen, colors: &WorldColors, sim: &Sim) {
     down.into_iter().chain(up).for_each(|actor| paint(pen, colors, sim, actor));
 }
 
-fn paint(pen: &mut Pen, colors: &WorldColors, sim: &Sim, actor: &Actor) {
+pub fn paint(pen: &mut Pen, colors: &WorldColors, sim: &Sim, actor: &Actor) {
     let body = &actor.body;
     let size = (LEAST_SCALE / pen.scale).max(ENLARGEMENT);
     if actor.role == Role::Camera {

@@ -6,6 +6,7 @@ use egui::{
 use wiles_sim::{LogEntry, LogKind, Outcome, Role, Sim, TICKS_PER_SEC};
 
 use super::status;
+use crate::facility;
 use crate::shell::{Control, Cx, commands};
 use crate::theme::{Theme, WorldColors, font, icon, size};
 use crate::widgets::{button, elided, empty_hint};
@@ -94,6 +95,7 @@ pub fn outcome(ui: &mut Ui, cx: &mut Cx, sim: &Sim, screen: Rect, at_top: bool) 
     };
     let loot = status::target(sim).filter(|it| sim.heist().is_taken(&it.id));
     let loot = loot.map_or("empty-handed".to_owned(), |it| format!("with {}", it.name));
+    let (title, loot) = facility::ending(sim, outcome).unwrap_or((title, loot));
     let room = screen.shrink(size::GAP);
     let y = if at_top { room.top() + HEIGHT / 2.0 } else { room.bottom() - HEIGHT / 2.0 };
     let card = Rect::from_center_size(

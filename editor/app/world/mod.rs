@@ -6,7 +6,7 @@
 pub mod actors;
 pub mod camera;
 pub mod log;
-mod overlays;
+pub mod overlays;
 pub mod pen;
 mod pointer;
 pub mod scenery;
@@ -23,6 +23,7 @@ use self::camera::Camera;
 use self::overlays::{Overlay, Overlays};
 use self::scenery::Scenery;
 use self::tags::Tags;
+use crate::facility::{self, Play};
 use crate::shell::{Command, Cx, Panel};
 use crate::theme::{Theme, WorldColors, icon, size};
 use crate::widgets::{empty_hint, toolbar};
@@ -42,6 +43,7 @@ pub struct SimulationPanel {
     camera: Camera,
     scenery: Scenery,
     overlays: Overlays,
+    play: Play,
     following: bool,
     making_noise: bool,
     /// `None` until the user has chosen.
@@ -54,7 +56,9 @@ pub struct SimulationPanel {
 
 impl Panel for SimulationPanel {
     fn ui(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        let shows_log = self.shows_log.unwrap_or(ui.available_width() >= WIDE_ENOUGH_FOR_LOG);
+        let is_playing = cx.live.sim().is_some_and(|sim| self.play.shows_players_view(sim));
+        let has_room = ui.available_width() >= WIDE_ENOUGH_FOR_LOG;
+        let shows_log = self.shows_log.unwrap_or(has_room && !is_playing);
         ui.spacing_mut().item_spacing.y = 0.0;
         toolbar(ui, |ui| self.transport(ui, cx, shows_log));
         let live = cx.live;
@@ -77,17 +81,38 @@ impl Panel for SimulationPanel {
             );
         }
         let (mut ui, canvas) = canvas(ui, screen, "Map");
+        self.play.run_commands(&ui, cx, sim);
+        if self.play.shows_players_view(sim) {
+            self.play.paint_players_view(&mut ui, cx, sim, &mut self.scenery);
+            self.play.paint_hud(&mut ui, cx, sim, screen);
+            return log::outcome(&mut ui, cx, sim, screen, false);
+        }
         self.run_commands(cx, sim);
         self.aim_camera(&ui, cx, sim, screen);
         self.point_at_floor(&ui, cx, sim, &canvas);
         self.name_places(&ui, sim);
         self.paint(&ui, cx, sim);
         sim.actors().iter().for_each(|actor| self.point_at_actor(&ui, cx, sim, actor));
+        self.play.paint_hud(&mut ui, cx, sim, screen);
         self.paint_notices(&mut ui, cx, sim, &canvas, shows_log);
     }
 
     fn commands(&self) -> &'static [Command] {
-        &[FIT, ZOOM_IN, ZOOM_OUT, FOLLOW, NOISE, EDIT_LEVEL]
+        use facility::{FIRE, HAND_BACK, HIDE, MAP, RETRY, SWITCH_VIEW};
+        &[
+            FIT,
+            ZOOM_IN,
+            ZOOM_OUT,
+            FOLLOW,
+            NOISE,
+            EDIT_LEVEL,
+            FIRE,
+            HIDE,
+            MAP,
+            SWITCH_VIEW,
+            HAND_BACK,
+            RETRY,
+        ]
     }
 }
 
@@ -156,6 +181,7 @@ impl SimulationPanel {
         let taken = artworks.filter(|(_, it)| sim.heist().is_taken(&it.id)).map(|it| it.0);
         self.scenery.paint(ui, camera, sim.map(), taken.collect());
         camera.paint(ui, |pen| overlays.paint(pen, colors, sim, cx.live.agent()));
+        Play::paint_ground(ui, camera, sim);
         status::theft(ui, camera, sim);
         crate::timeline::paint_ghost(ui, camera, cx.live);
         camera.paint(ui, |pen| {
@@ -193,12 +219,12 @@ impl SimulationPanel {
                 ui.painter().circle_stroke(pointer, pointer::NOISE_RADIUS * camera.scale, stroke);
             }
             log::footnote(ui, camera.screen, "Click to make a noise. Escape stops.");
-        } else if !shows_log && sim.outcome().is_none() {
+        } else if !shows_log && sim.outcome().is_none() && sim.player().is_none() {
             log::ticker(ui, sim, camera.screen);
         }
         let thief = sim.actors().iter().find(|actor| actor.role == Role::Thief);
         let is_low =
             thief.is_none_or(|it| camera.to_screen(it.body.pos).y > camera.screen.center().y);
-        log::outcome(ui, cx, sim, camera.screen, is_low);
+        log::outcome(ui, cx, sim, camera.screen, is_low && sim.player().is_none());
     }
 }

@@ -99,7 +99,7 @@ fn routes_and_spots(pen: &mut Pen, colors: &WorldColors, sim: &Sim) {
     }
 }
 
-fn cones(pen: &mut Pen, colors: &WorldColors, sim: &Sim, actor: &Actor) {
+pub fn cones(pen: &mut Pen, colors: &WorldColors, sim: &Sim, actor: &Actor) {
     let (color, strength) = match actor.marker() {
         _ if actor.role == Role::Thief => (colors.role(Role::Thief), 0.14),
         None => (colors.calm, 0.27),

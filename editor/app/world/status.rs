@@ -117,10 +117,14 @@ pub fn activities(
     let theme = Theme::of(ui);
     let mut actors: Vec<&Actor> = sim.actors().iter().collect();
     actors.sort_by_key(|actor| Some(actor.id) != selected);
+    let roomy_scale = ROOMY_SCALE * (actors.len() as f32 / 8.0).clamp(1.0, 2.5);
     for actor in actors {
-        let steps = activity(project, sim, actor);
+        let steps = match sim.breakout().piloted() == Some(actor.id) {
+            true => vec!["You".to_owned()],
+            false => activity(project, sim, actor),
+        };
         let is_selected = Some(actor.id) == selected;
-        let text = if is_selected || camera.scale >= ROOMY_SCALE {
+        let text = if is_selected || camera.scale >= roomy_scale {
             format!("{} · {}", actor.name, summary(&steps))
         } else {
             summary(&steps[..steps.len().min(1)])

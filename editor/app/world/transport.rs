@@ -150,6 +150,9 @@ fn heist_choices(ui: &mut Ui, cx: &mut Cx, sim: &Sim) {
         ("Start", Scenario::START, starts.collect(), true),
     ];
     for (title, param, list, restarts) in lists {
+        if list.len() < 2 {
+            continue;
+        }
         let named = list
             .iter()
             .map(|(id, name)| (id.as_str(), if name.is_empty() { id.as_str() } else { name }));
@@ -164,6 +167,9 @@ fn heist_choices(ui: &mut Ui, cx: &mut Cx, sim: &Sim) {
                 }
             }
         });
+    }
+    if sim.setup().scenario().spawns.iter().all(|spawn| spawn.min_guards == 0) {
+        return;
     }
     let Some(figure) = FIGURES.iter().find(|figure| figure.is_count()) else { return };
     let current = sim.figures().guards as usize;

@@ -7,6 +7,7 @@ use wiles_project::{HOST_FILE, Symbol};
 use wiles_runtime::tooling::{AgentView, AssetKind, Board, KeyView};
 use wiles_runtime::{AgentId, EnumDecl, KeyDecl, Scope, Value};
 
+pub use self::value::text as value_text;
 use crate::shell::{Cx, Dialog, FileKind, Panel, Request, menu_row, title_of};
 use crate::theme::{Theme, font, icon, size};
 use crate::widgets::{

@@ -21,7 +21,7 @@ pub(super) fn edit(ui: &mut Ui, cx: &Cx, key: &KeyView) -> Option<Value> {
     widget(ui, cx, &key.name, &key.ty, &key.unit, &mut value).then_some(value)
 }
 
-pub(super) fn text(cx: &Cx, value: &Value) -> String {
+pub fn text(cx: &Cx, value: &Value) -> String {
     let joined = |parts: Vec<String>| parts.join(", ");
     match value {
         Value::Float(number) => number_text(f64::from(*number)),

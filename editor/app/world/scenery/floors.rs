@@ -56,7 +56,7 @@ pub(super) fn floor(pen: &mut Pen, colors: &WorldColors, room: &Room, detailed: 
 }
 
 /// Fills any outline, convex or not.
-pub(super) fn fill(pen: &mut Pen, outline: &[Vec2], color: Color32) {
+pub fn fill(pen: &mut Pen, outline: &[Vec2], color: Color32) {
     let mut mesh = Mesh::default();
     triangles(outline).iter().for_each(|triangle| add_convex(pen, &mut mesh, triangle, color));
     pen.add(mesh);

@@ -13,6 +13,7 @@ use egui::{Mesh, Pos2, Ui};
 use glam::Vec2;
 use wiles_sim::Map;
 
+pub use self::floors::fill;
 use self::names::RoomNames;
 use super::camera::Camera;
 use super::pen::Pen;

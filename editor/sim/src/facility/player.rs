@@ -10,6 +10,7 @@ use super::{Breakout, is_awake_guard};
 use crate::geometry::direction;
 use crate::hash::StateHasher;
 use crate::heist::{ARMS_LENGTH, Heist};
+use crate::map::Map;
 use crate::world::World;
 
 /// A dart goes for a guard in view who is within this many radians of straight ahead.
@@ -91,10 +92,21 @@ impl Breakout {
         } else if let Some(heading) = pilot.heading {
             let speed =
                 if pilot.sneaking { figures.player_sneak_speed } else { figures.player_speed };
-            body.steer(heading, speed);
+            body.steer(round_corners(&world.map, body.pos, heading), speed);
         }
         heist.escape(world, player);
     }
+}
+
+/// Eases a heading past a corner that it would just catch, since keys cannot aim at a narrow lane.
+fn round_corners(map: &Map, pos: Vec2, heading: Vec2) -> Vec2 {
+    let ahead = heading.normalize();
+    let is_open = |&aside: &f32| {
+        let from = pos + ahead.perp() * aside;
+        map.nav.is_open(pos, from) && map.nav.is_open(from, from + ahead * 0.9)
+    };
+    let aside = [0.0, 0.25, -0.25, 0.5, -0.5].into_iter().find(is_open);
+    ahead + ahead.perp() * 2.0 * aside.unwrap_or_default()
 }
 
 pub(crate) fn spot_in_reach(world: &World, player: usize) -> Option<Vec2> {

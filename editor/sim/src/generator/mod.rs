@@ -77,6 +77,16 @@ impl Blueprint {
 
     /// The first level of about this difficulty among those that `seed` leads to.
     pub fn find(&self, seed: u64, difficulty: f32) -> Result<Facility, Impossible> {
+        self.find_while(seed, difficulty, || true)
+    }
+
+    /// As [`Self::find`], but gives up as soon as the level is no longer wanted.
+    pub fn find_while(
+        &self,
+        seed: u64,
+        difficulty: f32,
+        is_wanted: impl Fn() -> bool,
+    ) -> Result<Facility, Impossible> {
         if !(0.0..=1.0).contains(&difficulty) {
             let message = format!("the difficulty cannot be {difficulty}");
             return Err(impossible(message, "Give a number from 0 to 1."));
@@ -87,7 +97,7 @@ impl Blueprint {
         let batch = 2 * rayon::current_num_threads();
         for indices in (1..LEVELS_SEARCHED).collect::<Vec<_>>().chunks(batch) {
             let is_found = |nearest: &Facility| miss(nearest) <= DIFFICULTY_TOLERANCE;
-            if is_found(&nearest) {
+            if is_found(&nearest) || !is_wanted() {
                 break;
             }
             let generate = |index: &u64| self.generate(first.wrapping_add(*index)).ok();

@@ -117,8 +117,10 @@ fn threat_falls_off_with_distance_and_walls_block_it() {
     for &tile in &watched {
         let distance = centre_of(tile).distance(eye);
         assert!((even.threat[tile] - 1.0 / (1.0 + 0.09 * distance)).abs() < 1e-5);
-        let past_a_corner = [0.05, -0.05].map(|by| (centre_of(tile) - eye).perp() * by / distance.max(1.0));
-        let is_open = past_a_corner.iter().any(|&by| map.line_of_sight(eye + by, centre_of(tile) + by));
+        let past_a_corner =
+            [0.05, -0.05].map(|by| (centre_of(tile) - eye).perp() * by / distance.max(1.0));
+        let is_open =
+            past_a_corner.iter().any(|&by| map.line_of_sight(eye + by, centre_of(tile) + by));
         assert!(distance <= 10.0 && is_open, "{tile}");
     }
     let faded = lone.generate(1).unwrap();

@@ -80,7 +80,7 @@ impl Game for Sim {
 
     fn tell(&mut self, event: &str) {
         let (guard, place) = (self.who(GUARD).id, [30.0, 10.0].into());
-        let payload = Some(&place).filter(|_| event != "darted");
+        let payload = Some(place).filter(|_| event != "darted");
         self.brains_mut().send(guard, event, Entity::None, payload).unwrap();
     }
 

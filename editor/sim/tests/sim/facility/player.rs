@@ -18,6 +18,17 @@ fn walking_into_the_exit_wins() {
 }
 
 #[test]
+fn a_player_slips_past_the_edge_of_a_crate_but_is_stopped_by_its_middle() {
+    for (y, passes) in [(13.4, true), (13.0, false)] {
+        let mut sim = start(&hall(&[]).only(&[PLAYER]));
+        sim.put(PLAYER, 13.0, y);
+        sim.walk(1.0, 0.0);
+        sim.play(1.5);
+        assert_eq!(sim.who(PLAYER).body.pos.x > 17.0, passes, "{y}");
+    }
+}
+
+#[test]
 fn a_guard_is_blind_to_a_player_who_hides_and_only_a_spot_will_do() {
     for (x, hides) in [(15.0, true), (18.0, false)] {
         let mut sim = start(&hall(&[]));
@@ -64,7 +75,8 @@ fn the_bot_goes_on_when_the_controls_are_handed_back() {
 #[test]
 fn wild_headings_leave_the_player_on_the_floor() {
     let mut sim = shipped().start(1);
-    for (x, y) in [(f32::NAN, 1.0), (1e38, 1e38), (1e-30, 0.0), (-1.0, -1.0), (f32::INFINITY, 0.0)] {
+    for (x, y) in [(f32::NAN, 1.0), (1e38, 1e38), (1e-30, 0.0), (-1.0, -1.0), (f32::INFINITY, 0.0)]
+    {
         sim.walk(x, y);
         sim.play(2.0);
         assert!(sim.map().is_free(sim.who(PLAYER).body.pos), "{x}, {y}");

@@ -108,7 +108,7 @@ fn an_alert_guard_chases_a_new_team_position() {
     let mut sim = guard_in("Alert");
     sim.play(1.0);
     let guard = sim.who(GUARD).id;
-    sim.brains_mut().set_value(guard, "team.player_pos", [40.0, 30.0]).unwrap();
+    sim.brains_mut().set_value(guard, "team.player_pos", [40.0, 30.0].into()).unwrap();
     assert_about(sim.takes("found_again", "Alert", "Chase"), 0.0);
     sim.play(0.1);
     assert_eq!(sim.key(GUARD, "last_known"), [40.0, 30.0].into());
@@ -117,8 +117,11 @@ fn an_alert_guard_chases_a_new_team_position() {
 #[test]
 fn the_teams_calls_start_a_chase_or_an_alert_from_each_calm_state() {
     for state in CALM {
-        for (event, row, to) in [("team_chase", "called", "Chase"), ("team_alert", "alerted", "Alert")] {
+        for (event, row, to) in
+            [("team_chase", "called", "Chase"), ("team_alert", "alerted", "Alert")]
+        {
             let mut sim = guard_in(state);
+            sim.play(0.2);
             sim.tell(event);
             assert_about(sim.takes(row, state, to), 0.0);
             assert_eq!(sim.key(GUARD, "last_known"), [30.0, 10.0].into());

@@ -1,0 +1,158 @@
+//! The guards' team board, live, with the age of everything on it.
+
+use egui::{Color32, Ui};
+use glam::Vec2;
+use wiles_runtime::tooling::KeyView;
+use wiles_runtime::{Entity, Scope, Value};
+use wiles_sim::{Marker, Role, Sim};
+
+use crate::panels::value_text;
+use crate::shell::{Control, Cx, Panel};
+use crate::theme::{Theme, icon};
+use crate::widgets::{ListRow, empty_hint, scrolled, section_header};
+
+/// The keys of `facility.board.ron` that have a place of their own in the panel.
+const POSITION: &str = "team.player_pos";
+const REPORTER: &str = "team.reporter";
+const MEMBERS: &str = "team.members";
+const CHAT: [&str; 3] = ["team.chat", "team.chat_by", "team.chat_at"];
+
+/// The keys as the first guard has them.
+pub(super) struct Board(Vec<KeyView>);
+
+pub(super) struct Report {
+    pub at: Vec2,
+    pub age_secs: f32,
+    /// By the guard's own key `fresh`, so that it follows any edit of what that means.
+    pub fresh: bool,
+}
+
+impl Board {
+    pub fn read(sim: &Sim) -> Option<Self> {
+        let guard = sim.actors().iter().find(|actor| actor.role == Role::Guard)?;
+        Some(Self(sim.brains().inspect(guard.id)?.keys))
+    }
+
+    fn key(&self, name: &str) -> Option<&KeyView> {
+        self.0.iter().find(|key| key.name == name)
+    }
+
+    fn list(&self, name: &str) -> &[Value] {
+        match self.key(name).map(|key| &key.value) {
+            Some(Value::List(items)) => items,
+            _ => &[],
+        }
+    }
+
+    pub fn report(&self) -> Option<Report> {
+        let key = self.key(POSITION)?;
+        let Value::Vec2(at) = key.value else { return None };
+        let fresh = self.key("fresh").is_none_or(|it| it.value == true.into());
+        Some(Report { at: at.into(), age_secs: key.age_secs?, fresh })
+    }
+
+    fn others(&self) -> impl Iterator<Item = &KeyView> {
+        let is_placed =
+            |name: &str| [POSITION, REPORTER, MEMBERS].contains(&name) || CHAT.contains(&name);
+        let written =
+            self.0.iter().filter(|key| key.scope == Scope::Team && key.age_secs.is_some());
+        written.filter(move |key| !is_placed(&key.name))
+    }
+}
+
+fn ago(secs: f32) -> String {
+    if secs < 100.0 { format!("{secs:.0} s ago") } else { format!("{:.0} min ago", secs / 60.0) }
+}
+
+pub struct TeamPanel;
+
+impl Panel for TeamPanel {
+    fn ui(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        let live = cx.live;
+        let found = live.sim().and_then(|sim| Some((sim, Board::read(sim)?)));
+        let is_in_use = |(sim, board): &(&Sim, Board)| {
+            sim.player().is_some() || board.others().next().is_some()
+        };
+        let Some((sim, board)) = found.filter(is_in_use) else {
+            let hint = "What guards write to their team's keys shows here. Try the facility.";
+            return empty_hint(ui, icon::USERS_THREE, "Nothing is on the board", hint);
+        };
+        scrolled(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            if sim.player().is_some() {
+                position(ui, cx, sim, &board);
+                radio(ui, cx, sim, &board);
+                members(ui, cx, sim, &board);
+            }
+            for (index, key) in board.others().enumerate() {
+                if index == 0 {
+                    section_header(ui, "Shared keys");
+                }
+                let name = key.name.trim_start_matches(Scope::Team.prefix());
+                let text = format!("{name}: {}", value_text(cx, &key.value));
+                let age = ago(key.age_secs.unwrap_or_default());
+                ListRow::new(&text).icon(icon::KEY).detail(&age).show(ui);
+            }
+        });
+    }
+}
+
+fn position(ui: &mut Ui, cx: &Cx, sim: &Sim, board: &Board) {
+    let theme = Theme::of(ui);
+    section_header(ui, "Last known position");
+    let Some(Report { at, age_secs, fresh }) = board.report() else {
+        ListRow::new("Nobody has seen the player").icon(icon::CROSSHAIR).dim(true).show(ui);
+        return;
+    };
+    let rooms = &sim.map().level().rooms;
+    let room = sim.map().room_at(at).map(|it| &rooms[it].name).filter(|it| !it.is_empty());
+    let by = board.key(REPORTER).map(|key| value_text(cx, &key.value)).unwrap_or_default();
+    let text = format!("{}, by {by}", room.map_or("A corridor", String::as_str));
+    let (word, ink) = if fresh { ("fresh", theme.error) } else { ("stale", theme.subdued) };
+    let detail = format!("{word}, {}", ago(age_secs));
+    let row = ListRow::new(&text).icon(icon::CROSSHAIR).icon_color(ink).detail(&detail).show(ui);
+    row.on_hover_text(format!("At {:.1}, {:.1}", at.x, at.y));
+    for ripple in sim.breakout().ripples() {
+        let text = format!("Alert to guards within {:.0} m", ripple.radius);
+        let due = format!("in {:.1} s", ripple.secs - ripple.age_secs);
+        ListRow::new(&text).icon(icon::BROADCAST).icon_color(theme.error).detail(&due).show(ui);
+    }
+}
+
+fn radio(ui: &mut Ui, cx: &Cx, sim: &Sim, board: &Board) {
+    section_header(ui, "Radio");
+    let [lines, speakers, times] = CHAT.map(|name| board.list(name).iter().rev());
+    if lines.len() == 0 {
+        ListRow::new("Silence").icon(icon::CHAT_TEXT).dim(true).show(ui);
+    }
+    for ((line, speaker), time) in lines.zip(speakers).zip(times) {
+        let text = format!("{}: {line}", value_text(cx, speaker));
+        let age = if let Value::Float(at) = time {
+            ago((sim.secs() - at).max(0.0))
+        } else {
+            String::new()
+        };
+        ListRow::new(&text).icon(icon::CHAT_TEXT).detail(&age).show(ui).on_hover_text(&text);
+    }
+}
+
+fn members(ui: &mut Ui, cx: &mut Cx, sim: &Sim, board: &Board) {
+    let (theme, members) = (Theme::of(ui), board.list(MEMBERS));
+    let changed = board.key(MEMBERS).and_then(|key| key.age_secs);
+    let changed = changed.map_or_else(String::new, |secs| format!(", changed {}", ago(secs)));
+    section_header(ui, &format!("{} on duty{changed}", members.len()));
+    for member in members {
+        let Value::Entity(Entity::Agent(id)) = *member else { continue };
+        let Some(actor) = sim.actor(id) else { continue };
+        let (glyph, ink): (_, Color32) = match actor.marker() {
+            Some(Marker::Alarmed) => (icon::SIREN, theme.error),
+            Some(Marker::Curious) => (icon::FLASHLIGHT, theme.warning),
+            None => (icon::USER, theme.subdued),
+        };
+        let state = sim.brains().activity(id).into_iter().next().unwrap_or_default();
+        let row = ListRow::new(&actor.name).icon(glyph).icon_color(ink).detail(&state);
+        if row.selected(cx.live.agent() == Some(id)).show(ui).clicked() {
+            cx.control(Control::Agent(Some(id)));
+        }
+    }
+}
