@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod cli;
+mod crowd;
 mod facility;
 mod forms;
 mod harness;

@@ -25,6 +25,7 @@ use crate::shell::{Command, Cx, Editor};
 use crate::theme::WorldColors;
 use crate::widgets::{counted, toolbar};
 use crate::world::camera::Camera;
+use crate::world::crowd::Cast;
 use crate::world::scenery::Scenery;
 use crate::world::{actors, canvas};
 
@@ -136,7 +137,10 @@ impl Editor for LevelEditor {
         }
         let running = doc.cx.live.sim().filter(|sim| sim.map().level().id == level.id);
         if let Some(sim) = running.filter(|_| self.shows_agents) {
-            self.camera.paint(&ui, |pen| actors::paint_all(pen, WorldColors::of(&ui), sim));
+            let cast = Cast::of(sim, &self.camera, None);
+            cast.paint_specks(&ui, &self.camera);
+            self.camera
+                .paint(&ui, |pen| actors::paint_all(pen, WorldColors::of(&ui), sim, &cast.figures));
         }
         let pointer = canvas.interact_pointer_pos().or(canvas.hover_pos());
         self.paint_draft(&ui);

@@ -15,17 +15,22 @@ use crate::widgets::{
     button, icon_button, labelled, property_row, section_header, section_header_with, text_field,
 };
 
-pub const ROLES: [(Role, &str); 3] =
-    [(Role::Guard, "Guard"), (Role::Thief, "Thief"), (Role::Camera, "Camera")];
+pub const ROLES: [(Role, &str); 4] = [
+    (Role::Guard, "Guard"),
+    (Role::Thief, "Thief"),
+    (Role::Camera, "Camera"),
+    (Role::Visitor, "Visitor"),
+];
 const SPAWNABLE: [AssetKind; 4] =
     [AssetKind::Agent, AssetKind::Tree, AssetKind::Utility, AssetKind::Fsm];
 /// Title, share of the width, and tooltip.
-const COLUMNS: [(&str, f32, &str); 5] = [
-    ("Name", 0.2, "Shown on the map."),
-    ("Agent", 0.24, "An agent file, or a brain that no other brain calls."),
-    ("Role", 0.16, "The body and the side that it gets."),
-    ("Starts at", 0.25, "One of the level's spawn points."),
+const COLUMNS: [(&str, f32, &str); 6] = [
+    ("Name", 0.17, "Shown on the map."),
+    ("Agent", 0.22, "An agent file, or a brain that no other brain calls."),
+    ("Role", 0.14, "The body and the side that it gets."),
+    ("Starts at", 0.22, "One of the level's spawn points."),
     ("Takes part", 0.15, "Always, or only when the parameter `guards` is at least this."),
+    ("Crowd", 0.1, "This many, scattered over the level's rooms; 0 for a single agent."),
 ];
 
 pub struct ScenarioEditor;
@@ -93,7 +98,7 @@ fn general(
 }
 
 /// The cells of one row of the table, leaving room for a button after them.
-fn cells(ui: &mut Ui) -> [Ui; 5] {
+fn cells(ui: &mut Ui) -> [Ui; 6] {
     let gap = size::GAP / 2.0;
     ui.spacing_mut().item_spacing.x = gap;
     let width = ui.available_width() - size::ROW;
@@ -157,7 +162,7 @@ fn spawn_row(
     number: usize,
     spawn: &mut Spawn,
 ) -> bool {
-    let [mut name, mut agent, mut role, mut at, mut takes_part] = cells(ui);
+    let [mut name, mut agent, mut role, mut at, mut takes_part, mut crowd] = cells(ui);
     let label = |column: usize| format!("{} {number}", COLUMNS[column].0);
     labelled(name.add(text_field(&mut spawn.name).hint_text("Unnamed")), &label(0));
     form.asset(&mut agent, &label(1), &SPAWNABLE, &mut spawn.agent);
@@ -177,6 +182,8 @@ fn spawn_row(
     let counts = ["Always", "1+ guards", "2+ guards", "3+ guards", "4 guards"];
     let counts: Vec<_> = (0..).zip(counts).collect();
     choice(&mut takes_part, &label(4), &mut spawn.min_guards, &counts, "Never");
+    let many = egui::DragValue::new(&mut spawn.crowd).range(0..=Spawn::MOST);
+    labelled(crowd.add(many.update_while_editing(false)), &label(5));
     !icon_button(ui, icon::TRASH, &format!("Remove spawn {number}")).clicked()
 }
 

@@ -75,7 +75,7 @@ fn run_state(ui: &mut Ui, cx: &mut Cx) {
     let agent =
         item(ui, icon::EYE, theme.subdued, watching.as_deref().unwrap_or("Watching nobody"));
     egui::Popup::menu(&agent).show(|ui| {
-        for agent in live.agents() {
+        for agent in live.notable_agents() {
             let mark = if live.agent() == Some(agent) { icon::CHECK } else { "" };
             if super::menu_row(ui, mark, &live.agent_name(agent), "").clicked() {
                 cx.open_brain(agent);

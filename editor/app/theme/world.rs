@@ -81,7 +81,7 @@ impl WorldColors {
         match role {
             Role::Guard => self.guard,
             Role::Thief => self.thief,
-            Role::Camera => self.camera,
+            Role::Camera | Role::Visitor => self.camera,
         }
     }
 }

@@ -52,7 +52,7 @@ impl Audience {
         self.users.take_if(|(found_for, _)| *found_for != key);
         let (_, users) = self.users.get_or_insert_with(|| {
             let view = |agent| cx.live.sim()?.brains().inspect(agent);
-            let mut agents = cx.live.agents();
+            let mut agents = cx.live.notable_agents();
             agents.retain(|&agent| view(agent).is_some_and(|view| view.call_of(asset).is_some()));
             (key, agents)
         });

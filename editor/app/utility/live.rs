@@ -18,9 +18,9 @@ use crate::widgets::button;
 pub struct Recorder(History);
 
 impl Observer for Recorder {
-    fn tick(&mut self, sim: &Sim, _: Option<AgentId>, project: &Project) {
+    fn tick(&mut self, sim: &Sim, selected: Option<AgentId>, project: &Project) {
         for (_, set) in project.all::<Utility>() {
-            for actor in sim.actors() {
+            for actor in wiles_sim::history::watched(sim, selected) {
                 if let Some(scores) = sim.brains().scores(actor.id, &set.id) {
                     self.0.record(actor.id, &set.id, &scores);
                 }
@@ -118,7 +118,7 @@ pub fn scoring_agent(cx: &Cx, wanted: impl Fn(&Utility) -> bool) -> Option<Agent
     let sets = || cx.project.all::<Utility>().filter(|(_, set)| wanted(set));
     let has_scored =
         |&agent: &AgentId| sets().any(|(_, set)| brains.scores(agent, &set.id).is_some());
-    cx.live.agents().into_iter().find(has_scored)
+    cx.live.notable_agents().into_iter().find(has_scored)
 }
 
 pub fn watch_button(ui: &mut Ui, cx: &mut Cx, agent: AgentId) {

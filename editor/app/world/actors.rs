@@ -21,9 +21,9 @@ pub fn radius_on_screen(scale: f32) -> f32 {
     (scale * ENLARGEMENT).max(LEAST_SCALE) * (SHOULDERS + 0.1)
 }
 
-pub fn paint_all(pen: &mut Pen, colors: &WorldColors, sim: &Sim) {
-    let (down, up): (Vec<_>, Vec<_>) =
-        sim.actors().iter().partition(|actor| actor.body.posture == Posture::Down);
+pub fn paint_all(pen: &mut Pen, colors: &WorldColors, sim: &Sim, actors: &[&Actor]) {
+    let (down, up): (Vec<&Actor>, Vec<_>) =
+        actors.iter().partition(|actor| actor.body.posture == Posture::Down);
     down.into_iter().chain(up).for_each(|actor| paint(pen, colors, sim, actor));
 }
 
@@ -33,7 +33,7 @@ pub fn paint(pen: &mut Pen, colors: &WorldColors, sim: &Sim, actor: &Actor) {
     if actor.role == Role::Camera {
         return camera(&mut pen.frame(body.pos, body.gaze(), size), colors, actor.marker());
     }
-    let coat = colors.role(actor.role);
+    let coat = super::crowd::coat(colors, actor);
     let struggling = body.posture == Posture::Struggling;
     let sway = if struggling { (sim.secs() * 17.0).sin() * 0.25 } else { 0.0 };
     let crouch = if body.posture == Posture::Crouched { 0.82 } else { 1.0 };

@@ -5,6 +5,7 @@
 
 pub mod actors;
 pub mod camera;
+pub mod crowd;
 pub mod log;
 pub mod overlays;
 pub mod pen;
@@ -20,6 +21,7 @@ use glam::Vec2;
 use wiles_sim::{Level, Role, Sim};
 
 use self::camera::Camera;
+use self::crowd::Cast;
 use self::overlays::{Overlay, Overlays};
 use self::scenery::Scenery;
 use self::tags::Tags;
@@ -91,8 +93,13 @@ impl Panel for SimulationPanel {
         self.aim_camera(&ui, cx, sim, screen);
         self.point_at_floor(&ui, cx, sim, &canvas);
         self.name_places(&ui, sim);
-        self.paint(&ui, cx, sim);
-        sim.actors().iter().for_each(|actor| self.point_at_actor(&ui, cx, sim, actor));
+        let cast = Cast::of(sim, &self.camera, cx.live.agent());
+        self.paint(&ui, cx, sim, &cast);
+        let pointer = ui.pointer_hover_pos().filter(|_| !self.making_noise);
+        let speck = pointer.and_then(|pointer| cast.speck_at(&self.camera, pointer));
+        for actor in cast.figures.iter().chain(&speck) {
+            self.point_at_actor(&ui, cx, sim, actor);
+        }
         self.play.paint_hud(&mut ui, cx, sim, screen);
         self.paint_notices(&mut ui, cx, sim, &canvas, shows_log);
     }
@@ -174,14 +181,16 @@ impl SimulationPanel {
         }
     }
 
-    fn paint(&mut self, ui: &Ui, cx: &Cx, sim: &Sim) {
+    fn paint(&mut self, ui: &Ui, cx: &Cx, sim: &Sim, cast: &Cast) {
+        let principals = cast.principals(cx.live.agent());
         let (camera, colors, overlays) = (&self.camera, WorldColors::of(ui), &self.overlays);
         let selected = cx.live.agent().and_then(|id| sim.actor(id));
         let artworks = sim.map().level().artworks.iter().enumerate();
         let taken = artworks.filter(|(_, it)| sim.heist().is_taken(&it.id)).map(|it| it.0);
         self.scenery.paint(ui, camera, sim.map(), taken.collect());
-        camera.paint(ui, |pen| overlays.paint(pen, colors, sim, cx.live.agent()));
+        camera.paint(ui, |pen| overlays.paint(pen, colors, sim, &principals, cx.live.agent()));
         Play::paint_ground(ui, camera, sim);
+        cast.paint_specks(ui, camera);
         status::theft(ui, camera, sim);
         crate::timeline::paint_ghost(ui, camera, cx.live);
         camera.paint(ui, |pen| {
@@ -189,16 +198,16 @@ impl SimulationPanel {
                 let radius = (actors::radius_on_screen(pen.scale) + 1.0) / pen.scale;
                 pen.ring(actor.body.pos, radius, Stroke::new(1.5, Theme::of(ui).strong));
             }
-            actors::paint_all(pen, colors, sim);
+            actors::paint_all(pen, colors, sim, &cast.figures);
         });
 
         let tags = &mut Tags::new(ui, camera.screen);
-        status::markers(ui, tags, camera, sim);
-        status::speech(tags, camera, sim);
+        status::markers(ui, tags, camera, sim, &cast.figures);
+        status::speech(tags, camera, &cast.figures);
         if overlays.shows(Overlay::Activities) {
-            status::activities(ui, tags, camera, (cx.project, sim), cx.live.agent());
+            status::activities(ui, tags, camera, (cx.project, sim), principals, cx.live.agent());
         }
-        verdicts::paint(ui, tags, camera, (cx.project, sim), overlays);
+        verdicts::paint(ui, tags, camera, (cx.project, sim), overlays, cx.live.agent());
         if let Some(actor) = selected.filter(|_| overlays.shows(Overlay::Beliefs)) {
             overlays::beliefs(ui, tags, camera, sim, actor);
         }

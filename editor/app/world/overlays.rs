@@ -65,11 +65,18 @@ impl Overlays {
     }
 
     /// The overlays that lie on the floor, under the agents.
-    pub fn paint(&self, pen: &mut Pen, colors: &WorldColors, sim: &Sim, selected: Option<AgentId>) {
+    pub fn paint(
+        &self,
+        pen: &mut Pen,
+        colors: &WorldColors,
+        sim: &Sim,
+        actors: &[&Actor],
+        selected: Option<AgentId>,
+    ) {
         if self.shows(Overlay::Routes) {
             routes_and_spots(pen, colors, sim);
         }
-        for actor in sim.actors() {
+        for actor in actors {
             let is_selected = Some(actor.id) == selected;
             if self.shows(Overlay::Cones) && (is_selected || actor.role != Role::Thief) {
                 cones(pen, colors, sim, actor);

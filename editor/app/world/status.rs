@@ -52,9 +52,9 @@ pub fn target(sim: &Sim) -> Option<&Artwork> {
 }
 
 /// The marks that have fixed places, and that text must keep clear of.
-pub fn markers(ui: &Ui, tags: &mut Tags, camera: &Camera, sim: &Sim) {
+pub fn markers(ui: &Ui, tags: &mut Tags, camera: &Camera, sim: &Sim, actors: &[&Actor]) {
     let (colors, radius) = (WorldColors::of(ui), radius_on_screen(camera.scale));
-    for actor in sim.actors() {
+    for actor in actors {
         let at = camera.to_screen(actor.body.pos);
         tags.reserve(at, radius);
         let above = at - vec2(0.0, radius + 4.0);
@@ -99,8 +99,8 @@ pub fn theft(ui: &Ui, camera: &Camera, sim: &Sim) {
     });
 }
 
-pub fn speech(tags: &mut Tags, camera: &Camera, sim: &Sim) {
-    for actor in sim.actors() {
+pub fn speech(tags: &mut Tags, camera: &Camera, actors: &[&Actor]) {
+    for actor in actors {
         if let Some(line) = actor.speech() {
             tags.bubble(camera.to_screen(actor.body.pos), radius_on_screen(camera.scale), line);
         }
@@ -112,10 +112,10 @@ pub fn activities(
     tags: &mut Tags,
     camera: &Camera,
     (project, sim): (&Project, &Sim),
+    mut actors: Vec<&Actor>,
     selected: Option<AgentId>,
 ) {
     let theme = Theme::of(ui);
-    let mut actors: Vec<&Actor> = sim.actors().iter().collect();
     actors.sort_by_key(|actor| Some(actor.id) != selected);
     let roomy_scale = ROOMY_SCALE * (actors.len() as f32 / 8.0).clamp(1.0, 2.5);
     for actor in actors {

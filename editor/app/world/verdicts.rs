@@ -3,8 +3,9 @@
 use egui::{Stroke, Ui};
 use glam::Vec2;
 use wiles_project::Project;
-use wiles_runtime::Value;
 use wiles_runtime::tooling::Utility;
+use wiles_runtime::{AgentId, Value};
+use wiles_sim::history::watched;
 use wiles_sim::{Actor, Place, Sim};
 
 use super::camera::Camera;
@@ -27,14 +28,14 @@ struct Verdict {
 }
 
 /// From every utility set that scores targets, whatever it is called. The best for each place.
-fn latest(project: &Project, sim: &Sim) -> Vec<Verdict> {
+fn latest(project: &Project, sim: &Sim, selected: Option<AgentId>) -> Vec<Verdict> {
     let has_targets = |set: &&Utility| set.options.iter().any(|option| option.targets.is_some());
     let sets = project.all::<Utility>().map(|(_, set)| set).filter(has_targets);
     let of_set = |set: &Utility, actor: &Actor| {
         Some((actor.body.pos, sim.brains().scores(actor.id, &set.id)?))
     };
     let scorings = sets
-        .flat_map(|set| sim.actors().iter().filter_map(move |actor| of_set(set, actor)))
+        .flat_map(|set| watched(sim, selected).filter_map(move |actor| of_set(set, actor)))
         .filter(|(_, scores)| f64::from(sim.secs()) - scores.at_secs < LINGER_SECS);
     let candidates =
         scorings.flat_map(|(by, it)| it.candidates.into_iter().map(move |it| (by, it)));
@@ -62,10 +63,11 @@ pub fn paint(
     camera: &Camera,
     (project, sim): (&Project, &Sim),
     overlays: &Overlays,
+    selected: Option<AgentId>,
 ) {
     let (theme, colors) = (Theme::of(ui), WorldColors::of(ui));
     for (index, Verdict { place, at, score, chosen }) in
-        latest(project, sim).into_iter().enumerate()
+        latest(project, sim, selected).into_iter().enumerate()
     {
         let at = camera.to_screen(at);
         let ink = if chosen { theme.success } else { theme.text };

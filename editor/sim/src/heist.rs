@@ -280,7 +280,10 @@ impl Heist {
     }
 
     fn count(&mut self, world: &mut World) {
-        let thieves = world.actors.iter().filter(|actor| actor.role == Role::Thief);
+        let thieves = world.foes_of(Role::Guard).iter().map(|&thief| &world.actors[thief]);
+        if thieves.len() == 0 {
+            return;
+        }
         let hiding = thieves.filter(|thief| thief.body.posture == Posture::Crouched);
         self.metrics.hidden_ticks += hiding.count() as u64;
         let sighting = world.actors.iter().enumerate().find_map(|(index, actor)| {

@@ -8,12 +8,11 @@ use rand_pcg::Pcg32;
 use wiles_runtime::tooling::{Args, Id, suggest};
 use wiles_runtime::{Brains, Diagnostic, Diagnostics, Program};
 
-use crate::files::{FIGURES, Figures, Role, Scenario, Spawn, SpawnPoint};
+use crate::files::{FIGURES, Figures, Role, Room, RoomKind, Scenario, Spawn, SpawnPoint};
 use crate::generator::{BLUEPRINT, Blueprint};
 use crate::map::Map;
 
-/// Senses take time by the square of this.
-const MOST_SPAWNS: usize = 256;
+const MOST_SPAWNS: usize = Spawn::MOST as usize;
 
 #[derive(Clone, Debug)]
 pub struct Setup {
@@ -120,7 +119,8 @@ impl Setup {
 
     fn check_spawns(&self) -> Vec<Diagnostic> {
         let (spawns, points) = (&self.scenario.spawns, &self.map.level().spawns);
-        let count = spawns.len().max(self.spawns.len());
+        let count = spawns.iter().map(|it| it.crowd.max(1) as usize).sum::<usize>();
+        let count = count.max(self.spawns.len());
         if count > MOST_SPAWNS {
             let message = format!("there are {count} spawns, and the limit is {MOST_SPAWNS}");
             return vec![Diagnostic::error(&self.file, message, "Remove some.")];
@@ -135,7 +135,7 @@ impl Setup {
             if self.scenario.is_generated() {
                 continue;
             }
-            if points.is_empty() {
+            if points.is_empty() && (spawn.crowd == 0 || self.map.level().rooms.is_empty()) {
                 let message = "the level has no spawn point".to_owned();
                 errors.push(self.error(spawn, message, "Add one to the level.".to_owned()));
             } else if !spawn.at.is_empty() && !points.iter().any(|point| point.id == spawn.at) {
@@ -180,6 +180,15 @@ impl Setup {
             .or_else(|| draw(seed, &Scenario::TARGET.into(), 0..self.map.level().artworks.len()))
     }
 
+    /// Where one of a crowd starts, if the level has any room.
+    pub(crate) fn scatter(&self, spawn: &Spawn, seed: u64) -> Option<SpawnPoint> {
+        let mut rng = Pcg32::seed_from_u64(seed ^ spawn.id.guid().0 as u64);
+        let is_open = |room: &Room| spawn.crowd > 0 && room.kind != RoomKind::Closet;
+        let at = self.map.random_point(is_open, &mut rng)?;
+        let facing_deg = rng.random_range(0.0..360.0);
+        Some(SpawnPoint { role: spawn.role, at, facing_deg, ..SpawnPoint::default() })
+    }
+
     /// Where a spawn starts. Left to the seed, it is a point of its role, and one not `taken` if it can be.
     pub(crate) fn point_for(
         &self,
@@ -200,7 +209,14 @@ impl Setup {
 
 fn spell_out(scenario: &Scenario, map: &Map) -> Arc<[Spawn]> {
     let each = |spawn: &Spawn| {
-        if !spawn.at_every_point {
+        if spawn.crowd > 0 {
+            let one = |number| Spawn {
+                id: Id::new(&format!("{}/{number}", spawn.id)),
+                name: format!("{} {number}", spawn.shown_name()),
+                ..spawn.clone()
+            };
+            return (1..=spawn.crowd.min(Spawn::MOST)).map(one).collect();
+        } else if !spawn.at_every_point {
             return vec![spawn.clone()];
         }
         let points = map.level().spawns.iter().filter(|point| point.role == spawn.role);
@@ -212,7 +228,7 @@ fn spell_out(scenario: &Scenario, map: &Map) -> Arc<[Spawn]> {
         };
         points.map(at).collect()
     };
-    scenario.spawns.iter().flat_map(each).collect()
+    scenario.spawns.iter().flat_map(each).take(MOST_SPAWNS + 1).collect()
 }
 
 /// Each purpose has its own stream, so that changing one parameter leaves the other draws alone.

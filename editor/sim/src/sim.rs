@@ -1,12 +1,13 @@
 //! One run: a world, its rules and the brains that live in it.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::hash::Hasher;
 use std::sync::Arc;
 use std::time::Duration;
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
+use wiles_runtime::tooling::Id;
 use wiles_runtime::{AgentId, Brains, Diagnostics, Entity, Program, ReloadReport};
 
 use crate::facility::{self, Breakout, DARTED, PlayerInput};
@@ -156,16 +157,15 @@ impl Sim {
 
     /// Removes the actors that the scenario no longer asks for.
     fn dismiss_extras(&mut self) {
-        for index in (0..self.actors().len()).rev() {
-            let actor = &self.actors()[index];
-            let id = actor.id;
-            if !self.setup.cast().any(|spawn| plays(actor, spawn)) {
-                self.brains.despawn(id, &mut self.game);
-                let actors = &mut self.game.world.actors;
-                actors.remove(index);
-                actors.iter_mut().for_each(|other| other.senses.forget(id));
+        let cast: HashMap<&Id, &Spawn> = self.setup.cast().map(|it| (&it.id, it)).collect();
+        let leaves = |actor: &Actor| !cast.get(&actor.spawn).is_some_and(|it| plays(actor, it));
+        for index in (0..self.game.world.actors.len()).rev() {
+            let actor = &self.game.world.actors[index];
+            if leaves(actor) {
+                self.brains.despawn(actor.id, &mut self.game);
             }
         }
+        self.game.world.remove(leaves);
     }
 
     /// Makes the world match the setup, spawning whoever is missing.
@@ -173,10 +173,13 @@ impl Sim {
         let (setup, world) = (&self.setup, &mut self.game.world);
         let old_map = Arc::clone(&world.map);
         world.reload(&setup.map, setup.figures);
+        self.keys.forget_rooms();
+        let present: HashMap<Id, usize> =
+            world.actors.iter().map(|actor| actor.spawn.clone()).zip(0..).collect();
         for spawn in setup.cast() {
             let point_on =
                 |map: &Map| map.level().spawns.iter().find(|it| it.id == spawn.at).cloned();
-            if let Some(index) = world.actors.iter().position(|actor| plays(actor, spawn)) {
+            if let Some(&index) = present.get(&spawn.id) {
                 world.actors[index].name = spawn.shown_name().into();
                 if let Some(point) = point_on(&setup.map) {
                     world.actors[index].station = point;
@@ -191,14 +194,16 @@ impl Sim {
                 continue;
             }
             let taken = |at: Vec2| world.actors.iter().any(|it| it.body.pos.distance(at) < 1.0);
-            let Some(point) = setup.point_for(spawn, self.seed, |point| taken(point.at)) else {
-                continue;
-            };
+            let scattered = setup.scatter(spawn, self.seed);
+            let given = || setup.point_for(spawn, self.seed, |point| taken(point.at));
+            let Some(point) = scattered.as_ref().or_else(given) else { continue };
             let id = self.brains.spawn(spawn.agent.as_str())?;
             self.brains.set_team(id, spawn.role.team());
             self.keys.welcome(id);
-            world.actors.push(Actor::new(id, spawn, point));
-            world.place(world.actors.len() - 1, point.at);
+            world.add(Actor { room: setup.map.room_at(point.at), ..Actor::new(id, spawn, point) });
+            if scattered.is_none() {
+                world.place(world.actors.len() - 1, point.at);
+            }
         }
         self.game.heist.reload(world, setup.target(self.seed));
         Ok(())
@@ -271,8 +276,8 @@ impl Sim {
     }
 
     fn player_index(&self) -> Option<usize> {
-        let playable = self.setup.scenario().playable;
-        self.actors().iter().position(|actor| playable && actor.role == Role::Thief)
+        let thieves = self.game.world.foes_of(Role::Guard);
+        thieves.first().copied().filter(|_| self.setup.scenario().playable)
     }
 
     pub fn darts_left(&self) -> u32 {
@@ -293,7 +298,7 @@ impl Sim {
     }
 
     pub fn actor(&self, id: AgentId) -> Option<&Actor> {
-        self.actors().iter().find(|actor| actor.id == id)
+        self.game.world.index_of(id).map(|index| &self.actors()[index])
     }
 
     /// What an actor sees, clipped by walls; the wide cone first.

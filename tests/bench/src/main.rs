@@ -3,6 +3,7 @@
 mod frames;
 mod measure;
 mod seek;
+mod sim;
 mod tree;
 
 use std::error::Error;
@@ -11,7 +12,7 @@ use std::process::ExitCode;
 type Workload = fn() -> Result<serde_json::Value, Box<dyn Error>>;
 
 const WORKLOADS: &[(&str, Workload)] =
-    &[("tree", tree::run), ("frames", frames::run), ("seek", seek::run)];
+    &[("tree", tree::run), ("frames", frames::run), ("seek", seek::run), ("sim", sim::run)];
 
 fn main() -> ExitCode {
     let name = std::env::args().nth(1).unwrap_or_default();

@@ -131,6 +131,18 @@ impl Live {
         self.sim().into_iter().flat_map(Sim::actors).map(|actor| actor.id).collect()
     }
 
+    /// Everybody in a small cast; of a crowd, the selected agent and the first few of each kind.
+    pub fn notable_agents(&self) -> Vec<AgentId> {
+        const OF_EACH_KIND: usize = 20;
+        let mut counts = std::collections::HashMap::new();
+        let actors = self.sim().into_iter().flat_map(Sim::actors).filter(|actor| {
+            let count: &mut usize = counts.entry(&actor.agent).or_default();
+            *count += 1;
+            *count <= OF_EACH_KIND || Some(actor.id) == self.agent
+        });
+        actors.map(|actor| actor.id).collect()
+    }
+
     pub fn agent_name(&self, agent: AgentId) -> String {
         self.sim().map_or_else(|| agent.to_string(), |sim| sim.entity_name(agent.into()))
     }
@@ -267,7 +279,7 @@ impl Live {
             let calls = sim.brains().inspect(*agent).map(|view| view.calls).unwrap_or_default();
             spawned_from || calls.iter().any(|call| is_or_scores(project, &call.asset, asset))
         };
-        if let Some(agent) = self.agent.into_iter().chain(self.agents()).find(runs_it) {
+        if let Some(agent) = self.agent.into_iter().chain(self.notable_agents()).find(runs_it) {
             self.control(project, Control::Agent(Some(agent)));
         }
     }

@@ -67,12 +67,18 @@ pub struct Spawn {
     /// Stands for one agent at each of the level's spawn points of its role, named after the point.
     #[serde(default, skip_serializing_if = "is_default")]
     pub at_every_point: bool,
+    /// Stands for this many agents, whom the seed scatters over the level's rooms.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub crowd: u32,
     /// It takes part only when the parameter `guards` is at least this.
     #[serde(default, skip_serializing_if = "is_default")]
     pub min_guards: u32,
 }
 
 impl Spawn {
+    /// The most agents in a run. Each takes a few kilobytes, in every copy of it.
+    pub const MOST: u32 = 50_000;
+
     pub fn shown_name(&self) -> &str {
         match self.role {
             _ if !self.name.is_empty() => &self.name,
@@ -81,6 +87,7 @@ impl Spawn {
             Role::Guard => "Guard",
             Role::Thief => "Thief",
             Role::Camera => "Camera",
+            Role::Visitor => "Visitor",
         }
     }
 }
@@ -94,4 +101,6 @@ pub enum Role {
     Thief,
     /// On the guards' side. It only turns its head, and hears nothing.
     Camera,
+    /// One of a crowd, on the guards' side. It catches nobody, treads softly and has no colleagues.
+    Visitor,
 }

@@ -14,6 +14,13 @@ const RELOAD_WORK: u64 = 60;
 /// In a larger cast, only this many and the followed agent are watched and have lanes.
 pub const MOST_WATCHED: usize = 48;
 
+/// Those whose statuses and scores are kept.
+pub fn watched(sim: &Sim, followed: Option<AgentId>) -> impl Iterator<Item = &Actor> {
+    let first = &sim.actors()[..sim.actors().len().min(MOST_WATCHED)];
+    let followed = followed.filter(|&id| first.iter().all(|it| it.id != id));
+    first.iter().chain(followed.and_then(|id| sim.actor(id)))
+}
+
 /// What each watched agent did in one tick. Those that did nothing new are left out.
 pub type Trace = [(AgentId, Vec<Record>)];
 
@@ -104,8 +111,7 @@ impl Cursor {
 
     /// Those that are worth watching.
     pub fn actors(&self) -> impl Iterator<Item = &Actor> {
-        let (first, rest) = self.sim.actors().split_at(self.sim.actors().len().min(MOST_WATCHED));
-        first.iter().chain(self.followed.and_then(|id| rest.iter().find(|it| it.id == id)))
+        watched(&self.sim, self.followed)
     }
 
     fn agents(&self) -> Vec<AgentId> {

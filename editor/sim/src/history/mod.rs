@@ -15,7 +15,7 @@ use wiles_runtime::{AgentId, Diagnostics, ReloadReport};
 
 use self::checkpoints::Checkpoints;
 use self::cursor::Cursor;
-pub use self::cursor::{MOST_WATCHED, Trace};
+pub use self::cursor::{MOST_WATCHED, Trace, watched};
 pub use self::ghost::{Difference, Ghost};
 pub use self::input::{Change, Entry, Intervention, Source, Version};
 pub use self::story::{Activity, Lane, Span, Story};

@@ -24,6 +24,10 @@ pub(crate) struct Keys {
     lists: [ListKey<Entity>; 4],
     /// What those hold, by the agent's index.
     listed: Vec<[Vec<Entity>; 4]>,
+    /// The room that each agent's places were listed for, if they have been.
+    rooms: Vec<Option<Option<usize>>>,
+    /// Whether each agent was last told that it senses nothing.
+    blank: Vec<bool>,
     threats: Vec<Entity>,
 }
 
@@ -44,6 +48,8 @@ impl Keys {
             stolen: brains.key("stolen")?,
             lists: [list("threats")?, list("doorways")?, list("spots")?, list("exits")?],
             listed: Vec::new(),
+            rooms: Vec::new(),
+            blank: Vec::new(),
             threats: Vec::new(),
         })
     }
@@ -52,14 +58,28 @@ impl Keys {
     pub fn welcome(&mut self, agent: AgentId) {
         if self.listed.len() <= agent.index() {
             self.listed.resize_with(agent.index() + 1, Default::default);
+            self.rooms.resize(agent.index() + 1, None);
+            self.blank.resize(agent.index() + 1, false);
         }
         self.listed[agent.index()].iter_mut().for_each(Vec::clear);
+    }
+
+    /// Has everybody's places listed again, as the level may have changed.
+    pub fn forget_rooms(&mut self) {
+        self.rooms.fill(None);
     }
 
     /// Writes only what has changed, so that a key's age is the time since it changed and the
     /// Monitors that read it can rest.
     pub fn write(&mut self, game: &Game, actor: &Actor, brains: &mut Brains) {
         let (id, senses, body) = (actor.id, &actor.senses, &actor.body);
+        // Most of a crowd senses nothing for minutes on end, and its keys say so already.
+        let is_blank =
+            actor.role == Role::Visitor && body.posture == Posture::Upright && senses.is_blank();
+        let was_blank = std::mem::replace(&mut self.blank[id.index()], is_blank);
+        if is_blank && was_blank && self.rooms[id.index()] == Some(actor.room) {
+            return;
+        }
         macro_rules! update {
             ($($key:ident = $value:expr;)*) => {$(
                 let value = $value;
@@ -89,6 +109,10 @@ impl Keys {
         self.threats.clear();
         let threats = senses.threats().take(MOST_THREATS as usize);
         self.threats.extend(threats.map(|threat| Entity::Agent(threat.about)));
+        let is_same_room = self.rooms[id.index()].replace(actor.room) == Some(actor.room);
+        if is_same_room && self.listed[id.index()][0] == self.threats {
+            return;
+        }
         let map = &game.world.map;
         let (doorways, spots) = (map.doorway_entities(actor.room), map.spot_entities(actor.room));
         let lists = [&self.threats, doorways, spots, map.exit_entities()];

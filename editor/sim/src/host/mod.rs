@@ -55,11 +55,9 @@ impl Host for Game {
     }
 
     fn agents_near(&mut self, sender: AgentId, radius: f32, found: &mut Vec<AgentId>) {
-        let actors = &self.world.actors;
-        let Some(from) = self.world.index_of(sender).map(|me| actors[me].body.pos) else { return };
-        let near =
-            actors.iter().filter(|it| it.id != sender && it.body.pos.distance(from) <= radius);
-        found.extend(near.map(|actor| actor.id));
+        if let Some(me) = self.world.index_of(sender) {
+            self.world.each_within(me, radius, |actor| found.push(actor.id));
+        }
     }
 
     fn log(&mut self, line: &LogLine<'_>) {

@@ -1,6 +1,8 @@
 //! Conditions, functions and properties. Of other actors they tell only what the asker believes.
 
 use glam::Vec2;
+use rand::SeedableRng;
+use rand_pcg::Pcg32;
 use wiles_runtime::{Entity, Query, Value};
 
 use super::Game;
@@ -105,6 +107,18 @@ impl Game {
             Function::OwnPost => vector(actor.station.at),
             Function::OwnFacing => vector(direction(actor.station.facing_deg.to_radians())),
             Function::OwnSweep => actor.station.lens.map_or(0.0, |lens| lens.sweep_deg).into(),
+            Function::PointIn => {
+                let (name, pick) = (query.arg_value(0).to_string(), query.arg::<f32>(1));
+                let rng = &mut Pcg32::seed_from_u64(pick.to_bits().into());
+                vector(map.random_point(|room| room.name == name, rng).unwrap_or(pos))
+            }
+            Function::PeopleWithin => {
+                let mut count = 0;
+                self.world.each_within(me, query.arg(0), |other| {
+                    count += i32::from(other.role.team() == actor.role.team());
+                });
+                count.into()
+            }
             Function::DartsLeft => (self.breakout.darts_left(&self.world) as i32).into(),
             Function::Clock => (self.world.tick as f32 * DT).into(),
             Function::Reach => self.world.figures.reach.into(),

@@ -207,6 +207,13 @@ vocabulary!(Function: FunctionDecl {
     OwnPost => question("own_post", "Where the asker's spawn point is.").returns(Type::Vec2),
     OwnFacing => question("own_facing", "The way that the asker's spawn point faces, one metre long.").returns(Type::Vec2),
     OwnSweep => question("own_sweep", "How far the lens of the asker's spawn point sweeps to each side.").returns(Type::Float).unit("°"),
+    PointIn => question("point_in", "A free point in one of the rooms that have this name, or where the asker stands if none has.")
+        .param(ParamDecl::new("name", Type::Text).describe("The name, in quotes."))
+        .param(ParamDecl::new("pick", Type::Float).describe("Each number gives another point, so pass a random one."))
+        .returns(Type::Vec2),
+    PeopleWithin => question("people_within", "How many of the asker's own side are this near.")
+        .param(ParamDecl::new("radius", Type::Float).unit("m").describe("Walls make no difference."))
+        .returns(Type::Int),
     DartsLeft => question("darts_left", "How many darts have not been fired.").returns(Type::Int),
     Clock => question("clock", "The time since the run began.").returns(Type::Float).unit("s"),
     Reach => question("arms_reach", "The scenario's `reach`.").returns(Type::Float).unit("m"),

@@ -15,6 +15,14 @@ pub(super) struct Barrier {
 }
 
 impl Barrier {
+    /// A quick test that implies [`Self::touches`].
+    #[inline]
+    fn crosses(&self, p: Vec2, q: Vec2) -> bool {
+        let (line, own) = (q - p, self.b - self.a);
+        line.perp_dot(self.a - p) * line.perp_dot(self.b - p) <= 0.0
+            && own.perp_dot(p - self.a) * own.perp_dot(q - self.a) < 0.0
+    }
+
     /// Whether the segment from `p` to `q` comes within `clearance` of it.
     #[inline]
     fn touches(&self, p: Vec2, q: Vec2, clearance: f32) -> bool {
@@ -130,6 +138,30 @@ impl Grid {
         !self.any_along(p, q, |cell, _| cell.iter().any(|it| it.touches(p, q, clearance)))
     }
 
+    /// Does as [`Self::is_clear`] for many lines from `p`. The few walls that surround a point stop
+    /// most of them, so those that stopped the last ones are tried first.
+    pub fn clear_from(&self, p: Vec2) -> impl FnMut(Vec2, f32) -> bool {
+        const KEPT: usize = 8;
+        let (mut blockers, mut next) = ([Barrier { a: p, b: p, radius: 0.0 }; KEPT], 0);
+        let mut last = 0;
+        move |q, clearance| {
+            let mut known = (last..last + KEPT).map(|it| it % KEPT);
+            if let Some(found) = known.find(|&it| blockers[it].crosses(p, q)) {
+                last = found;
+                return false;
+            }
+            !self.any_along(p, q, |cell, _| {
+                if !cell.iter().any(|it| it.touches(p, q, clearance)) {
+                    return false;
+                }
+                if let Some(crossed) = cell.iter().find(|it| it.crosses(p, q)) {
+                    (blockers[next], last, next) = (*crossed, next, (next + 1) % KEPT);
+                }
+                true
+            })
+        }
+    }
+
     /// The share of the way from `p` to `q` that is open.
     pub fn cast(&self, p: Vec2, q: Vec2) -> f32 {
         let mut open = 1.0_f32;
@@ -199,6 +231,11 @@ mod tests {
             let hits = || all.iter().filter_map(|it| it.hit(p, q));
             let blocked = all.iter().any(|it| it.touches(p, q, clearance));
             prop_assert_eq!(grid.is_clear(p, q, clearance), !blocked);
+            let mut clear_from = grid.clear_from(p);
+            for end in ends.iter().map(|it| it.0.midpoint(it.1) * 2.0 - p).chain([q, q]) {
+                let end = end.clamp(Vec2::ZERO, Vec2::splat(30.0));
+                prop_assert_eq!(clear_from(end, clearance), grid.is_clear(p, end, clearance));
+            }
             prop_assert_eq!(grid.cast(p, q), hits().fold(1.0, f32::min));
             prop_assert_eq!(grid.crossings(p, q), hits().count());
         }

@@ -51,7 +51,6 @@ pub(crate) struct Nav {
 pub(crate) struct Search {
     /// For each node: the cost of reaching it, the node before it, and whether a link joins them.
     reached: Vec<(f32, u32, bool)>,
-    to_goal: Vec<f32>,
     open: BinaryHeap<Reverse<(u32, u32)>>,
     /// Set while `reached` holds the way from this point to every node.
     flooded_from: Option<(Vec2, Mask)>,
@@ -73,7 +72,8 @@ impl Nav {
         };
         for b in 0..nodes.len() {
             let clearance = if b < first_mouth { LANE } else { SQUEEZE };
-            for a in (0..b).filter(|&a| barriers.is_clear(nodes[a], nodes[b], clearance)) {
+            let mut is_clear = barriers.clear_from(nodes[b]);
+            for a in (0..b).filter(|&a| is_clear(nodes[a], clearance)) {
                 join(a, b, false);
             }
         }
@@ -82,9 +82,11 @@ impl Nav {
     }
 
     pub(super) fn add_landmark(&mut self, point: Vec2) {
-        let mut open = Vec::new();
-        self.each_open_node(point, |edge| open.push(edge));
-        self.landmarks.insert(bits(point), open);
+        if !self.landmarks.contains_key(&bits(point)) {
+            let mut open = Vec::new();
+            self.find_open_nodes(point, |edge| open.push(edge));
+            self.landmarks.insert(bits(point), open);
+        }
     }
 
     /// Whether a body can walk straight from `a` to `b`.
@@ -97,12 +99,17 @@ impl Nav {
         self.barriers.is_clear(a, b, LANE)
     }
 
-    fn each_open_node(&self, point: Vec2, mut visit: impl FnMut(Edge)) {
-        if let Some(known) = self.landmarks.get(&bits(point)) {
-            return known.iter().copied().for_each(visit);
+    fn each_open_node(&self, point: Vec2, visit: impl FnMut(Edge)) {
+        match self.landmarks.get(&bits(point)) {
+            Some(known) => known.iter().copied().for_each(visit),
+            None => self.find_open_nodes(point, visit),
         }
+    }
+
+    fn find_open_nodes(&self, point: Vec2, mut visit: impl FnMut(Edge)) {
+        let mut is_clear = self.barriers.clear_from(point);
         for (index, &node) in self.nodes.iter().enumerate() {
-            if self.is_open(point, node) {
+            if is_clear(node, SQUEEZE) {
                 visit(Edge { to: index as u32, length: point.distance(node), by_link: false });
             }
         }
@@ -116,20 +123,17 @@ impl Nav {
         goal: Option<Vec2>,
         toll: &impl Fn(Vec2, Vec2) -> f32,
     ) -> Option<u32> {
-        let Search { reached, to_goal, open, flooded_from } = search;
+        let Search { reached, open, flooded_from } = search;
         *flooded_from = goal.is_none().then_some((from, mask));
         open.clear();
         reached.clear();
         reached.resize(self.nodes.len(), (f32::INFINITY, NO_NODE, false));
-        to_goal.clear();
-        to_goal.resize(self.nodes.len(), f32::INFINITY);
         let mut best = (f32::INFINITY, None);
-        if let Some(goal) = goal {
-            self.each_open_node(goal, |edge| to_goal[edge.to as usize] = edge.length);
-            if self.is_open(from, goal) {
-                best = (from.distance(goal) + toll(from, goal), Some(NO_NODE));
-            }
+        if let Some(goal) = goal.filter(|&goal| self.is_open(from, goal)) {
+            best = (from.distance(goal) + toll(from, goal), Some(NO_NODE));
         }
+        // Only the nodes that the search gets to are asked whether they are open to the goal.
+        let mut reaches_goal = self.barriers.clear_from(goal.unwrap_or(from));
         // The bits of a float that is not negative sort as it does.
         let rank = |cost: f32, at: Vec2| (cost + goal.map_or(0.0, |it| it.distance(at))).to_bits();
         self.each_open_node(from, |edge| {
@@ -145,8 +149,8 @@ impl Nav {
             } else if ranked != rank(cost, here) {
                 continue;
             }
-            if let Some(goal) = goal.filter(|_| cost + to_goal[node as usize] < best.0) {
-                let total = cost + to_goal[node as usize] + toll(here, goal);
+            if let Some(goal) = goal.filter(|_| reaches_goal(here, SQUEEZE)) {
+                let total = cost + goal.distance(here) + toll(here, goal);
                 best = if total < best.0 { (total, Some(node)) } else { best };
             }
             for edge in &self.edges[node as usize] {

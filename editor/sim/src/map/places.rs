@@ -2,15 +2,17 @@
 //! entities that brains know places by.
 
 use glam::Vec2;
+use rand::Rng;
 use wiles_runtime::Entity;
 use wiles_runtime::tooling::Id;
 
 use super::{Map, Mask};
-use crate::files::{ArtKind, Artwork, Doorway, RoomKind};
+use crate::files::{ArtKind, Artwork, Doorway, Room, RoomKind};
 use crate::geometry::{direction, encloses, extent, nearest_on, sides};
 
 /// How far a doorway's ends are from its middle.
 const DOORWAY_DEPTH: f32 = 1.3;
+const STRIP_WIDTH: f32 = 4.0;
 
 /// An item of the level, by its index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +28,8 @@ pub enum Place {
 #[derive(Debug, Default)]
 pub(super) struct Places {
     rooms: Vec<RoomFacts>,
+    /// The rooms that reach into each upright strip of the ground.
+    strips: Vec<Vec<usize>>,
     safe_spots: Vec<bool>,
     exits: Vec<Entity>,
     /// In order of their entities' numbers, each with where one goes to be there.
@@ -35,6 +39,8 @@ pub(super) struct Places {
 #[derive(Debug, Default)]
 struct RoomFacts {
     extent: (Vec2, Vec2),
+    /// It fills its extent.
+    is_box: bool,
     doorways: Vec<usize>,
     spots: Vec<usize>,
     doorway_entities: Vec<Entity>,
@@ -62,8 +68,15 @@ impl Places {
                 .map(|it| map.is_free(it.at) && !on_foot(it.at))
                 .collect(),
             exits: (0..level.exits.len()).map(|exit| map.entity(Place::Exit(exit))).collect(),
+            strips: Vec::new(),
             by_number: Vec::new(),
         };
+        let strip_of = |point: Vec2| ((point.x - map.bounds.0.x) / STRIP_WIDTH) as usize;
+        places.strips.resize(strip_of(map.bounds.1) + 1, Vec::new());
+        for (room, RoomFacts { extent: (min, max), .. }) in places.rooms.iter().enumerate() {
+            let strips = places.strips.iter_mut().take(strip_of(*max) + 1).skip(strip_of(*min));
+            strips.for_each(|strip| strip.push(room));
+        }
         let all = ((0..level.rooms.len()).map(Place::Room))
             .chain((0..level.doorways.len()).map(Place::Doorway))
             .chain((0..level.spots.len()).map(Place::Spot))
@@ -93,8 +106,14 @@ impl RoomFacts {
         };
         let mut spots: Vec<(f32, usize)> = (0..level.spots.len()).map(|it| (gap(it), it)).collect();
         spots.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let (min, max) = extent(outline.iter().copied()).unwrap_or_default();
+        let is_square = |(a, b): (Vec2, Vec2)| (a.x == b.x) != (a.y == b.y);
         Self {
-            extent: extent(outline.iter().copied()).unwrap_or_default(),
+            extent: (min, max),
+            is_box: outline.len() == 4
+                && sides(outline).all(is_square)
+                && (outline[0] - outline[2]).abs() == max - min
+                && outline[1] != outline[3],
             doorway_entities: doorways.iter().map(|&it| map.entity(Place::Doorway(it))).collect(),
             doorways,
             spots_by_nearness: spots.iter().map(|it| map.entity(Place::Spot(it.1))).collect(),
@@ -106,11 +125,40 @@ impl RoomFacts {
 impl Map {
     /// Where rooms overlap, the last one listed.
     pub fn room_at(&self, point: Vec2) -> Option<usize> {
-        self.level.rooms.iter().zip(&self.places.rooms).rposition(|(room, facts)| {
-            point.cmpge(facts.extent.0).all()
-                && point.cmple(facts.extent.1).all()
-                && encloses(&room.outline, point)
+        let Places { rooms, strips, .. } = &self.places;
+        let strip = strips.get(((point.x - self.bounds.0.x) / STRIP_WIDTH) as usize)?;
+        strip.iter().rev().copied().find(|&room| {
+            let RoomFacts { extent: (min, max), is_box, .. } = rooms[room];
+            let is_inside = point.cmpge(min).all() && point.cmplt(max).all();
+            is_inside && (is_box || encloses(&self.level.rooms[room].outline, point))
         })
+    }
+
+    /// A point of the rooms that `suit` from which one can walk straight to the room's middle.
+    pub(crate) fn random_point(
+        &self,
+        suit: impl Fn(&Room) -> bool,
+        rng: &mut impl Rng,
+    ) -> Option<Vec2> {
+        const TRIES: usize = 30;
+        let rooms = || (0..self.level.rooms.len()).filter(|&room| suit(&self.level.rooms[room]));
+        let area = |room: usize| {
+            let (min, max) = self.places.rooms[room].extent;
+            (max - min).element_product()
+        };
+        let mut left = rng.random::<f32>() * rooms().map(area).sum::<f32>();
+        let is_drawn = |&room: &usize| {
+            left -= area(room);
+            left < 0.0
+        };
+        let room = rooms().find(is_drawn).or_else(|| rooms().next_back())?;
+        let (_, middle) = self.place(self.entity(Place::Room(room)))?;
+        let (min, max) = self.places.rooms[room].extent;
+        let mut points =
+            (0..TRIES).map(|_| min + (max - min) * Vec2::new(rng.random(), rng.random()));
+        let outline = &self.level.rooms[room].outline;
+        let found = points.find(|&it| encloses(outline, it) && self.nav.is_wide_open(it, middle));
+        Some(found.unwrap_or(middle))
     }
 
     /// The doorways that have one end in the room.
@@ -243,11 +291,14 @@ impl Map {
         if name.is_empty() { self.id_of(place).to_string() } else { name }
     }
 
-    /// The points that paths most often end at.
+    /// The points that ways are most often measured to.
     pub(super) fn landmarks(&self) -> Vec<Vec2> {
-        let places = &self.places.by_number;
-        let waypoints = places.iter().flat_map(|it| self.waypoints(it.1)).copied();
+        let places = self.places.by_number.iter().filter(|it| match it.1 {
+            Place::Room(room) => !self.level.rooms[room].name.is_empty(),
+            Place::Route(_) => false,
+            _ => true,
+        });
         let ends = (0..self.level.doorways.len()).flat_map(|doorway| self.doorway_ends(doorway));
-        places.iter().map(|it| it.2).chain(waypoints).chain(ends).collect()
+        places.map(|it| it.2).chain(ends).collect()
     }
 }

@@ -31,7 +31,7 @@ pub struct Actor {
     /// What its brain shows over its head, once that has taken the choice from its senses.
     pub(crate) signal: Option<Option<Marker>>,
     /// The last line, and how much longer it shows.
-    speech: Option<(Arc<str>, f32)>,
+    pub(crate) speech: Option<(Arc<str>, f32)>,
 }
 
 /// What shows over a guard's head.

@@ -58,6 +58,8 @@ pub struct Body {
     pub(super) crawling_to: Option<Vec2>,
     /// The distance walked since the last footfall.
     pub(super) stride: f32,
+    /// How hard it steers round others; positive is to the right.
+    pub(super) swerve: f32,
     pub(crate) stunned_secs: f32,
     /// The route last patrolled, and the waypoint to walk to next.
     pub(crate) patrol: (Entity, usize),

@@ -62,15 +62,30 @@ impl World {
         }
     }
 
+    /// Sorts this tick's sounds by who may hear them, since nobody listens to their own side.
+    pub(super) fn gather_sounds(&mut self) {
+        self.audible.iter_mut().for_each(Vec::clear);
+        for (number, sound) in self.sounds.iter().enumerate().rev() {
+            if sound.age_secs > 0.0 {
+                break;
+            }
+            let source = sound.source.and_then(|id| self.index_of(id));
+            for (team, audible) in (0..).zip(&mut self.audible) {
+                if source.is_none_or(|it| self.actors[it].role.team() != team) {
+                    audible.push((number, source));
+                }
+            }
+        }
+    }
+
     pub(super) fn listen(&self, index: usize, senses: &mut Senses) {
         let me = &self.actors[index];
         if me.role == Role::Camera {
             return;
         }
-        for sound in self.sounds.iter().rev().take_while(|sound| sound.age_secs == 0.0) {
-            let source = sound.source.and_then(|id| self.index_of(id)).map(|it| &self.actors[it]);
-            let friendly = source.is_some_and(|source| source.role.team() == me.role.team());
-            if friendly || !self.carries_to(sound, me.body.pos) {
+        for &(sound, source) in &self.audible[me.role.team() as usize] {
+            let (sound, source) = (&self.sounds[sound], source.map(|it| &self.actors[it]));
+            if !self.carries_to(sound, me.body.pos) {
                 continue;
             }
             let awareness = match source {

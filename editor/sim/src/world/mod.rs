@@ -5,6 +5,7 @@ mod body;
 mod hearing;
 mod log;
 mod motion;
+mod neighbours;
 mod senses;
 mod sight;
 mod walking;
@@ -20,6 +21,7 @@ pub use self::actor::{Actor, Marker};
 pub use self::body::{Body, Posture};
 pub use self::hearing::{Sound, SoundKind};
 pub use self::log::{LogEntry, LogKind};
+use self::neighbours::Neighbours;
 pub use self::senses::{Belief, Senses};
 pub use self::sight::Cone;
 use self::sight::Optics;
@@ -43,12 +45,20 @@ pub(crate) struct World {
     pub map: Arc<Map>,
     pub figures: Figures,
     pub tick: u64,
+    /// They come and go by [`Self::add`] and [`Self::remove`].
     pub actors: Vec<Actor>,
+    /// Each one's index, by the index of its agent.
+    indices: Vec<u32>,
+    /// The indices of each team's members.
+    teams: [Vec<usize>; 2],
+    pub neighbours: Neighbours,
+    /// The indices of the sounds that each team may hear in this tick, each with that of its source.
+    audible: [Vec<(usize, Option<usize>)>; 2],
     pub sounds: Vec<Sound>,
     pub clues: Vec<Clue>,
     pub log: VecDeque<LogEntry>,
     /// By role.
-    optics: [Optics; 3],
+    optics: [Optics; 4],
     search: Search,
     /// The way last measured, goal first.
     way: Vec<Waypoint>,
@@ -61,6 +71,10 @@ impl World {
             figures,
             tick: 0,
             actors: Vec::new(),
+            indices: Vec::new(),
+            teams: Default::default(),
+            neighbours: Neighbours::default(),
+            audible: Default::default(),
             sounds: Vec::new(),
             clues: Vec::new(),
             log: VecDeque::new(),
@@ -104,13 +118,64 @@ impl World {
         }
     }
 
+    #[inline]
     pub fn index_of(&self, id: AgentId) -> Option<usize> {
-        self.actors.iter().position(|actor| actor.id == id)
+        let index = *self.indices.get(id.index())? as usize;
+        (self.actors.get(index)?.id == id).then_some(index)
+    }
+
+    pub fn add(&mut self, actor: Actor) {
+        self.actors.push(actor);
+        self.enrol(self.actors.len() - 1);
+    }
+
+    pub fn remove(&mut self, mut leaves: impl FnMut(&Actor) -> bool) {
+        self.actors.retain(|actor| !leaves(actor));
+        self.teams.iter_mut().for_each(Vec::clear);
+        (0..self.actors.len()).for_each(|index| self.enrol(index));
+        for index in 0..self.actors.len() {
+            let mut senses = std::mem::take(&mut self.actors[index].senses);
+            senses.forget_unless(|about| self.index_of(about).is_some());
+            self.actors[index].senses = senses;
+        }
+        self.find_neighbours();
+    }
+
+    fn enrol(&mut self, index: usize) {
+        let actor = &self.actors[index];
+        self.indices.resize(self.indices.len().max(actor.id.index() + 1), u32::MAX);
+        self.indices[actor.id.index()] = index as u32;
+        self.teams[actor.role.team() as usize].push(index);
+    }
+
+    /// The indices of those on the other side.
+    pub fn foes_of(&self, role: Role) -> &[usize] {
+        &self.teams[1 - role.team() as usize]
+    }
+
+    fn find_neighbours(&mut self) {
+        self.neighbours.rebuild(self.map.bounds(), self.actors.iter().map(|it| it.body.pos));
+    }
+
+    /// Visits the others who are within `radius` of an actor.
+    pub fn each_within(&self, index: usize, radius: f32, mut visit: impl FnMut(&Actor)) {
+        let from = self.actors[index].body.pos;
+        self.neighbours.each_near(from, radius, |other| {
+            if other != index && self.actors[other].body.pos.distance(from) <= radius {
+                visit(&self.actors[other]);
+            }
+        });
     }
 
     /// Brings what each actor knows up to date.
     pub fn sense(&mut self) {
+        self.find_neighbours();
+        self.gather_sounds();
         for index in 0..self.actors.len() {
+            if self.has_nothing_to_sense(index) {
+                self.actors[index].senses.idle();
+                continue;
+            }
             let mut senses = std::mem::take(&mut self.actors[index].senses);
             senses.begin_tick();
             if self.actors[index].body.posture == Posture::Down {
@@ -123,6 +188,15 @@ impl World {
             self.actors[index].senses = senses;
         }
         self.age_sounds();
+    }
+
+    /// True of most of a crowd, most of the time.
+    fn has_nothing_to_sense(&self, index: usize) -> bool {
+        let actor = &self.actors[index];
+        actor.role == Role::Visitor
+            && self.foes_of(actor.role).is_empty()
+            && self.audible[actor.role.team() as usize].is_empty()
+            && actor.senses.is_blank()
     }
 
     pub fn hash(&self, hasher: &mut StateHasher) {

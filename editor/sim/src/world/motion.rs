@@ -114,15 +114,16 @@ impl World {
                 let carry =
                     if thief { figures.thief_step_radius } else { figures.guard_step_radius };
                 let radius = carry * body.speed / REFERENCE_SPEED;
-                self.sound_from(index, SoundKind::Step, radius);
+                if actor.role != Role::Visitor {
+                    self.sound_from(index, SoundKind::Step, radius);
+                }
             }
         }
     }
 
     /// The heading and the speed that the body wants, if it is going anywhere.
-    fn course(&self, index: usize, intent: &Intent) -> Option<(f32, f32)> {
-        let me = &self.actors[index];
-        let body = &me.body;
+    fn course(&mut self, index: usize, intent: &Intent) -> Option<(f32, f32)> {
+        let body = &self.actors[index].body;
         if let Some(mouth) = body.crawling_to {
             return Some((angle_of(mouth - body.pos), self.figures.vent_speed));
         }
@@ -132,8 +133,23 @@ impl World {
         if body.path.len() == 1 && intent.quarry.is_none() {
             speed = speed.min((2.0 * self.figures.acceleration * left).sqrt());
         }
-        let mut swerve = 0.0;
-        for other in &self.actors {
+        if self.minds_others(index) {
+            self.actors[index].body.swerve = self.swerve(index, towards, left, intent);
+        }
+        Some((angle_of(towards + towards.perp() * self.actors[index].body.swerve), speed))
+    }
+
+    /// Those of a crowd take turns, which quarters the work and does not show at a walk.
+    fn minds_others(&self, index: usize) -> bool {
+        self.actors[index].role != Role::Visitor || (self.tick + index as u64).is_multiple_of(4)
+    }
+
+    fn swerve(&self, index: usize, towards: Vec2, left: f32, intent: &Intent) -> f32 {
+        let (me, mut swerve) = (&self.actors[index], 0.0);
+        let body = &me.body;
+        // The least circle round the strip of ground ahead.
+        self.neighbours.each_near(body.pos + towards * PERSONAL_SPACE / 2.0, 1.43, |other| {
+            let other = &self.actors[other];
             let offset = other.body.pos - body.pos;
             let (ahead, aside) = (towards.dot(offset), towards.perp_dot(offset));
             let in_the_way =
@@ -145,15 +161,19 @@ impl World {
                 let side = if aside > 0.1 { -1.0 } else { 1.0 };
                 swerve += side * 1.6 * (1.0 - ahead / PERSONAL_SPACE) * (1.0 - aside.abs() / 0.9);
             }
-        }
-        Some((angle_of(towards + towards.perp() * swerve), speed))
+        });
+        swerve
     }
 
     fn separate(&mut self) {
         for second in 1..self.actors.len() {
+            if !self.minds_others(second) {
+                continue;
+            }
             let (earlier, rest) = self.actors.split_at_mut(second);
             let one = &mut rest[0];
-            for other in earlier {
+            self.neighbours.each_near(one.body.pos, 2.0 * Body::RADIUS, |other| {
+                let Some(other) = earlier.get_mut(other) else { return };
                 let offset = one.body.pos - other.body.pos;
                 let touching = if one.role == other.role {
                     self.figures.colleague_gap
@@ -170,7 +190,7 @@ impl World {
                     one.body.pos = self.map.push_out(one.body.pos + push, Body::RADIUS);
                     other.body.pos = self.map.push_out(other.body.pos - push, Body::RADIUS);
                 }
-            }
+            });
         }
     }
 

@@ -140,8 +140,19 @@ impl Senses {
         self.belief(about).is_some_and(|belief| belief.in_view)
     }
 
-    pub(crate) fn forget(&mut self, about: AgentId) {
-        self.beliefs.retain(|belief| belief.about != about);
+    pub(super) fn forget_unless(&mut self, exists: impl Fn(AgentId) -> bool) {
+        self.beliefs.retain(|belief| exists(belief.about));
+    }
+
+    pub(crate) fn is_blank(&self) -> bool {
+        self.beliefs.is_empty() && self.noise_awareness == 0.0 && self.clue_awareness == 0.0
+    }
+
+    /// A whole tick of blank senses that take nothing in.
+    pub(super) fn idle(&mut self) {
+        self.begin_tick();
+        self.secs_since_sure += DT;
+        self.secs_since_curious += DT;
     }
 
     /// The belief about `other`, made fresh, for a sense to fill in.
@@ -173,6 +184,12 @@ impl Senses {
 
     pub(super) fn lose_sight_of(&mut self, about: AgentId) {
         if let Some(belief) = self.beliefs.iter_mut().find(|belief| belief.about == about) {
+            (belief.in_view, belief.staring) = (false, false);
+        }
+    }
+
+    pub(super) fn lose_sight_of_any(&mut self, is_lost: impl Fn(&Belief) -> bool) {
+        for belief in self.beliefs.iter_mut().filter(|it| it.in_view && is_lost(it)) {
             (belief.in_view, belief.staring) = (false, false);
         }
     }

@@ -13,6 +13,8 @@ const TOUCH: f32 = 0.75;
 const RECOGNITION_SECS: f32 = 3.0;
 /// Colleagues are looked for only this often, since nothing urgent hangs on them.
 const COLLEAGUE_TICKS: u64 = 6;
+/// With more on the other side than this, only those nearby are looked at.
+const FEW_FOES: usize = 4;
 
 /// What an actor sees, as a fan of triangles from `origin` to each pair of points on `rim`.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,10 +51,10 @@ fn field(range: f32, degrees: f32) -> Field {
 }
 
 impl Optics {
-    pub fn by_role(figures: &Figures) -> [Self; 3] {
+    pub fn by_role(figures: &Figures) -> [Self; 4] {
         let central = field(figures.sight_range, figures.central_fov);
-        [Role::Guard, Role::Thief, Role::Camera].map(|role| match role {
-            Role::Guard => Self {
+        [Role::Guard, Role::Thief, Role::Camera, Role::Visitor].map(|role| match role {
+            Role::Guard | Role::Visitor => Self {
                 central,
                 peripheral: field(figures.peripheral_range, figures.peripheral_fov),
             },
@@ -76,6 +78,14 @@ impl World {
         }
     }
 
+    /// Nothing farther than this can be seen or felt.
+    #[inline]
+    fn sight_limit(&self, actor: &Actor) -> f32 {
+        let Optics { central, peripheral } = &self.optics[actor.role as usize];
+        let lens = actor.station.lens.filter(|_| actor.role == Role::Camera);
+        lens.map_or(central.range, |lens| lens.range).max(peripheral.range).max(TOUCH)
+    }
+
     /// The wide one first.
     pub fn cones(&self, actor: &Actor) -> Vec<Cone> {
         let (optics, body) = (self.optics_of(actor), &actor.body);
@@ -91,8 +101,11 @@ impl World {
     }
 
     fn zone(&self, actor: &Actor, from: Vec2, eyes: Vec2, point: Vec2) -> Option<Zone> {
-        let (optics, role) = (self.optics_of(actor), actor.role);
         let (offset, distance) = (point - from, point.distance(from));
+        if distance > self.sight_limit(actor) {
+            return None;
+        }
+        let (optics, role) = (self.optics_of(actor), actor.role);
         let holds =
             |it: Field| distance <= it.range && eyes.dot(offset) >= it.cos_half_width * distance;
         let zone = if holds(optics.central) {
@@ -138,15 +151,25 @@ impl World {
 
     pub(super) fn look(&self, index: usize, senses: &mut Senses) {
         let me = &self.actors[index];
-        let greets = (self.tick + index as u64).is_multiple_of(COLLEAGUE_TICKS);
-        for other in self.actors.iter().filter(|other| other.id != me.id) {
-            let hostile = other.role.team() != me.role.team();
-            if hostile || (greets && me.role != Role::Camera && other.role != Role::Camera) {
-                match self.glimpse(me, senses, other) {
-                    Some(zone) => self.observe(me, senses, other, zone),
-                    None => senses.lose_sight_of(other.id),
+        let has_colleagues = matches!(me.role, Role::Guard | Role::Thief);
+        let greets = has_colleagues && (self.tick + index as u64).is_multiple_of(COLLEAGUE_TICKS);
+        let (foes, limit) = (self.foes_of(me.role), self.sight_limit(me));
+        let look_at = |senses: &mut Senses, other: &Actor| match self.glimpse(me, senses, other) {
+            Some(zone) => self.observe(me, senses, other, zone),
+            None => senses.lose_sight_of(other.id),
+        };
+        if !greets && foes.len() <= FEW_FOES {
+            foes.iter().for_each(|&foe| look_at(senses, &self.actors[foe]));
+        } else {
+            let is_far = |other: usize| self.actors[other].body.pos.distance(me.body.pos) > limit;
+            senses.lose_sight_of_any(|it| {
+                (it.hostile || greets) && self.index_of(it.about).is_some_and(is_far)
+            });
+            self.each_within(index, limit, |other| {
+                if other.role.team() != me.role.team() || (greets && other.role == me.role) {
+                    look_at(senses, other);
                 }
-            }
+            });
         }
         if me.role == Role::Guard {
             self.look_for_clues(me, senses);

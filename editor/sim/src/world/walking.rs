@@ -105,7 +105,11 @@ impl World {
         // Right behind a colleague who is there already is near enough, unless the quarry is in view.
         let queues = left < QUEUE_LENGTH
             && !errand.quarry.is_some_and(|quarry| me.senses.has_in_view(quarry))
-            && self.actors.iter().any(stands_in_the_way);
+            && {
+                let mut is_blocked = false;
+                self.each_within(index, 1.0, |other| is_blocked |= stands_in_the_way(other));
+                is_blocked
+            };
         queues || (left <= errand.within.max(0.15) && self.map.nav.is_open(me.body.pos, end))
     }
 

@@ -5,6 +5,7 @@
 #![cfg(test)]
 
 mod balance;
+mod crowd;
 mod facility;
 mod fairness;
 mod guards;
