@@ -2,10 +2,12 @@
 
 pub mod cli;
 pub mod examples;
+pub mod experiments;
 mod facility;
 pub mod forms;
 mod level;
 mod machine;
+pub mod measure;
 mod panels;
 pub mod recording;
 pub mod scenarios;

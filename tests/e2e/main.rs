@@ -4,6 +4,8 @@
 
 mod cli;
 mod crowd;
+mod experiments;
+mod experiments_cli;
 mod facility;
 mod forms;
 mod harness;

@@ -1,6 +1,8 @@
 //! The command line. `docs/cli.md` is its contract.
 
+mod batch;
 mod check;
+mod compare;
 mod fmt;
 mod level;
 mod new;
@@ -8,7 +10,9 @@ mod pack;
 mod replay;
 mod report;
 mod run;
+mod test;
 mod trace;
+mod tune;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -54,6 +58,12 @@ enum Command {
     /// Work with levels
     #[command(subcommand)]
     Level(level::Args),
+    /// Play two variants on the same seeds, and say what differs
+    Compare(compare::Args),
+    /// Search for values that meet a target, such as a rate of escapes
+    Tune(tune::Args),
+    /// Run a project's *.test.ron files
+    Test(test::Args),
     /// Run one brain against scripted leaves
     Trace(trace::Args),
 }
@@ -99,6 +109,9 @@ pub fn main() -> ExitCode {
         Some(Command::Run(args)) => run::run(args),
         Some(Command::Replay(args)) => replay::run(args),
         Some(Command::Level(args)) => level::run(args),
+        Some(Command::Compare(args)) => compare::run(args),
+        Some(Command::Tune(args)) => tune::run(args),
+        Some(Command::Test(args)) => test::run(args),
         Some(Command::Trace(args)) => trace::run(args),
     };
     let complain = |status: u8, message: &dyn std::fmt::Display| {

@@ -8,15 +8,15 @@ use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use serde::Serialize;
 use wiles_project::Project;
-use wiles_runtime::tooling::{Args as Params, asset_name, locate, suggest};
+use wiles_runtime::tooling::{Args as Params, asset_name, locate};
 use wiles_runtime::{Diagnostic, Diagnostics};
 use wiles_sim::history::{History, Version};
-use wiles_sim::{LogKind, Metrics, Outcome as Ending, Scenario, Sim, TICKS_PER_SEC};
+use wiles_sim::{LogKind, Metrics, Outcome as Ending, Sim, TICKS_PER_SEC};
 
 use super::replay::UNWATCHED;
 use super::{Failure, Outcome, count, report};
 use crate::recording::{self, Sources};
-use crate::{examples, scenarios};
+use crate::{examples, experiments, scenarios};
 
 /// Runs are printed in order, a batch at a time. This many for each core keeps the cores busy.
 const RUNS_PER_CORE: u64 = 32;
@@ -54,7 +54,7 @@ pub struct Args {
     log: bool,
 }
 
-fn parse_seeds(text: &str) -> Result<Range<u64>, String> {
+pub(super) fn parse_seeds(text: &str) -> Result<Range<u64>, String> {
     let ends = text.split_once("..").and_then(|(a, b)| a.parse().ok().zip(b.parse().ok()));
     match ends {
         Some((first, end)) if first < end => Ok(first..end),
@@ -65,7 +65,7 @@ fn parse_seeds(text: &str) -> Result<Range<u64>, String> {
     }
 }
 
-fn parse_setting(text: &str) -> Result<(String, String), String> {
+pub(super) fn parse_setting(text: &str) -> Result<(String, String), String> {
     let parts = text.split_once('=').map(|(name, value)| (name.trim(), value.trim()));
     let parts = parts.filter(|(name, value)| !name.is_empty() && !value.is_empty());
     let (name, value) = parts.ok_or("expected a name and a value, as in guards=2")?;
@@ -92,7 +92,7 @@ pub(super) struct RunLine<'a> {
 
 pub fn run(args: Args) -> Outcome {
     let project = examples::open_or_default(args.project.as_deref())?;
-    let first = load(&project, &args)?;
+    let first = load(&project, &args.scenario, &args.set)?;
     let reloads = load_reloads(&args);
     let name = asset_name(scenarios::find(&project, &args.scenario)?.0);
     let simulate = |seed| -> Result<Sim, Diagnostics> {
@@ -158,7 +158,11 @@ fn keep_history(
 }
 
 /// Reports what is wrong with a project, or with the settings, before it fails.
-fn load(project: &Project, args: &Args) -> Result<Version, Failure> {
+pub(super) fn load(
+    project: &Project,
+    scenario: &str,
+    set: &[(String, String)],
+) -> Result<Version, Failure> {
     let fail = |errors: Diagnostics| {
         let mut errors = errors.to_vec();
         for error in &mut errors {
@@ -172,19 +176,14 @@ fn load(project: &Project, args: &Args) -> Result<Version, Failure> {
     if !errors.is_empty() {
         return Err(fail(errors.into()));
     }
-    let (mut assets, mut params) = (project.runtime_assets(), Params::new());
-    for (name, value) in &args.set {
+    let mut params = Params::new();
+    for (name, value) in set {
+        experiments::check_setting(project, name).map_err(|errors| {
+            Failure::Usage(format!("{}. {}", errors[0].message, errors[0].remedy))
+        })?;
         params.insert(name.clone(), value.as_str().into());
-        if !Scenario::has_param(name) && !assets.override_param(name, value) {
-            let declared = project.assets().flat_map(|(_, asset)| asset.params());
-            let known = declared
-                .map(|it| it.name.as_str())
-                .chain(Scenario::param_names().map(|it| &it[..]));
-            let remedy = suggest(name, known, "Name a parameter of the scenario or of an asset.");
-            return Err(Failure::Usage(format!("there is no parameter `{name}`. {remedy}")));
-        }
     }
-    let (scenario, _) = scenarios::find(project, &args.scenario).map_err(fail)?;
+    let (scenario, _) = scenarios::find(project, scenario).map_err(fail)?;
     let version = Sources::new(project, scenario, &params).build_in(project).map_err(fail)?;
     match version.setup.check(&version.program) {
         errors if errors.is_empty() => Ok(version),
@@ -196,7 +195,9 @@ fn load(project: &Project, args: &Args) -> Result<Version, Failure> {
 fn load_reloads(args: &Args) -> Vec<(u64, Version)> {
     let mut reloads = Vec::new();
     for (tick, dir) in &args.reload {
-        let loaded = examples::open(dir).map_err(Failure::from).and_then(|it| load(&it, args));
+        let loaded = examples::open(dir)
+            .map_err(Failure::from)
+            .and_then(|it| load(&it, &args.scenario, &args.set));
         let why = match loaded {
             Ok(version) => {
                 reloads.push((*tick, version));
@@ -218,7 +219,7 @@ fn load_reloads(args: &Args) -> Vec<(u64, Version)> {
 }
 
 /// Drawn on standard error, and only when that is a terminal.
-fn progress_bar(runs: u64) -> ProgressBar {
+pub(super) fn progress_bar(runs: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{bar:40} {pos}/{len} runs, {eta} left");
     ProgressBar::new(runs).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }

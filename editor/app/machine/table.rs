@@ -5,6 +5,7 @@ use wiles_runtime::tooling::{Fsm, Id};
 
 use super::{Session, commands, edits, fields, words};
 use crate::forms::Form;
+use crate::measure::heat::Shading;
 use crate::sheet::{self, Reorder, cell};
 use crate::shell::Command;
 use crate::theme::{Theme, font, icon, size};
@@ -135,6 +136,9 @@ impl Item<'_> {
             && self.mark != icon::PLAY
         {
             ui.painter().text(badge, Align2::CENTER_CENTER, icon::CHECK, font::small(), ink);
+        }
+        if let Some(shading) = Shading::of(session.cx, &session.fsm.id) {
+            shading.cell(ui.painter(), rect.with_max_x(rect.left() + MARGIN_WIDTH), self.id);
         }
         response
     }

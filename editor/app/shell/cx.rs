@@ -10,7 +10,8 @@ use wiles_sim::history::Intervention;
 
 use super::command::{Call, Switchboard};
 use super::navigation::Navigation;
-use super::{Command, Control, Dialog, Live, Pane, Tool};
+use super::{Command, Control, Dialog, Live, Pane, Tool, Visit};
+use crate::measure::heat::Heat;
 use crate::widgets::Tone;
 
 type Change = Box<dyn FnOnce(&mut Documents)>;
@@ -39,6 +40,7 @@ pub(crate) enum Request {
     Control(Control),
     Intervene(Intervention),
     OpenBrain(AgentId),
+    Visit(Visit),
 }
 
 /// What the Search panel is to do when it is next drawn.
@@ -59,6 +61,7 @@ pub(super) struct Desk {
     /// No text field, popup or dialog has the keyboard.
     pub keyboard_is_free: bool,
     pub pasted: Option<String>,
+    pub heat: Heat,
 }
 
 pub struct Cx<'a> {
@@ -195,6 +198,20 @@ impl<'a> Cx<'a> {
 
     pub fn open_brain(&mut self, agent: AgentId) {
         self.request(Request::OpenBrain(agent));
+    }
+
+    /// Shows a run of an experiment in the simulation.
+    pub fn visit(&mut self, visit: Visit) {
+        self.request(Request::Visit(visit));
+        self.request(Request::Show(Tool::Simulation));
+    }
+
+    pub fn heat(&self) -> &Heat {
+        &self.desk.heat
+    }
+
+    pub fn heat_mut(&mut self) -> &mut Heat {
+        &mut self.desk.heat
     }
 
     /// Whether key presses are meant for this pane.

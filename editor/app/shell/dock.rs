@@ -19,7 +19,7 @@ impl Dock {
         };
         let editors = tabs(&[Pane::NoAsset]);
         let assets = tabs(&[Tool::Assets, Tool::Search].map(Pane::Tool));
-        let simulation = tabs(&[Pane::Tool(Tool::Simulation)]);
+        let simulation = tabs(&[Tool::Simulation, Tool::Experiments].map(Pane::Tool));
         let scores = tabs(&[Tool::Scores, Tool::Problems].map(Pane::Tool));
         let inspector = tabs(&[Tool::Inspector, Tool::History].map(Pane::Tool));
         let blackboard = tabs(&[Tool::Blackboard, Tool::Team].map(Pane::Tool));

@@ -1,6 +1,7 @@
 //! The kinds of file in a project, as the window names and draws them.
 
 use egui::Color32;
+use wiles_project::testing::Test;
 use wiles_project::{HOST_FILE, PROJECT_FILE};
 use wiles_runtime::tooling::{AssetKind, Tint, asset_name};
 use wiles_sim::{Level, Scenario};
@@ -12,6 +13,7 @@ pub enum FileKind {
     Asset(AssetKind),
     Level,
     Scenario,
+    Test,
     Settings,
     Host,
     Other,
@@ -35,6 +37,7 @@ impl FileKind {
         match path {
             PROJECT_FILE => Self::Settings,
             HOST_FILE => Self::Host,
+            _ if lowercase.ends_with(Test::SUFFIX) => Self::Test,
             _ => Self::CREATABLE
                 .into_iter()
                 .find(|kind| lowercase.ends_with(kind.suffix()))
@@ -56,6 +59,7 @@ impl FileKind {
             Self::Asset(kind) => kind.suffix(),
             Self::Level => Level::SUFFIX,
             Self::Scenario => Scenario::SUFFIX,
+            Self::Test => Test::SUFFIX,
             Self::Settings | Self::Host | Self::Other => ".ron",
         }
     }
@@ -66,6 +70,7 @@ impl FileKind {
             Self::Asset(kind) => wiles_project::folder_of(kind),
             Self::Level => "levels",
             Self::Scenario => "scenarios",
+            Self::Test => "tests",
             Self::Settings | Self::Host | Self::Other => "",
         }
     }
@@ -92,6 +97,7 @@ impl FileKind {
             Self::Asset(AssetKind::Agent) => ("Agent", icon::USER, Tint::Green),
             Self::Level => ("Level", icon::MAP_TRIFOLD, Tint::Red),
             Self::Scenario => ("Scenario", icon::FILM_SLATE, Tint::Red),
+            Self::Test => ("Test", icon::LIST_CHECKS, Tint::Grey),
             Self::Settings => ("Project settings", icon::GEAR_SIX, Tint::Grey),
             Self::Host => ("Host manifest", icon::PLUG, Tint::Grey),
             Self::Other => ("File", icon::FILE, Tint::Grey),
@@ -108,6 +114,7 @@ impl FileKind {
             Self::Asset(AssetKind::Agent) => "What a game spawns: a brain with its overrides.",
             Self::Level => "Walls, rooms and paths for the simulation.",
             Self::Scenario => "A level, and who spawns in it.",
+            Self::Test => "A script or a scenario, and what should come of it.",
             Self::Settings => "The project's name, its host and its first scenario.",
             Self::Host => "What the game offers its designers.",
             Self::Other => "A file that has no editor in the window.",

@@ -33,7 +33,7 @@ pub use cx::Cx;
 pub(crate) use cx::{Request, SearchRequest};
 pub(crate) use dialogs::Dialog;
 pub use file_kind::{FileKind, title_of};
-pub use live::{Control, Live};
+pub use live::{Control, Live, Visit};
 pub use pane::{Pane, Tool};
 pub use plug::{Editor, Flow, Observer, Panel, Played};
 pub use preferences::Preferences;

@@ -28,6 +28,7 @@ pub enum Tool {
     Assets,
     Inspector,
     Simulation,
+    Experiments,
     Scores,
     Blackboard,
     Team,
@@ -40,11 +41,12 @@ pub enum Tool {
 }
 
 impl Tool {
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 13] = [
         Self::Assets,
         Self::Inspector,
         Self::Simulation,
         Self::Timeline,
+        Self::Experiments,
         Self::Scores,
         Self::Blackboard,
         Self::Team,
@@ -68,6 +70,7 @@ impl Tool {
             Self::Assets => ("Assets", icon::FOLDERS),
             Self::Inspector => ("Inspector", icon::SLIDERS_HORIZONTAL),
             Self::Simulation => ("Simulation", icon::GAME_CONTROLLER),
+            Self::Experiments => ("Experiments", icon::FLASK),
             Self::Scores => ("Scores", icon::CHART_BAR_HORIZONTAL),
             Self::Blackboard => ("Blackboard", icon::CHALKBOARD_SIMPLE),
             Self::Team => ("Team board", icon::USERS_THREE),
@@ -87,6 +90,7 @@ impl Tool {
             Self::Search | Self::History => Self::Assets,
             Self::Inspector | Self::Guide => Self::Blackboard,
             Self::Simulation | Self::Timeline | Self::Problems => Self::Scores,
+            Self::Experiments => Self::Simulation,
             Self::Scores => Self::Problems,
             Self::Team => Self::Blackboard,
             Self::Generator => Self::Simulation,

@@ -35,6 +35,7 @@ pub(super) fn panel(tool: Tool) -> Option<Box<dyn Panel>> {
         Tool::Scores => Box::new(crate::utility::ScoresPanel::default()),
         Tool::Simulation => Box::new(crate::world::SimulationPanel::default()),
         Tool::Timeline => Box::new(crate::timeline::TimelinePanel::default()),
+        Tool::Experiments => Box::new(crate::measure::ExperimentsPanel::default()),
         Tool::Inspector => return None,
     })
 }

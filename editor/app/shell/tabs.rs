@@ -241,7 +241,10 @@ impl Behavior<Pane> for Tabs<'_> {
     ) {
         let Some(pane) = tabs.active.and_then(|active| tiles.get_pane(&active)) else { return };
         let maximized = self.workspace.maximized.is_some();
-        if maximized || pane.path().is_some() || *pane == Pane::Tool(Tool::Simulation) {
+        if maximized
+            || pane.path().is_some()
+            || matches!(pane, Pane::Tool(Tool::Simulation | Tool::Experiments))
+        {
             ui.add_space(4.0);
             let (glyph, verb) = if maximized {
                 (icon::CORNERS_IN, "Restore")

@@ -187,6 +187,11 @@ impl Workspace {
                     problems.iter().for_each(|problem| self.notices.fail(problem));
                 }
             }
+            Request::Visit(visit) => {
+                if let Err(problems) = self.live.visit(&self.project, visit) {
+                    problems.iter().for_each(|problem| self.notices.fail(problem));
+                }
+            }
             Request::OpenBrain(agent) => self.open_brain(agent),
         }
     }

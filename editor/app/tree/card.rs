@@ -9,6 +9,7 @@ use super::doc::Doc;
 use super::picture::Picture;
 use super::status::{Statuses, progress_text, status_sentence};
 use crate::forms;
+use crate::measure::heat::Shading;
 use crate::theme::{Theme, font, icon, severity_icon, size, status_icon};
 
 /// Below this zoom the caption has the card to itself.
@@ -194,6 +195,9 @@ pub(super) fn tooltip(ui: &mut Ui, doc: &Doc, statuses: &Statuses, index: usize)
             theme.status(view.status),
             format!("{} {sentence}", status_icon(view.status)),
         );
+    }
+    if let Some(sentence) = Shading::of(doc.cx, &doc.tree.id).and_then(|it| it.sentence(&node.id)) {
+        ui.label(format!("{} {sentence}", icon::FIRE));
     }
     if doc.diagram.facts[index].out_of_order {
         ui.colored_label(theme.warning, "It runs after a sibling that is drawn to its right.");

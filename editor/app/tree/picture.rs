@@ -14,6 +14,7 @@ use super::dragging::Drag;
 use super::spatial::Spatial;
 use super::status::Statuses;
 use super::wires;
+use crate::measure::heat::Shading;
 use crate::theme::Theme;
 
 /// Below this zoom a node is a plain box.
@@ -65,6 +66,7 @@ impl Picture<'_, '_> {
         } else {
             self.far();
         }
+        self.heat();
         self.notes();
     }
 
@@ -202,6 +204,14 @@ impl Picture<'_, '_> {
         self.on_screen(&self.diagram().cards, 0.0, |node, _| cards.push(node));
         cards.sort_unstable_by_key(|&node| (self.drag.is_some_and(|drag| drag.moves(node)), node));
         cards.into_iter().for_each(|node| self.card(node));
+    }
+
+    fn heat(&self) {
+        let Some(shading) = Shading::of(self.doc.cx, &self.doc.tree.id) else { return };
+        self.on_screen(&self.diagram().cards, GRAIN / self.zoom(), |node, _| {
+            let id = &self.doc.tree.nodes[node].id;
+            shading.card(&self.painter, self.card_on_screen(node), id, self.zoom());
+        });
     }
 
     fn far(&self) {

@@ -9,7 +9,7 @@ mod live;
 mod matrix;
 mod model;
 mod motive;
-mod plot;
+pub(crate) mod plot;
 mod ranking;
 mod scores;
 mod set;

@@ -18,6 +18,7 @@ mod refusal;
 mod save;
 mod setup;
 mod sync;
+pub mod testing;
 mod trace;
 pub mod tree_edit;
 mod watch;

@@ -184,6 +184,13 @@ impl Project {
         self.unsaved.iter().map(|path| &**path)
     }
 
+    /// The documents as they were last saved or read.
+    pub fn saved_documents(&self) -> Documents {
+        let saved =
+            self.stored.iter().filter_map(|(path, it)| Some((path.clone(), it.base.clone()?)));
+        Documents(saved.collect())
+    }
+
     pub fn has_unsaved(&self) -> bool {
         !self.unsaved.is_empty()
     }

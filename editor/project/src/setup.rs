@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use wiles_runtime::tooling::{AssetKind, FORMAT_VERSION, is_default, read, read_asset};
 use wiles_runtime::{Diagnostic, Diagnostics, Manifest};
 
+use crate::testing::{self, Test};
 use crate::{Document, Documents, Model, Project, folder_of};
 
 pub(crate) use wiles_runtime::tooling::is_hidden;
@@ -68,7 +69,7 @@ pub struct Setup {
     pub(crate) on_move: Vec<fn(&mut Documents, &str, &str)>,
 }
 
-/// Knows the runtime's assets, `project.ron` and `host.ron`.
+/// Knows the runtime's assets, tests, `project.ron` and `host.ron`.
 impl Default for Setup {
     fn default() -> Self {
         let formats = AssetKind::ALL.map(|kind| Format {
@@ -80,6 +81,8 @@ impl Default for Setup {
         Self { formats: formats.into(), hosts: Vec::new(), checks: Vec::new(), on_move: Vec::new() }
             .format::<Settings>(PROJECT_FILE, "project", "")
             .format::<Manifest>(HOST_FILE, "host", "")
+            .format::<Test>(Test::SUFFIX, "test", "tests")
+            .check(testing::check_subjects)
     }
 }
 

@@ -5,6 +5,7 @@
 //! It is an ordinary host of `wiles-runtime`. It supplies senses, queries and primitive actions;
 //! every decision is made by assets.
 
+pub mod experiment;
 mod facility;
 mod files;
 pub mod generator;

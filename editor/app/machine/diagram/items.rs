@@ -95,6 +95,7 @@ impl Items<'_, '_, '_> {
             self.interact(on_screen, ("state", index), &format!("State {}{current}", state.name));
         if self.brush.ui.is_rect_visible(on_screen.expand(40.0)) {
             self.brush.card(self.session, state, rect, response.contains_pointer());
+            self.brush.heat(self.session, &state.id, rect);
             if edits::initial(fsm) == Some(&state.id) {
                 self.brush.start_mark(rect);
             }
@@ -161,6 +162,7 @@ impl Items<'_, '_, '_> {
                 response.hovered(),
                 row.disabled,
             );
+            self.brush.heat(self.session, &row.id, label.rect);
             sheet::problem_badge(
                 self.brush.ui,
                 self.session.cx,

@@ -2,11 +2,12 @@
 
 use egui::emath::TSTransform;
 use egui::{Align2, Color32, FontId, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, vec2};
-use wiles_runtime::tooling::{Ending, Group, State};
+use wiles_runtime::tooling::{Ending, Group, Id, State};
 
 use super::scene::{COLLAPSED_HEIGHT, GROUP_TITLE_HEIGHT, Label, NOTE_WIDTH, NUMBER_WIDTH};
 use crate::forms;
 use crate::machine::Session;
+use crate::measure::heat::Shading;
 use crate::theme::{Family, Theme, font, icon};
 use crate::widgets::elided;
 
@@ -175,6 +176,12 @@ impl Brush<'_> {
                 );
             }
             None => self.text(line, "No behaviour", font::small(), theme.subdued),
+        }
+    }
+
+    pub fn heat(&self, session: &Session, item: &Id, rect: Rect) {
+        if let Some(shading) = Shading::of(session.cx, &session.fsm.id) {
+            shading.card(self.ui.painter(), self.to_screen * rect, item, self.to_screen.scaling);
         }
     }
 

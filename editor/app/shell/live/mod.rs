@@ -2,6 +2,7 @@
 
 mod past;
 mod reload;
+mod visit;
 
 use std::any::Any;
 use std::sync::Arc;
@@ -16,6 +17,7 @@ use wiles_sim::{Sim, TICKS_PER_SEC};
 use super::{Flow, Observer, Played, registry};
 use crate::recording::{Divergence, Sources};
 use past::Then;
+pub use visit::Visit;
 
 /// After a longer frame the simulation falls behind rather than leap ahead.
 const LONGEST_FRAME_SECS: f32 = 0.1;

@@ -3,6 +3,7 @@
 use egui::{Rect, Sense, Ui, pos2, vec2};
 
 use super::{Matrix, Table, glyph};
+use crate::measure::heat::Shading;
 use crate::sheet::{self, text_width};
 use crate::shell::Cx;
 use crate::theme::{Theme, font, icon, size};
@@ -102,7 +103,8 @@ impl Matrix {
 pub fn corner_titles(ui: &Ui, table: &Table, corner: Rect) {
     let line = corner.with_min_y(corner.bottom() - size::ROW);
     sheet::heading(ui, line, "Option");
-    if live::scores(table.cx, &table.set.id).is_some() {
-        sheet::heading(ui, line.with_min_x(line.right() - 46.0), "Score");
+    let heat = Shading::of(table.cx, &table.set.id).map(|shading| shading.title());
+    if let Some(title) = heat.or(live::scores(table.cx, &table.set.id).map(|_| "Score")) {
+        sheet::heading(ui, line.with_min_x(line.right() - 46.0), title);
     }
 }

@@ -4,6 +4,7 @@ use egui::{Align2, Rect, Sense, Ui, pos2, vec2};
 use wiles_runtime::tooling::Utility;
 
 use super::{Matrix, Table, glyph};
+use crate::measure::heat::Shading;
 use crate::sheet::clipboard::{COPY, CUT, PASTE};
 use crate::sheet::{self, Reorder, text_width};
 use crate::theme::{Theme, font, icon, size};
@@ -97,6 +98,9 @@ impl Matrix {
             name.width(),
         );
         ui.painter().galley(name.left_center() - vec2(0.0, 0.5 * galley.size().y), galley, ink);
+        if let Some(shading) = Shading::of(table.cx, &set.id) {
+            shading.cell(ui.painter(), rect, &option.id);
+        }
         response.on_hover_ui(|ui| {
             ui.strong(&option.name);
             let run = option.run.as_ref().map(|run| crate::forms::caption(table.cx.project, run));

@@ -98,6 +98,10 @@ impl Trace {
         Ok(Self { brains, agent, host, cues, dt, ticks: 0..script.ticks, warnings: problems })
     }
 
+    pub(crate) fn agent(&self) -> (&Brains, AgentId) {
+        (&self.brains, self.agent)
+    }
+
     /// Those of the assets and the script, and any that the run has raised so far.
     pub fn warnings(&self) -> Vec<Diagnostic> {
         [self.warnings.clone(), self.brains.warnings()].concat()

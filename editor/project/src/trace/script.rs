@@ -3,39 +3,39 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value as Literal;
-use wiles_runtime::tooling::{Args, FORMAT_VERSION, locate, read_unversioned, suggest};
+use wiles_runtime::tooling::{Args, FORMAT_VERSION, is_default, locate, read_unversioned, suggest};
 use wiles_runtime::{Diagnostic, Diagnostics, Entity, Status, Type, Value};
 
 use super::host::ScriptedHost;
 use super::json;
 use crate::refactor::scope::Scope;
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Script {
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
     version: u32,
     pub ticks: u32,
     /// Seconds in a tick.
-    #[serde(default = "a_tenth")]
+    #[serde(default = "a_tenth", skip_serializing_if = "is_a_tenth")]
     pub dt: f64,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub seed: u64,
     /// As an agent file's.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub(super) params: Args,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub(super) actions: BTreeMap<String, String>,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub(super) conditions: BTreeMap<String, String>,
     /// The constant answers of functions and properties.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub(super) functions: BTreeMap<String, Literal>,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub(super) set: Vec<Write>,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub(super) send: Vec<Delivery>,
     #[serde(skip)]
     pub path: String,
@@ -47,7 +47,11 @@ fn a_tenth() -> f64 {
     0.1
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+fn is_a_tenth(secs: &f64) -> bool {
+    *secs == a_tenth()
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Write {
     tick: u32,
@@ -55,12 +59,12 @@ pub(super) struct Write {
     pub value: Literal,
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Delivery {
     tick: u32,
     pub event: String,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub payload: Option<Literal>,
 }
 

@@ -6,6 +6,7 @@
 
 mod balance;
 mod crowd;
+mod experiments;
 mod facility;
 mod fairness;
 mod guards;

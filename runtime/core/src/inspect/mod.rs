@@ -5,6 +5,7 @@ mod explain;
 mod footprint;
 pub mod grounds;
 mod journal;
+mod occupation;
 mod probe;
 pub mod view;
 mod watch;

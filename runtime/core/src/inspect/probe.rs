@@ -29,6 +29,12 @@ impl Probe {
         Arc::ptr_eq(&self.of.0, &program.0)
     }
 
+    /// Whether the agent's brain has every name that it reads.
+    pub fn suits(&self, brains: &Brains, id: AgentId) -> bool {
+        let agent = brains.agent(id).filter(|_| self.is_for(brains.program()));
+        agent.is_some_and(|agent| self.tests[agent.brain as usize].is_some())
+    }
+
     /// False for an agent that it does not suit.
     pub fn holds(&self, brains: &Brains, id: AgentId) -> bool {
         let agent = brains.agent(id).filter(|_| self.is_for(brains.program()));

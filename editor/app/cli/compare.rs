@@ -1,0 +1,167 @@
+//! `wiles compare`.
+
+use std::io::{self, Write};
+use std::ops::Range;
+use std::path::PathBuf;
+
+use serde_json::{Map, Value, json};
+use wiles_project::Project;
+use wiles_runtime::tooling::{Asset, asset_name};
+use wiles_sim::experiment::{
+    Batch, Comparison, Contrast, Coverage, Estimate, MOST_RUNS, Measure, Plan, Variant,
+};
+
+use super::batch::{Subject, failure, plain, with_progress};
+use super::run::{load, parse_seeds, parse_setting};
+use super::{Failure, Outcome, count, report, verdict};
+use crate::{examples, experiments};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    subject: Subject,
+    /// The project as it is after the change [default: the same project]
+    #[arg(long, value_name = "DIR")]
+    with: Option<PathBuf>,
+    /// Set a parameter after the change only; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_setting)]
+    change: Vec<(String, String)>,
+    /// Run each seed from A up to but not including B
+    #[arg(long, value_name = "A..B", value_parser = parse_seeds, default_value = "0..200")]
+    seeds: Range<u64>,
+    /// Also print the time spent in each option, state and subtree
+    #[arg(long)]
+    times: bool,
+    /// Also print what never ran after the change
+    #[arg(long)]
+    coverage: bool,
+    /// Write a row for each run to this file
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Print everything as one line of JSON
+    #[arg(long)]
+    json: bool,
+    /// Fail if the rate of an outcome clearly changes
+    #[arg(long)]
+    deny_change: bool,
+}
+
+pub fn run(args: Args) -> Outcome {
+    let Subject { scenario, project, set, ticks } = &args.subject;
+    let plan = Plan { seeds: args.seeds.clone(), ticks: *ticks };
+    if plan.runs() > MOST_RUNS {
+        return Err(Failure::Usage(format!("--seeds may span at most {MOST_RUNS}")));
+    }
+    let old = examples::open_or_default(project.as_deref())?;
+    let new = args.with.as_deref().map(examples::open).transpose()?;
+    let new = new.as_ref().unwrap_or(&old);
+    let variant = |project, settings: &[_]| {
+        load(project, scenario, settings).map(|it| Variant { setup: it.setup, program: it.program })
+    };
+    let (before, after) = (variant(&old, set)?, variant(new, &[&set[..], &args.change].concat())?);
+    let comparison = with_progress(|progress, _| Comparison::run(&before, &after, &plan, progress))
+        .map_err(|stop| failure(new, stop))?;
+
+    report_warnings(new, &comparison.after);
+    // The figures took long to get, so they are printed even if the file cannot be written.
+    let saved = args.csv.as_ref().map_or(Ok(()), |file| experiments::save_csv(&comparison, file));
+    let printed = match args.json {
+        true => writeln!(io::stdout(), "{}", as_json(new, &comparison, &args)),
+        false => print(new, &comparison, &args),
+    };
+    saved?;
+    verdict(!(args.deny_change && comparison.outcomes_differ()), printed)
+}
+
+fn report_warnings(project: &Project, batch: &Batch) {
+    let warnings = batch.warnings.iter().map(|raised| {
+        let mut warning = raised.warning.clone();
+        let (runs, first) = (count(raised.seeds.len(), "run"), raised.seeds[0]);
+        warning.message += &format!(" ({runs}, first on seed {first})");
+        warning
+    });
+    report(project, &warnings.collect::<Vec<_>>());
+}
+
+fn print(project: &Project, comparison: &Comparison, args: &Args) -> io::Result<()> {
+    let mut out = io::stdout().lock();
+    let Range { start, end } = args.seeds;
+    writeln!(out, "{}, seeds {start}..{end}, with 95% intervals\n", plain(&args.subject.scenario))?;
+    writeln!(out, "{:<12}{:<26}{:<26}Change", "", "Before", "After")?;
+    for (measure, contrast) in &comparison.measures {
+        writeln!(out, "{:<12}{}", measure.title(), cells(*measure, contrast))?;
+    }
+    if args.times {
+        for of_role in comparison.times.chunk_by(|a, b| a.0.role == b.0.role) {
+            writeln!(out, "\n{}: share of the time", of_role[0].0.role)?;
+            for (occupation, contrast) in of_role {
+                let name = plain(&format!("{}: {}", occupation.asset, occupation.name));
+                writeln!(out, "  {name:<40} {}", cells(Measure::SHARE, contrast))?;
+            }
+        }
+    }
+    if args.coverage {
+        writeln!(out, "\nCoverage after the change")?;
+        for (path, asset, coverage) in coverages(project, &comparison.after) {
+            let never = coverage.never_run().map(|id| experiments::part_name(project, asset, id));
+            let (never, all) = (never.collect::<Vec<_>>(), coverage.parts.len());
+            let list = if never.is_empty() {
+                String::new()
+            } else {
+                format!("; never: {}", never.join(", "))
+            };
+            let line =
+                format!("  {:<24} {} of {all} ran{list}", asset_name(path), all - never.len());
+            writeln!(out, "{}", plain(&line))?;
+        }
+    }
+    writeln!(out, "\n{}", comparison.verdict())
+}
+
+/// A star marks a change whose interval excludes zero.
+fn cells(measure: Measure, Contrast { before, after, change }: &Contrast) -> String {
+    let interval = |it: &Estimate| measure.show_interval(it.low, it.high);
+    let [before, after] =
+        [before, after].map(|it| format!("{} ({})", measure.show(it.value), interval(it)));
+    let star = if change.excludes_zero() { " *" } else { "" };
+    format!(
+        "{before:<25} {after:<25} {} ({}){star}",
+        measure.show_change(change.value),
+        interval(change)
+    )
+}
+
+fn coverages<'a>(
+    project: &'a Project,
+    batch: &Batch,
+) -> impl Iterator<Item = (&'a str, &'a Asset, Coverage)> {
+    let assets = project.all::<Asset>();
+    assets.filter_map(|(path, asset)| Some((path, asset, Coverage::of(asset, &batch.tallies)?)))
+}
+
+fn as_json(project: &Project, comparison: &Comparison, args: &Args) -> Value {
+    let measures =
+        comparison.measures.iter().map(|(it, contrast)| (it.name().into(), json!(contrast)));
+    let times = comparison.times.iter().map(|(it, share)| {
+        json!({"role": it.role.to_lowercase(), "asset": it.asset, "name": it.name, "share": share})
+    });
+    let parts = coverages(project, &comparison.after).flat_map(|(path, _, coverage)| {
+        coverage.parts.into_iter().map(move |(id, tally)| {
+            json!({"file": path, "item": id, "runs": tally.runs, "work": tally.work})
+        })
+    });
+    let warnings = comparison.after.warnings.iter().map(|raised| {
+        let warning = &raised.warning;
+        json!({"file": warning.file, "item": warning.item, "message": warning.message, "seeds": raised.seeds})
+    });
+    json!({
+        "scenario": args.subject.scenario,
+        "seeds": [args.seeds.start, args.seeds.end],
+        "identical_runs": comparison.identical_runs(),
+        "outcomes_differ": comparison.outcomes_differ(),
+        "measures": measures.collect::<Map<_, _>>(),
+        "times": times.collect::<Vec<_>>(),
+        "coverage": parts.collect::<Vec<_>>(),
+        "warnings": warnings.collect::<Vec<_>>(),
+    })
+}

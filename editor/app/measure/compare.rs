@@ -1,0 +1,191 @@
+//! The assets as they are against those before the edits, on the same seeds.
+
+use std::sync::Arc;
+
+use egui::{Align, DragValue, Layout, Ui};
+use wiles_sim::experiment::{Batch, Comparison, MOST_RUNS, Plan, Progress, Stop, TO_THE_END};
+
+use super::export::Export;
+use super::runs::RunList;
+use super::{Bench, Finding, Job, charts, is_outdated, start_button};
+use crate::experiments::variant;
+use crate::recording::Sources;
+use crate::sheet;
+use crate::shell::{Cx, title_of};
+use crate::theme::{icon, size};
+use crate::widgets::{
+    Tone, alert, button, counted, empty_hint, labelled, padded, scrolled, toolbar,
+};
+
+pub(super) struct Compared {
+    /// Before and after.
+    pub sources: [Arc<Sources>; 2],
+    pub comparison: Comparison,
+    /// What each side is called.
+    pub names: [&'static str; 2],
+    verdict: (Tone, String),
+}
+
+pub(super) struct CompareTab {
+    runs: u64,
+    first_seed: u32,
+    baseline: Baseline,
+    view: View,
+    list: RunList,
+    export: Export,
+    compared: Option<Compared>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Baseline {
+    Saved,
+    Previous,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum View {
+    Outcomes,
+    Time,
+    Runs,
+}
+
+impl Default for CompareTab {
+    fn default() -> Self {
+        let (list, export) = Default::default();
+        Self {
+            runs: 200,
+            first_seed: 0,
+            baseline: Baseline::Saved,
+            view: View::Outcomes,
+            list,
+            export,
+            compared: None,
+        }
+    }
+}
+
+impl CompareTab {
+    pub fn result(&self) -> Option<&Compared> {
+        self.compared.as_ref()
+    }
+
+    pub fn take(&mut self, cx: &mut Cx, compared: Compared) {
+        let after = &compared.comparison.after;
+        cx.heat_mut().take_batch(after.tallies.clone(), after.runs.len());
+        self.compared = Some(compared);
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, bench: &mut Bench, scenario: &str) {
+        toolbar(ui, |ui| self.controls(ui, cx, bench, scenario));
+        let Some(compared) = &self.compared else {
+            let hint = format!(
+                "Edit the assets, then compare them with the saved ones. Both play {} on the same seeds.",
+                title_of(scenario)
+            );
+            return empty_hint(ui, icon::FLASK, "Is the change better?", &hint);
+        };
+        padded(ui, |ui| {
+            let (tone, verdict) = &compared.verdict;
+            let since = if is_outdated(cx, &compared.sources[1]) {
+                " The assets have changed since."
+            } else {
+                ""
+            };
+            alert(ui, *tone, &format!("{verdict}{since}"));
+            ui.horizontal(|ui| {
+                ui.spacing_mut().item_spacing.x = size::GAP / 2.0;
+                let views = [
+                    (View::Outcomes, "Outcomes"),
+                    (View::Time, "Time spent"),
+                    (View::Runs, "Runs"),
+                ];
+                sheet::switch(ui, &mut self.view, &views);
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    if button(ui, icon::EXPORT, "Export CSV…").clicked() {
+                        self.export.toggle(cx.project, &compared.sources[1].scenario);
+                    }
+                    if self.view == View::Runs {
+                        ui.checkbox(&mut self.list.only_changed, "Changed outcomes only");
+                    }
+                });
+            });
+            self.export.show(ui, cx, &compared.comparison);
+        });
+        ui.add_space(-2.0 * size::GAP);
+        ui.push_id(self.view as u8, |ui| match self.view {
+            View::Outcomes => scrolled(ui, |ui| charts::outcomes(ui, compared)),
+            View::Time => scrolled(ui, |ui| charts::times(ui, compared)),
+            View::Runs => padded(ui, |ui| self.list.show(ui, cx, compared)),
+        });
+    }
+
+    fn controls(&mut self, ui: &mut Ui, cx: &Cx, bench: &mut Bench, scenario: &str) {
+        ui.add_space(6.0);
+        if start_button(ui, bench, "Run comparison", true) {
+            bench.start(self.job(cx, scenario));
+        }
+        ui.add_space(4.0);
+        labelled(ui.add(DragValue::new(&mut self.runs).range(2..=MOST_RUNS)), "Seeds to compare");
+        ui.weak("seeds from");
+        labelled(ui.add(DragValue::new(&mut self.first_seed)), "First seed");
+        ui.weak("against");
+        ui.selectable_value(&mut self.baseline, Baseline::Saved, "Saved")
+            .on_hover_text("The assets as they are on disk.");
+        ui.add_enabled_ui(self.compared.is_some(), |ui| {
+            ui.selectable_value(&mut self.baseline, Baseline::Previous, "Last measured")
+                .on_hover_text("The assets and parameters as they were at the last comparison.");
+        });
+    }
+
+    fn job(&self, cx: &Cx, scenario: &str) -> Job<Finding> {
+        let after = Sources::new(cx.project, scenario, cx.live.overrides());
+        let (before, name) = match (&self.compared, self.baseline) {
+            (Some(last), Baseline::Previous) => (Arc::clone(&last.sources[1]), "Last"),
+            _ => {
+                let (documents, settings) = (cx.project.saved_documents(), after.settings.clone());
+                (Arc::new(Sources { documents, scenario: scenario.to_owned(), settings }), "Saved")
+            }
+        };
+        let first = u64::from(self.first_seed);
+        let plan = Plan { seeds: first..first + self.runs, ticks: TO_THE_END };
+        Job::start(move |progress| {
+            let compared = Compared::run([before, after], [name, "Edited"], &plan, progress)?;
+            Ok(Finding::Compared(Box::new(compared)))
+        })
+    }
+}
+
+impl Compared {
+    fn run(
+        sources: [Arc<Sources>; 2],
+        names: [&'static str; 2],
+        plan: &Plan,
+        progress: &Progress,
+    ) -> Result<Self, Stop> {
+        let build = |it: &Sources| variant(&it.project(), &it.scenario, &it.settings);
+        let after = build(&sources[1])?;
+        if sources[0].runs_like(&sources[1]) {
+            progress.expect(plan.runs());
+            let batch = Batch::observe(&after, plan, progress)?;
+            let runs = counted(batch.runs.len(), "run");
+            let verdict =
+                (Tone::Info, format!("Nothing is edited, so both sides show the same {runs}."));
+            return Ok(Self {
+                sources,
+                comparison: Comparison::new(batch.clone(), batch),
+                names,
+                verdict,
+            });
+        }
+        let before = build(&sources[0]).map_err(|problems| {
+            let mut problems = problems.to_vec();
+            for problem in &mut problems {
+                problem.message.insert_str(0, "before the edits, ");
+                "Save a version that runs, to compare with.".clone_into(&mut problem.remedy);
+            }
+            Stop::Failed(problems.into())
+        })?;
+        let comparison = Comparison::run(&before, &after, plan, progress)?;
+        Ok(Self { verdict: (Tone::Info, comparison.verdict()), sources, comparison, names })
+    }
+}

@@ -1,0 +1,62 @@
+//! Choosing where a comparison's CSV goes. It can be typed, since not every desktop has a file dialog.
+
+use std::path::{Path, PathBuf};
+
+use egui::{Align, Layout, Ui};
+use wiles_project::Project;
+use wiles_runtime::tooling::asset_name;
+use wiles_sim::experiment::Comparison;
+
+use crate::experiments::save_csv;
+use crate::shell::Cx;
+use crate::theme::icon;
+use crate::widgets::{Tone, button, explanation, labelled, primary_button, text_field};
+
+#[derive(Default)]
+pub(super) struct Export {
+    /// While the form is open.
+    file: Option<String>,
+}
+
+impl Export {
+    pub fn toggle(&mut self, project: &Project, scenario: &str) {
+        let folder =
+            project.root().map(Path::to_owned).or_else(std::env::home_dir).unwrap_or_default();
+        let suggested = folder.join(format!("{}-comparison.csv", asset_name(scenario)));
+        self.file = self.file.is_none().then(|| suggested.display().to_string());
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, comparison: &Comparison) {
+        let Some(typed) = &mut self.file else { return };
+        let in_home = typed.trim().strip_prefix("~/").zip(std::env::home_dir());
+        let file =
+            in_home.map_or_else(|| PathBuf::from(typed.trim()), |(rest, home)| home.join(rest));
+        let form = |ui: &mut Ui| {
+            let verb = if file.exists() { "Replace" } else { "Export" };
+            let confirm =
+                ui.add_enabled_ui(!typed.trim().is_empty(), |ui| primary_button(ui, verb));
+            if button(ui, icon::FOLDER_OPEN, "Browse…").clicked()
+                && let Some(chosen) = rfd::FileDialog::new().add_filter("CSV", &["csv"]).save_file()
+            {
+                *typed = chosen.display().to_string();
+            }
+            labelled(ui.add(text_field(typed)), "CSV file");
+            confirm.inner.clicked()
+        };
+        if ui
+            .horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), form).inner)
+            .inner
+        {
+            match save_csv(comparison, &file) {
+                Ok(()) => {
+                    cx.notify(Tone::Success, format!("Exported to {}", file.display()));
+                    self.file = None;
+                }
+                Err(problems) => cx.notify(
+                    Tone::Error,
+                    format!("{}: {}", file.display(), explanation(&problems[0])),
+                ),
+            }
+        }
+    }
+}

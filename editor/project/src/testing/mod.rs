@@ -1,0 +1,75 @@
+//! Designers' tests: a script or a scenario, and what should come of it.
+//!
+//! Scripted tests run here. The application plays those of a scenario, with the same [`Monitor`].
+
+mod file;
+mod monitor;
+mod scripted;
+
+use wiles_runtime::tooling::{Asset, asset_name, suggest};
+use wiles_runtime::{Diagnostic, Diagnostics, Severity};
+
+use crate::Project;
+pub use file::{Claim, Expectation, Span, Test};
+pub use monitor::{Moment, Monitor, Stage};
+pub use scripted::run_script;
+
+/// An expectation that did not come true.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Miss {
+    /// Its place in the file's list, from 0.
+    pub expectation: usize,
+    pub message: String,
+    /// A run and a tick that show it.
+    pub seed: Option<u64>,
+    pub tick: Option<u64>,
+}
+
+impl Miss {
+    pub fn new(expectation: usize, message: String) -> Self {
+        Self { expectation, message, seed: None, tick: None }
+    }
+
+    pub fn describe_warning(warning: &Diagnostic) -> String {
+        let item = warning.item.as_ref().map(|item| format!("`{item}` of ")).unwrap_or_default();
+        format!(
+            "expected no warning, but in {item}{}, {}",
+            asset_name(&warning.file),
+            warning.message
+        )
+    }
+}
+
+/// They are warnings, since a test that cannot run does not keep the agents from running.
+pub(crate) fn check_subjects(project: &Project) -> Vec<Diagnostic> {
+    let faults = project.all::<Test>().flat_map(|(path, test)| {
+        let mut faults = test.faults(path);
+        if test.script.is_some() && faults.is_empty() {
+            faults.extend(brain_path(project, path, test).err().into_iter().flatten());
+        }
+        faults
+    });
+    faults
+        .map(|mut fault| {
+            fault.severity = Severity::Warning;
+            fault
+        })
+        .collect()
+}
+
+fn brain_path<'a>(project: &'a Project, path: &str, test: &Test) -> Result<&'a str, Diagnostics> {
+    let assets = || {
+        project
+            .all::<Asset>()
+            .filter(|(_, it)| it.kind().is_brain() || matches!(it, Asset::Agent(_)))
+    };
+    let by_id = assets().find(|(_, asset)| *asset.id() == test.brain);
+    let by_name = || assets().find(|(path, _)| asset_name(path) == test.brain.as_str());
+    by_id.or_else(by_name).map(|(path, _)| path).ok_or_else(|| {
+        let known = assets().map(|(path, _)| asset_name(path));
+        let remedy =
+            suggest(test.brain.as_str(), known, "Name a tree, a set, a machine or an agent.");
+        let message = format!("there is no brain or agent `{}`", test.brain);
+        Diagnostic::error(path, message, remedy).in_field("brain").into()
+    })
+}

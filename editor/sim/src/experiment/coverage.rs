@@ -1,0 +1,51 @@
+//! Which parts of the assets ran, and what they cost.
+
+use std::collections::HashMap;
+
+use wiles_runtime::tooling::{Asset, Id, Part, Tally};
+
+use crate::Sim;
+
+/// It has every part that is in an agent's brain, so a part that is disabled or loose is absent.
+pub type Tallies = HashMap<Part, Tally>;
+
+/// Adds what the watched agents of a run have done.
+pub fn add_tallies(sim: &Sim, tallies: &mut Tallies) {
+    for actor in sim.actors() {
+        sim.brains().add_tallies(actor.id, tallies);
+    }
+}
+
+/// Of one tree, set or machine.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Coverage {
+    /// The nodes, options, states and rows that could have run, in the order of the file.
+    pub parts: Vec<(Id, Tally)>,
+}
+
+impl Coverage {
+    /// `None` if the asset is in no agent's brain.
+    pub fn of(asset: &Asset, tallies: &Tallies) -> Option<Self> {
+        let ids: Vec<&Id> = match asset {
+            Asset::Tree(tree) => tree.nodes.iter().map(|it| &it.id).collect(),
+            Asset::Utility(set) => set.options.iter().map(|it| &it.id).collect(),
+            Asset::Fsm(fsm) => {
+                fsm.states.iter().map(|it| &it.id).chain(fsm.rows.iter().map(|it| &it.id)).collect()
+            }
+            Asset::Motive(_) | Asset::Board(_) | Asset::Agent(_) => Vec::new(),
+        };
+        let tallied = ids.into_iter().filter_map(|id| {
+            let tally = tallies.get(&Part { asset: asset.id().clone(), item: id.clone() })?;
+            Some((id.clone(), *tally))
+        });
+        Some(Self { parts: tallied.collect() }).filter(|coverage| !coverage.parts.is_empty())
+    }
+
+    pub fn never_run(&self) -> impl Iterator<Item = &Id> {
+        self.parts.iter().filter(|(_, tally)| tally.runs == 0).map(|(id, _)| id)
+    }
+
+    pub fn work(&self) -> u64 {
+        self.parts.iter().map(|(_, tally)| tally.work).sum()
+    }
+}

@@ -1,0 +1,259 @@
+//! The numbers in a project that tuning can turn.
+
+use wiles_runtime::Type;
+use wiles_runtime::tooling::{Asset, Curve, Expr, Id, ParamDecl, asset_name};
+
+use crate::generator::BLUEPRINT;
+use crate::{FIGURES, Scenario};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Knob {
+    /// Such as `guards`, `thief.temper` or `danger_hide.2.y`.
+    pub name: String,
+    /// The file that holds it.
+    pub path: String,
+    pub value: f32,
+    pub bounds: (f32, f32),
+    pub is_whole: bool,
+    pub unit: String,
+    pub description: String,
+    place: Place,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Place {
+    Figure,
+    /// A parameter's default, or an agent's value for it.
+    Param(String),
+    /// A motive's curve, or an agent's for that motive; and which of its numbers.
+    Curve(Id, String),
+    Weight {
+        option: Id,
+        motive: Id,
+    },
+}
+
+impl Knob {
+    fn new(path: &str, name: &str, value: f32, bounds: Option<(f32, f32)>, place: Place) -> Self {
+        let reach = if value == 0.0 { 1.0 } else { value.abs() };
+        let (low, high) = bounds.unwrap_or((value - reach / 2.0, value + reach / 2.0));
+        Self {
+            name: format!("{}.{name}", asset_name(path)),
+            path: path.to_owned(),
+            value,
+            bounds: (low.min(value), high.max(value)),
+            is_whole: false,
+            unit: String::new(),
+            description: String::new(),
+            place,
+        }
+    }
+
+    pub fn of_scenario(path: &str, scenario: &Scenario) -> Vec<Self> {
+        let blueprint = BLUEPRINT.iter().filter(|_| scenario.is_generated());
+        let knobs = FIGURES.iter().chain(blueprint).map(|figure| {
+            let given = scenario.params.get(figure.name).and_then(Expr::as_number);
+            let value = given.unwrap_or(figure.default);
+            Self {
+                name: figure.name.to_owned(),
+                is_whole: figure.is_count(),
+                unit: figure.unit.to_owned(),
+                description: figure.description.to_owned(),
+                ..Self::new(path, "", value, Some(figure.range), Place::Figure)
+            }
+        });
+        knobs.collect()
+    }
+
+    /// Of assets given with their paths. A value that is an expression is no knob.
+    pub fn of_assets(assets: &[(&str, &Asset)]) -> Vec<Self> {
+        let name_of = |id: &Id| {
+            let found = assets.iter().find(|(_, asset)| asset.id() == id);
+            found.map_or_else(|| id.to_string(), |(path, _)| asset_name(path).to_owned())
+        };
+        let mut knobs = Vec::new();
+        for &(path, asset) in assets {
+            let params = asset.params().iter();
+            knobs.extend(params.filter_map(|it| Self::param(path, &it.name, &it.default, it)));
+            match asset {
+                Asset::Motive(motive) => {
+                    knobs.extend(Self::curve(path, "", &motive.id, &motive.curve))
+                }
+                Asset::Agent(agent) => {
+                    for (name, value) in &agent.params {
+                        let bare = name.rsplit('.').next().unwrap_or(name);
+                        let mut declared = assets.iter().flat_map(|(_, asset)| asset.params());
+                        let declared = declared.find(|param| param.name == bare);
+                        knobs.extend(declared.and_then(|it| Self::param(path, name, value, it)));
+                    }
+                    for (motive, curve) in &agent.curves {
+                        let prefix = format!("{}.", name_of(motive));
+                        knobs.extend(Self::curve(path, &prefix, motive, curve));
+                    }
+                }
+                Asset::Utility(set) => {
+                    for option in &set.options {
+                        knobs.extend(option.motives.iter().filter_map(|used| {
+                            let value = if used.weight.is_empty() {
+                                1.0
+                            } else {
+                                used.weight.as_number()?
+                            };
+                            let motive = name_of(&used.motive);
+                            let name = format!(
+                                "{}.{motive}",
+                                option.name.to_lowercase().replace(' ', "_")
+                            );
+                            let place = Place::Weight {
+                                option: option.id.clone(),
+                                motive: used.motive.clone(),
+                            };
+                            let description = format!("The weight of {motive} in {}.", option.name);
+                            Some(Self { description, ..Self::new(path, &name, value, None, place) })
+                        }));
+                    }
+                }
+                Asset::Tree(_) | Asset::Fsm(_) | Asset::Board(_) => {}
+            }
+        }
+        knobs
+    }
+
+    fn param(path: &str, name: &str, value: &Expr, declared: &ParamDecl) -> Option<Self> {
+        let value = value.as_number().filter(|_| matches!(declared.ty, Type::Int | Type::Float))?;
+        Some(Self {
+            is_whole: declared.ty == Type::Int,
+            unit: declared.unit.clone(),
+            description: declared.description.clone(),
+            ..Self::new(path, name, value, declared.range, Place::Param(name.to_owned()))
+        })
+    }
+
+    fn curve(path: &str, prefix: &str, motive: &Id, curve: &Curve) -> Vec<Self> {
+        let knob = |(name, value, bounds): CurveNumber| {
+            let description = match name.split_once('.') {
+                Some((point, axis)) => format!("The {axis} of point {point} of the curve."),
+                None => format!("The curve's `{name}`."),
+            };
+            let place = Place::Curve(motive.clone(), name.clone());
+            Self {
+                description,
+                ..Self::new(path, &format!("{prefix}{name}"), *value, Some(bounds), place)
+            }
+        };
+        curve_numbers(&mut curve.clone()).into_iter().map(knob).collect()
+    }
+
+    pub fn within(&self, bounds: (f32, f32)) -> Self {
+        Self { bounds, ..self.clone() }
+    }
+
+    /// Why it cannot be tuned within its bounds, if that is so.
+    pub fn fault(&self) -> Option<String> {
+        let (name, (low, high)) = (&self.name, self.bounds);
+        if self.is_whole && low.ceil() >= high.floor() {
+            Some(format!("`{name}` is a whole number, and its bounds leave it no choice."))
+        } else {
+            (low >= high)
+                .then(|| format!("`{name}` needs a low bound that is less than its high one."))
+        }
+    }
+
+    /// Whether a parameter that is set from outside under this name would hide it.
+    pub fn is_overridden_by(&self, setting: &str) -> bool {
+        setting == self.name || matches!(&self.place, Place::Param(name) if name == setting)
+    }
+
+    /// The nearest value that a person would type: about a thousandth of the bounds is the finest step.
+    pub fn round(&self, value: f32) -> f32 {
+        let (low, high) = self.bounds;
+        if self.is_whole {
+            return value.round().min(high.floor()).max(low.ceil());
+        }
+        let decimals = (2.5 - (high - low).max(1e-6).log10()).ceil().max(0.0) as usize;
+        format!("{value:.decimals$}").parse().unwrap_or(value).min(high).max(low)
+    }
+
+    fn written(&self, value: f32) -> Expr {
+        if self.is_whole { (value as i32).into() } else { value.into() }
+    }
+
+    pub fn set_in_scenario(&self, scenario: &mut Scenario, value: f32) {
+        scenario.params.insert(self.name.clone(), self.written(value));
+    }
+
+    /// `None` if the asset no longer has this number.
+    pub fn set_in_asset(&self, asset: &mut Asset, value: f32) -> Option<()> {
+        let in_curve = |curve: &mut Curve, wanted: &str| {
+            *curve_numbers(curve).into_iter().find(|(name, ..)| name == wanted)?.1 = value;
+            Some(())
+        };
+        let slot = match (&self.place, asset) {
+            (Place::Curve(_, name), Asset::Motive(motive)) => {
+                return in_curve(&mut motive.curve, name);
+            }
+            (Place::Curve(motive, name), Asset::Agent(agent)) => {
+                return in_curve(agent.curves.get_mut(motive)?, name);
+            }
+            (Place::Weight { option, motive }, Asset::Utility(set)) => {
+                let option = set.options.iter_mut().find(|it| it.id == *option)?;
+                &mut option.motives.iter_mut().find(|it| it.motive == *motive)?.weight
+            }
+            (Place::Param(name), Asset::Agent(agent)) => agent.params.get_mut(name)?,
+            (Place::Param(name), asset) => {
+                &mut params_of(asset)?.iter_mut().find(|it| it.name == *name)?.default
+            }
+            _ => return None,
+        };
+        *slot = self.written(value);
+        Some(())
+    }
+}
+
+fn params_of(asset: &mut Asset) -> Option<&mut Vec<ParamDecl>> {
+    match asset {
+        Asset::Tree(it) => Some(&mut it.params),
+        Asset::Utility(it) => Some(&mut it.params),
+        Asset::Motive(it) => Some(&mut it.params),
+        Asset::Fsm(it) => Some(&mut it.params),
+        Asset::Board(it) => Some(&mut it.params),
+        Asset::Agent(_) => None,
+    }
+}
+
+/// A name, the number, and its usual bounds.
+type CurveNumber<'a> = (String, &'a mut f32, (f32, f32));
+
+fn curve_numbers(curve: &mut Curve) -> Vec<CurveNumber<'_>> {
+    const UNIT: (f32, f32) = (0.0, 1.0);
+    const STEEPNESS: (f32, f32) = (1.0, 30.0);
+    let (shape, from, to) = match curve {
+        Curve::Linear { from, to } => (vec![], from, to),
+        Curve::Polynomial { exponent, from, to } => {
+            (vec![("exponent", exponent, (0.2, 6.0))], from, to)
+        }
+        Curve::Logistic { midpoint, steepness, from, to } => {
+            (vec![("midpoint", midpoint, UNIT), ("steepness", steepness, STEEPNESS)], from, to)
+        }
+        Curve::Logit { steepness, from, to } => {
+            (vec![("steepness", steepness, STEEPNESS)], from, to)
+        }
+        Curve::Bell { center, width, from, to } => {
+            (vec![("center", center, UNIT), ("width", width, (0.02, 0.5))], from, to)
+        }
+        Curve::Step { at, from, to } => (vec![("at", at, UNIT)], from, to),
+        Curve::Keyframes { points } => {
+            // Halfway to each neighbour, so that points stay in order however many of them move.
+            let middles = points.windows(2).map(|pair| pair[0].x.midpoint(pair[1].x));
+            let edges: Vec<f32> = [0.0].into_iter().chain(middles).chain([1.0]).collect();
+            let numbers = points.iter_mut().enumerate().flat_map(|(index, point)| {
+                let x =
+                    (format!("{}.x", index + 1), &mut point.x, (edges[index], edges[index + 1]));
+                [x, (format!("{}.y", index + 1), &mut point.y, UNIT)]
+            });
+            return numbers.collect();
+        }
+    };
+    let numbers = shape.into_iter().chain([("from", from, UNIT), ("to", to, UNIT)]);
+    numbers.map(|(name, number, bounds)| (name.to_owned(), number, bounds)).collect()
+}

@@ -1,0 +1,206 @@
+//! Searches for values of knobs that meet a target, and confirms them on seeds that the search never saw.
+//!
+//! Each knob is first tried at both bounds. That gives a path from the corner that lowers the measure
+//! most, through the present values, to the corner that raises it most. The search walks that path.
+
+use std::ops::Range;
+
+use super::search::crossing;
+use super::{Estimate, Knob, Progress, Stop, Target};
+
+/// A knob whose effect is less than this share of the strongest's is left as it is.
+const LEAST_EFFECT: f64 = 0.25;
+const STEPS: u64 = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Effort {
+    pub first_seed: u64,
+    pub runs_per_trial: u64,
+    pub runs_to_confirm: u64,
+}
+
+impl Default for Effort {
+    fn default() -> Self {
+        Self { first_seed: 0, runs_per_trial: 100, runs_to_confirm: 400 }
+    }
+}
+
+impl Effort {
+    /// The most runs that tuning so many knobs takes.
+    pub fn runs(&self, knobs: usize) -> u64 {
+        let corners = if knobs > 1 { 2 } else { 0 };
+        (1 + 2 * knobs as u64 + corners + STEPS) * self.runs_per_trial + self.runs_to_confirm
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Trial {
+    /// One for each knob.
+    pub values: Vec<f32>,
+    pub seeds: Range<u64>,
+    pub result: Estimate,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tuned {
+    pub knobs: Vec<Knob>,
+    pub target: Target,
+    /// The search, in order. The first is of the values as they were.
+    pub trials: Vec<Trial>,
+    /// The answer, on fresh seeds.
+    pub confirmed: Trial,
+}
+
+impl Tuned {
+    pub fn is_met(&self) -> bool {
+        self.target.is_met_by(self.confirmed.result.value)
+    }
+
+    /// The knobs that the answer moves, with their new values.
+    pub fn changes(&self) -> impl Iterator<Item = (&Knob, f32)> {
+        let all = self.knobs.iter().zip(self.confirmed.values.iter().copied());
+        all.filter(|(knob, value)| knob.value != *value)
+    }
+
+    /// The result in a few sentences.
+    pub fn verdict(&self) -> String {
+        let (Target { measure, value: wanted, .. }, Trial { result, seeds, .. }) =
+            (self.target, &self.confirmed);
+        let found = format!(
+            "{}: {} ({}) on {} fresh seeds",
+            measure.title(),
+            measure.show(result.value),
+            measure.show_interval(result.low, result.high),
+            seeds.end - seeds.start,
+        );
+        let results = || self.trials.iter().map(|trial| trial.result.value);
+        let is_in_reach = results().any(|it| it <= wanted) && results().any(|it| it >= wanted);
+        let wanted = measure.show(wanted);
+        match (self.is_met(), is_in_reach) {
+            (true, _) => format!("{found}, which meets the target of {wanted}."),
+            (_, true) => format!("{found}, which misses {wanted}. Try more runs, or a finer knob."),
+            _ => format!("{found}. No trial reached {wanted}: widen the bounds, or add a knob."),
+        }
+    }
+}
+
+/// `measure` plays the seeds with a value for each knob, and estimates the target's measure.
+pub fn tune(
+    knobs: &[Knob],
+    target: Target,
+    effort: Effort,
+    progress: &Progress,
+    measure: impl FnMut(&[f32], Range<u64>) -> Result<Estimate, Stop>,
+) -> Result<Tuned, Stop> {
+    progress.expect(effort.runs(knobs.len()));
+    let mut search = Search { effort, measure, trials: Vec::new(), batches: 1 };
+    let present: Vec<f32> = knobs.iter().map(|knob| knob.value).collect();
+    let start: Vec<f32> = (knobs.iter())
+        .map(|it| {
+            if (it.bounds.0..=it.bounds.1).contains(&it.value) {
+                it.value
+            } else {
+                it.round(it.value)
+            }
+        })
+        .collect();
+    search.probe(&present)?;
+    let [lowest, highest] = search.corners(knobs, &start)?;
+    let along = |place: f64| -> Vec<f32> {
+        let end = if place < 0.0 { &lowest } else { &highest };
+        let value =
+            |((knob, &from), &to): ((&Knob, &f32), &f32)| match (to - from) * place.abs() as f32 {
+                0.0 => from,
+                shift => knob.round(from + shift),
+            };
+        knobs.iter().zip(&start).zip(end).map(value).collect()
+    };
+
+    // A side on which nothing moves is no part of the path.
+    let ends = [(-1.0, &lowest), (1.0, &highest)].into_iter().filter(|(_, end)| **end != start);
+    let mut path = vec![(0.0, search.probe(&start)?)];
+    for (place, end) in ends {
+        path.push((place, search.probe(end)?));
+    }
+    for _ in 0..if path.len() > 1 { STEPS } else { 0 } {
+        let place = crossing(&path, target.value);
+        path.push((place, search.try_afresh(&along(place))?));
+    }
+
+    let mut values = along(crossing(&path, target.value));
+    let moves_in_steps = |index: usize| knobs[index].is_whole || lowest[index] == highest[index];
+    if (0..knobs.len()).all(moves_in_steps) {
+        // Between two whole numbers the measure jumps, so the better side must be picked.
+        let tried = path.iter().map(|&(place, _)| along(place));
+        let miss = |values: &Vec<f32>| (search.mean_of(values) - target.value).abs();
+        values = tried.min_by(|a, b| miss(a).total_cmp(&miss(b))).unwrap_or(values);
+    }
+    let confirmed = search.trial(&values, search.batches, effort.runs_to_confirm)?;
+    Ok(Tuned { knobs: knobs.to_vec(), target, trials: search.trials, confirmed })
+}
+
+struct Search<M> {
+    effort: Effort,
+    measure: M,
+    trials: Vec<Trial>,
+    /// How many batches of seeds have been used.
+    batches: u64,
+}
+
+impl<M: FnMut(&[f32], Range<u64>) -> Result<Estimate, Stop>> Search<M> {
+    fn trial(&mut self, values: &[f32], batch: u64, runs: u64) -> Result<Trial, Stop> {
+        let first = self.effort.first_seed.saturating_add(batch * self.effort.runs_per_trial);
+        let seeds = first..first.saturating_add(runs);
+        Ok(Trial { result: (self.measure)(values, seeds.clone())?, values: values.to_vec(), seeds })
+    }
+
+    fn record(&mut self, values: &[f32], batch: u64) -> Result<f64, Stop> {
+        let trial = self.trial(values, batch, self.effort.runs_per_trial)?;
+        let value = trial.result.value;
+        self.trials.push(trial);
+        Ok(value)
+    }
+
+    /// Always on the first seeds, so that a knob with no effect shows exactly none.
+    fn probe(&mut self, values: &[f32]) -> Result<f64, Stop> {
+        match self.trials.iter().find(|trial| trial.values == values) {
+            Some(known) => Ok(known.result.value),
+            None => self.record(values, 0),
+        }
+    }
+
+    /// On seeds of its own, so that the luck of the steps averages out.
+    fn try_afresh(&mut self, values: &[f32]) -> Result<f64, Stop> {
+        self.batches += 1;
+        self.record(values, self.batches - 1)
+    }
+
+    fn mean_of(&self, values: &[f32]) -> f64 {
+        let same = || self.trials.iter().filter(|trial| trial.values == values);
+        same().map(|trial| trial.result.value).sum::<f64>() / same().count() as f64
+    }
+
+    /// The values that lower the measure most, and those that raise it most.
+    fn corners(&mut self, knobs: &[Knob], start: &[f32]) -> Result<[Vec<f32>; 2], Stop> {
+        let at_start = self.probe(start)?;
+        let mut extremes = Vec::new();
+        for (index, knob) in knobs.iter().enumerate() {
+            let (mut least, mut most) = ((at_start, start[index]), (at_start, start[index]));
+            for bound in [knob.bounds.0, knob.bounds.1].map(|bound| knob.round(bound)) {
+                let mut values = start.to_vec();
+                values[index] = bound;
+                let tried = (self.probe(&values)?, bound);
+                least = if tried.0 < least.0 { tried } else { least };
+                most = if tried.0 > most.0 { tried } else { most };
+            }
+            extremes.push((most.0 - least.0, [least.1, most.1]));
+        }
+        let strongest = extremes.iter().map(|(effect, _)| *effect).fold(0.0, f64::max);
+        Ok([0, 1].map(|side| {
+            let ends = extremes.iter().zip(start).map(|((effect, ends), &start)| {
+                if *effect >= LEAST_EFFECT * strongest { ends[side] } else { start }
+            });
+            ends.collect()
+        }))
+    }
+}

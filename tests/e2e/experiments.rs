@@ -1,0 +1,129 @@
+//! The Experiments panel, and heat on the graphs.
+
+use egui::{Key, Modifiers};
+use wiles_runtime::tooling::Utility;
+use wiles_sim::{Outcome, Scenario};
+
+use crate::harness::Driver;
+
+const SCENARIO: &str = "scenarios/gallery.scenario.ron";
+const THIEF: &str = "motives/thief.utility.ron";
+
+/// With no guards, so that runs are short and their outcome is known.
+fn unguarded(files: &[(&str, &str)]) -> Driver {
+    let scenario = include_str!("../../assets/scenarios/gallery.scenario.ron")
+        .replace("\"guards\": 4", "\"guards\": 0");
+    let mut driver = Driver::examples_with(&[&[(SCENARIO, &*scenario)], files].concat());
+    driver.click("Experiments tab");
+    driver
+}
+
+fn run_to_the_end(driver: &mut Driver, button: &str) {
+    driver.click(button);
+    while driver.shows("Cancel") {
+        std::thread::sleep(std::time::Duration::from_millis(50));
+        driver.settle();
+    }
+}
+
+#[test]
+fn an_edit_is_compared_with_the_saved_assets_and_either_run_opens() {
+    let mut driver = unguarded(&[]);
+    let mut thief = driver.project().get::<Utility>(THIEF).unwrap().clone();
+    thief.options.retain(|option| option.name != "Steal");
+    driver.with_cx(|cx| cx.edit("Remove Steal", THIEF, thief));
+    driver.type_into("Seeds to compare", "4");
+    run_to_the_end(&mut driver, "Run comparison");
+    assert!(driver.shows("Escaped fell from 100.0% to 0.0%"));
+    driver.click("Time spent");
+    assert!(driver.shows("Steal\nSaved "));
+
+    driver.click("Export CSV…");
+    driver.click("Export");
+    let csv = std::fs::read_to_string(driver.file("gallery-comparison.csv")).unwrap();
+    let row: Vec<&str> =
+        csv.lines().find(|line| line.starts_with("\"before\",2,")).unwrap().split(',').collect();
+
+    driver.click("Runs");
+    driver.click("Open seed 2, saved");
+    let history = driver.live().history().unwrap();
+    let last = history.sim_at(history.end());
+    assert_eq!(
+        (last.seed(), last.outcome(), last.tick().to_string()),
+        (2, Some(Outcome::Escaped), row[3].to_owned())
+    );
+    assert_eq!(driver.live().sim().unwrap().tick(), 0);
+    assert!(driver.project().is_unsaved(THIEF));
+}
+
+#[test]
+fn a_comparison_can_be_cancelled() {
+    let mut driver = unguarded(&[]);
+    driver.type_into("Seeds to compare", "20000");
+    driver.click("Run comparison");
+    driver.click("Cancel");
+    assert!(!driver.shows("Cancel") && driver.shows("Is the change better?"));
+}
+
+#[test]
+fn coverage_leads_to_an_option_that_was_never_chosen() {
+    let mut driver = unguarded(&[]);
+    driver.ticks(30);
+    driver.click("Coverage");
+    driver.click("Attack");
+    assert_eq!(driver.active_path(), Some(THIEF));
+    assert_eq!(driver.with_cx(|cx| cx.selection(THIEF).to_vec()), ["attack".into()]);
+    let heat = |driver: &mut Driver, option: &str| {
+        driver.with_cx(|cx| {
+            wiles::measure::heat::Shading::of(cx, &"thief".into())?.sentence(&option.into())
+        })
+    };
+    assert!(heat(&mut driver, "attack").unwrap().starts_with("Never ran"));
+    assert!(heat(&mut driver, "find_art").unwrap().starts_with("Ran once"));
+    driver.click("Show heat");
+    assert_eq!(heat(&mut driver, "attack"), None);
+}
+
+#[test]
+fn tuned_values_are_applied_as_one_undoable_edit() {
+    let mut driver = unguarded(&[]);
+    driver.click("Tune");
+    driver.pick("Measure to aim for", "Length");
+    driver.type_into("Target", "110");
+    driver.type_into("Runs in a trial", "2");
+    driver.pick("Add a number to vary", "steal_secs");
+    driver.pick("Add a number to vary", "thief.thief_speed");
+    run_to_the_end(&mut driver, "Find values");
+    assert!(!driver.project().has_unsaved());
+    driver.click("Apply");
+    assert_eq!(
+        driver.project().unsaved().collect::<Vec<_>>(),
+        ["graphs/thief.board.ron", SCENARIO]
+    );
+    assert!(
+        driver.project().get::<Scenario>(SCENARIO).unwrap().params["steal_secs"]
+            .as_number()
+            .unwrap()
+            > 10.0
+    );
+    assert!(driver.shows("The project has these values."));
+    driver.press(Modifiers::COMMAND, Key::Z);
+    assert!(!driver.project().has_unsaved());
+}
+
+#[test]
+fn tests_run_from_the_window_and_a_failure_opens_at_its_tick() {
+    let failing = r#"(version: 1, id: "late", scenario: "gallery", seeds: (7, 8), ticks: 90,
+        expect: [At(tick: 40, agent: "thief", that: Doing("Steal"))])"#;
+    let mut driver = unguarded(&[("tests/late.test.ron", failing)]);
+    driver.click("Tests");
+    run_to_the_end(&mut driver, "Run camera_raises_the_alarm");
+    run_to_the_end(&mut driver, "Run late");
+    assert!(
+        driver.shows("1 passed, 1 failed")
+            && driver.shows("At tick 40, expected `Steal` to be running")
+    );
+    driver.click("Open seed 7");
+    let sim = driver.live().sim().unwrap();
+    assert_eq!((sim.seed(), sim.tick()), (7, 41));
+}
