@@ -1,0 +1,96 @@
+//! The component that makes an entity an agent.
+
+use std::borrow::Cow;
+
+use bevy_ecs::lifecycle::Discard;
+use bevy_ecs::prelude::*;
+use wiles_runtime::{AgentId, Value};
+
+use crate::{Agents, frame};
+
+/// Makes its entity an agent, from the first tick after the project has loaded.
+///
+/// Despawning the entity, or removing or replacing this, aborts what the agent runs. A clone is a new agent.
+#[derive(Component, Debug)]
+pub struct Brain {
+    name: Cow<'static, str>,
+    pub(crate) team: u32,
+    pub(crate) agent: Option<AgentId>,
+    pub(crate) writes: Vec<(Cow<'static, str>, Value)>,
+    pub(crate) mail: Vec<Letter>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Letter {
+    pub event: Cow<'static, str>,
+    pub sender: Option<Entity>,
+    pub payload: Option<Value>,
+}
+
+/// An agent that cannot start, as while its file has errors, must not gather events without end.
+const MOST_LETTERS: usize = 256;
+
+impl Brain {
+    /// `name` is that of an agent file or of a brain, without its suffix.
+    pub fn new(name: impl Into<Cow<'static, str>>) -> Self {
+        Self { name: name.into(), team: 0, agent: None, writes: Vec::new(), mail: Vec::new() }
+    }
+
+    /// Starts in this team instead of team 0.
+    pub fn on_team(self, team: u32) -> Self {
+        Self { team, ..self }
+    }
+
+    /// What it was made from.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The runtime's id for it, once it has started.
+    pub fn agent(&self) -> Option<AgentId> {
+        self.agent
+    }
+
+    /// Moves it to a team before its next tick.
+    pub fn set_team(&mut self, team: u32) {
+        self.team = team;
+    }
+
+    /// Writes a key, named as in expressions, before the next tick. A wrong name or type is one of the
+    /// [problems](Agents::problems).
+    pub fn set(&mut self, key: impl Into<Cow<'static, str>>, value: impl Into<Value>) {
+        let key = key.into();
+        self.writes.retain(|(other, _)| *other != key);
+        self.writes.push((key, value.into()));
+    }
+
+    /// Delivers an event before the next tick. Of more than 256, the oldest are dropped.
+    pub fn send(
+        &mut self,
+        event: impl Into<Cow<'static, str>>,
+        sender: Option<Entity>,
+        payload: Option<Value>,
+    ) {
+        if self.mail.len() == MOST_LETTERS {
+            self.mail.remove(0);
+        }
+        self.mail.push(Letter { event: event.into(), sender, payload });
+    }
+}
+
+impl Clone for Brain {
+    fn clone(&self) -> Self {
+        let (writes, mail) = (self.writes.clone(), self.mail.clone());
+        Self { writes, mail, ..Self::new(self.name.clone()).on_team(self.team) }
+    }
+}
+
+pub(crate) fn on_discard(
+    discard: On<Discard, Brain>,
+    agents: Option<ResMut<Agents>>,
+    mut commands: Commands,
+) {
+    if agents.is_some_and(|mut agents| agents.dismiss(discard.entity)) {
+        commands.queue(frame::despawn_dismissed);
+    }
+}

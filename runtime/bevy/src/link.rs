@@ -1,0 +1,42 @@
+//! The editor's live link.
+
+use bevy_ecs::prelude::*;
+use wiles_link::{Link, Options};
+use wiles_runtime::{Brains, Manifest};
+
+use crate::{Agents, Brain, WorldHost};
+
+#[derive(Resource)]
+pub(crate) struct LiveLink(Link);
+
+impl LiveLink {
+    /// A link that cannot be opened is no reason for the game not to start.
+    pub fn open(manifest: &Manifest, options: Options) -> Self {
+        Self(Link::open(manifest, options).unwrap_or_else(|problems| {
+            log::error!("the live link is off: {problems}");
+            Link::off()
+        }))
+    }
+}
+
+/// Returns false while the editor has the game paused.
+pub(crate) fn update(brains: &mut Brains, host: &mut WorldHost<'_>) -> bool {
+    let Some(mut live) = host.world.get_resource_mut::<LiveLink>() else { return true };
+    let mut link = std::mem::take(&mut live.0);
+    let runs = link.update(brains, host);
+    link.notices().for_each(|notice| log::info!("{notice}"));
+    host.world.resource_mut::<LiveLink>().0 = link;
+    host.world.resource_mut::<Agents>().is_paused = !runs;
+    runs
+}
+
+type NewlyNamed = Or<(Changed<Name>, Changed<Brain>)>;
+
+/// The editor lists an agent by its entity's `Name`.
+pub(crate) fn share_names(mut live: ResMut<LiveLink>, named: Query<(&Brain, &Name), NewlyNamed>) {
+    for (brain, name) in &named {
+        if let Some(agent) = brain.agent() {
+            live.0.name(agent, name);
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! The plugin in real apps, on real files.
+
+#![cfg(test)]
+
+mod actions;
+mod courier;
+mod lifetime;
+mod link;
+mod loading;
+mod rig;
