@@ -30,7 +30,12 @@ pub fn level_of<'a>(
 ) -> Result<(&'a str, &'a Level), Diagnostics> {
     project.all::<Level>().find(|(_, level)| level.id == scenario.level).ok_or_else(|| {
         let known = project.all::<Level>().map(|(_, level)| level.id.as_str());
-        let remedy = suggest(scenario.level.as_str(), known, "Choose one of the project's levels.");
+        let is_unread =
+            |it: &&str| it.ends_with(Level::SUFFIX) && project.get::<Level>(it).is_none();
+        let remedy = match project.paths().find(is_unread) {
+            Some(unread) => format!("It may be that of {unread}, which must be mended first."),
+            None => suggest(scenario.level.as_str(), known, "Choose one of the project's levels."),
+        };
         let message = format!("no level has the id `{}`", scenario.level);
         Diagnostic::error(path, message, remedy).in_field("level").into()
     })

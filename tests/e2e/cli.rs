@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
@@ -42,6 +43,10 @@ impl Terminal {
         terminal
     }
 
+    pub fn at(&self, path: &str) -> PathBuf {
+        self.0.path().join(path)
+    }
+
     pub fn write(&self, path: &str, bytes: impl AsRef<[u8]>) {
         fs::write(self.0.path().join(path), bytes).unwrap();
     }
@@ -62,7 +67,12 @@ impl Terminal {
     }
 
     pub fn run(&self, line: &str) -> Ran {
-        let output = self.command(line).output().unwrap();
+        self.run_with(line, &[])
+    }
+
+    /// With paths at the end of the line, which may have spaces.
+    pub fn run_with(&self, line: &str, paths: &[&Path]) -> Ran {
+        let output = self.command(line).args(paths).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Ran {
             status: output.status.code().unwrap(),

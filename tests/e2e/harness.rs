@@ -63,7 +63,11 @@ impl Driver {
 
     /// Drops the editor without a word, as a crash would, and starts it again.
     pub fn reopen(&mut self) {
-        self.harness = launch(&self.scratch, self.harness.state().preferences());
+        self.reopen_with(self.harness.state().preferences());
+    }
+
+    pub fn reopen_with(&mut self, preferences: Preferences) {
+        self.harness = launch(&self.scratch, preferences);
         self.settle();
     }
 

@@ -89,11 +89,24 @@ fn a_curve_drag_and_a_wait_reach_the_running_agents_and_are_there_after_reopenin
     let mut app = Driver::examples();
     let original = hide_curve(&app);
     let Curve::Keyframes { points } = &original else { panic!("{original:?}") };
+    let lowering = |point: usize| {
+        let (mut documents, mut points) = (app.project().documents().clone(), points.clone());
+        points[point].y = points[0].y;
+        documents.get_mut::<Motive>(HIDE).unwrap().curve = Curve::Keyframes { points };
+        wiles_project::Project::holding(&documents, wiles::examples::setup())
+            .program()
+            .unwrap()
+            .clone()
+    };
+    let lowered: Vec<_> = (0..points.len()).map(lowering).collect();
+    // A moment at which that point decides, and not the commitment or the other motives.
     let point = run_until(&mut app, |sim| {
         let (_, danger) = thief(sim).filter(|_| thief_hides(sim))?;
         let point = points.iter().position(|it| it.y > 0.5 && (it.x - danger).abs() < 0.03)?;
         let would_go_on = || (1..=4).all(|steps| thief_hides(&ahead(sim, steps * SOON)));
-        would_go_on().then_some(point)
+        let mut bolder = sim.clone();
+        bolder.reload_program(lowered[point].clone()).unwrap();
+        (!thief_hides(&ahead(&bolder, SOON)) && would_go_on()).then_some(point)
     });
     app.open(HIDE);
     let from = app.locate(&format!("Curve point {}", point + 1));

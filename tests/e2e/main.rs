@@ -4,16 +4,21 @@
 
 mod cli;
 mod crowd;
+mod endurance;
 mod experiments;
 mod experiments_cli;
 mod facility;
 mod forms;
+mod frozen;
+mod fuzz;
 mod harness;
 mod level;
+mod limits;
 mod live;
 mod live_brains;
 mod machine;
 mod new_guard;
+mod ordinary;
 mod panels;
 mod rewind;
 mod run;

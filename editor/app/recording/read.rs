@@ -33,7 +33,7 @@ impl Recording {
             && begins_recording(&String::from_utf8_lossy(&start))
     }
 
-    pub(super) fn parse(name: &str, text: &str) -> Result<Self, Diagnostics> {
+    pub fn parse(name: &str, text: &str) -> Result<Self, Diagnostics> {
         Body::decode(text).and_then(Self::unpack).map_err(|fault| {
             let (message, remedy) = fault.words();
             Diagnostic::error(name, message, remedy).into()

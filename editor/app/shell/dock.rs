@@ -80,7 +80,7 @@ impl Dock {
 
     /// Puts a pane at the foot of the column that holds the simulation, if there is one.
     fn add_strip(&mut self, pane: Pane) -> Option<()> {
-        const SHARE_OF_OTHERS: f32 = 0.27;
+        const SHARE_OF_OTHERS: f32 = 0.32;
         let tiles = &mut self.tree.tiles;
         let above = tiles.find_pane(&Pane::Tool(Tool::Simulation));
         let ancestors = std::iter::successors(above, |&id| tiles.parent_of(id));

@@ -118,7 +118,11 @@ impl Workspace {
         }
         let changed = self.project.poll();
         if !changed.is_empty() && self.project.conflicts().next().is_none() {
-            self.notices.say(Tone::Info, format!("Changed on disk: {}", changed.join(", ")));
+            let which = match changed.len() {
+                ..=3 => changed.join(", "),
+                count => format!("{count} files"),
+            };
+            self.notices.say(Tone::Info, format!("Changed on disk: {which}"));
         }
         self.reconcile(ui);
         self.live.advance(&self.project, ui.input(|input| input.stable_dt));

@@ -1,10 +1,10 @@
-//! A row of bands for each agent. The selected agent has one for each level of its brain.
+//! A row of bands for each agent. The selected agent has a second, of its innermost steps.
 
 use std::collections::HashMap;
 
 use egui::{Color32, Rangef, Rect, ScrollArea, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2};
 use wiles_runtime::tooling::Id;
-use wiles_sim::history::{History, Lane, MOST_WATCHED};
+use wiles_sim::history::{History, Lane, MOST_WATCHED, Span};
 
 use super::axis::Axis;
 use super::moment;
@@ -13,7 +13,7 @@ use crate::theme::{Theme, WorldColors, font, size};
 use crate::widgets::{elided, labelled};
 use crate::world::status::root_has_caption;
 
-const BAND_HEIGHT: f32 = 17.0;
+const BAND_HEIGHT: f32 = 15.0;
 const GHOST_HEIGHT: f32 = 5.0;
 const SELECTED_LEVELS: usize = 2;
 
@@ -29,6 +29,7 @@ struct Strip<'a> {
     lane: &'a Lane,
     /// How many outer names tell nothing.
     skipped: usize,
+    /// 0 for the outermost name, 1 for the innermost.
     level: usize,
     from: u64,
     end: u64,
@@ -37,19 +38,18 @@ struct Strip<'a> {
 impl<'a> Strip<'a> {
     /// Each stretch with one name, as far as it is on screen.
     fn bands(self, axis: &Axis) -> impl Iterator<Item = (Rangef, &'a str)> {
-        let depth = self.skipped + self.level;
+        let name = move |span: &'a Span| {
+            let steps = span.activity.get(self.skipped..)?;
+            if self.level == 0 { steps.first() } else { steps.get(1..)?.last() }
+        };
         let (first, last) = (axis.tick(axis.screen.min).max(self.from), axis.tick(axis.screen.max));
-        let spans = self.lane.spans();
-        let shown = spans.partition_point(|span| span.start <= first).saturating_sub(1);
-        let mut runs = spans[shown..]
-            .chunk_by(move |a, b| a.activity.get(..=depth) == b.activity.get(..=depth))
-            .map(|run| &run[0])
-            .peekable();
+        let mut spans = self.lane.decisions_from(first).peekable();
         let all = std::iter::from_fn(move || {
-            let span = runs.next().filter(|span| span.start <= last)?;
-            let end = runs.peek().map_or(self.end, |next| next.start);
+            let span = spans.next().filter(|span| span.start <= last)?;
+            while spans.next_if(|next| name(next) == name(span)).is_some() {}
+            let end = spans.peek().map_or(self.end, |next| next.start);
             let xs = Rangef::new(axis.x(span.start.max(self.from)), axis.x(end));
-            Some(span.activity.get(depth).map(|name| (xs.intersection(axis.screen), name.as_str())))
+            Some(name(span).map(|name| (xs.intersection(axis.screen), name.as_str())))
         });
         all.flatten().filter(|(xs, _)| xs.span() > 0.0)
     }

@@ -82,6 +82,7 @@ fn look(theme: &Theme, history: &History, mark: Mark) -> (&'static str, Color32)
         Mark::Event(_) => ("", theme.faint),
         Mark::Entry(index) => match history.entries()[index].change {
             Change::Reload(_) => (icon::ARROWS_CLOCKWISE, theme.accent),
+            Change::Intervention(Intervention::World(Input::Player(_))) => ("", theme.accent),
             Change::Intervention(_) => (icon::HAND_POINTING, theme.aborted),
         },
         Mark::Divergence => (icon::X_CIRCLE, theme.error),
@@ -120,10 +121,8 @@ fn intervened(sim: &Sim, intervention: &Intervention) -> String {
     let name = |agent: &wiles_runtime::AgentId| sim.entity_name((*agent).into());
     match intervention {
         Intervention::World(Input::Place { actor, .. }) => format!("You moved {}", name(actor)),
-        Intervention::World(input) => {
-            if matches!(input, Input::Noise { .. }) { "You made a noise" } else { "An input" }
-                .to_owned()
-        }
+        Intervention::World(Input::Noise { .. }) => "You made a noise".to_owned(),
+        Intervention::World(Input::Player(_)) => "The player's input".to_owned(),
         Intervention::SetKey { agent, key, .. } => format!("You set {}'s `{key}`", name(agent)),
         Intervention::Force { agent, result: Some(result), .. } => {
             format!("You forced {result:?} on a node of {}", name(agent))

@@ -21,8 +21,8 @@ const ZOOM_IN: Command = Command::new("Zoom in on time").icon(icon::MAGNIFYING_G
 const ZOOM_OUT: Command = Command::new("Zoom out on time").icon(icon::MAGNIFYING_GLASS_MINUS);
 
 const NAMES_WIDTH: f32 = 92.0;
-const RULER_HEIGHT: f32 = 18.0;
-const MARKS_HEIGHT: f32 = 16.0;
+const RULER_HEIGHT: f32 = 16.0;
+const MARKS_HEIGHT: f32 = 15.0;
 
 #[derive(Default)]
 pub struct TimelinePanel {
@@ -43,7 +43,7 @@ pub fn nearest_decision(live: &Live, forwards: bool) -> Option<u64> {
     let history = live.history()?;
     let (sim, now) = (history.sim(), history.sim().tick());
     let lane = history.story().lane(&sim.actor(live.agent()?)?.spawn)?;
-    let mut starts = lane.spans().iter().map(|span| span.start);
+    let mut starts = lane.decisions_from(0).map(|span| span.start);
     if forwards { starts.find(|&start| start > now) } else { starts.rfind(|&start| start < now) }
 }
 

@@ -27,6 +27,12 @@ fn leads_outside(path: &str) -> Refusal {
     Refusal::new(path, "a link leads outside the project, and is not followed", remedy)
 }
 
+pub fn vanished(root: &Path) -> Refusal {
+    let message = format!("the project's folder, {}, has gone", root.display());
+    let remedy = "The editor still has every file. Bring the folder back, or use Save project as.";
+    Refusal::new("", message, remedy)
+}
+
 pub fn canonical(folder: &Path) -> Result<PathBuf, Refusal> {
     folder.canonicalize().map_err(|error| failure(&folder.to_string_lossy(), "opened", &error))
 }
@@ -58,6 +64,10 @@ pub struct Listing {
 /// The files of known formats, leaving out build output and projects within this one.
 pub fn list(root: &Path, setup: &Setup) -> Listing {
     let mut listing = Listing::default();
+    if !root.is_dir() {
+        listing.skipped.push(vanished(root).into());
+        return listing;
+    }
     let mut pending = vec![(root.to_owned(), String::new())];
     while let Some((folder, prefix)) = pending.pop() {
         let entries = match fs::read_dir(&folder) {

@@ -47,6 +47,9 @@ impl Project {
         self.end_gesture();
         // The watcher may not have reported the latest outside change yet.
         self.refresh();
+        if !root.is_dir() {
+            return Err(folder::vanished(&root).into());
+        }
         let (kept, deleted): (Vec<_>, Vec<_>) = self
             .unsaved
             .iter()

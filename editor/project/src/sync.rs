@@ -80,7 +80,12 @@ impl Project {
             }
         }
         if !changed.is_empty() {
+            let is_rewritten = |path: &String| self.disk_text(path).is_some();
+            let is_sweeping = changed.iter().any(is_rewritten) && Self::is_at(&root);
             changed.extend(self.forget_moved_files());
+            if is_sweeping {
+                changed.extend(self.forget_unneeded_files());
+            }
             changed.sort();
             changed.dedup();
         }
@@ -117,11 +122,29 @@ impl Project {
         };
         let moved = self.missing().filter(|(_, document)| is_moved(document));
         let moved: Vec<_> = moved.map(|(path, _)| path.clone()).collect();
-        for path in &moved {
+        self.forget(moved)
+    }
+
+    /// Files that go while others change, as in a switch of branches, were meant to go if the rest
+    /// are sound without them. A file that goes alone may be in the middle of a save.
+    fn forget_unneeded_files(&mut self) -> Vec<String> {
+        let gone: Vec<_> = self.missing().map(|(path, _)| path.clone()).collect();
+        if gone.is_empty() {
+            return Vec::new();
+        }
+        let mut rest = self.documents.clone();
+        rest.0.retain(|path, _| gone.binary_search(path).is_err());
+        let rest = Self::holding(&rest, self.setup.clone());
+        let is_sound = !rest.diagnostics().iter().any(Diagnostic::is_error);
+        if is_sound { self.forget(gone) } else { Vec::new() }
+    }
+
+    fn forget(&mut self, paths: Vec<Arc<str>>) -> Vec<String> {
+        for path in &paths {
             self.stored.remove(path);
             self.adopt(path, None);
         }
-        moved.iter().map(|path| path.to_string()).collect()
+        paths.iter().map(|path| path.to_string()).collect()
     }
 
     /// Unedited documents whose files have gone.
@@ -139,7 +162,8 @@ impl Project {
 
     pub(crate) fn disk_problems(&self) -> Vec<Diagnostic> {
         let unreadable = self.paths().flat_map(|path| self.file_problems(path)).cloned();
-        let missing = self.missing().map(|(path, _)| {
+        let has_folder = self.root().is_some_and(std::path::Path::is_dir);
+        let missing = self.missing().filter(|_| has_folder).map(|(path, _)| {
             let message = "the file has gone from the disk, and its last version is still in use";
             Diagnostic::warning(path, message, "Put it back, or delete the asset in the editor.")
         });

@@ -4,6 +4,8 @@
 pub const NODES: usize = 200_000;
 /// Levels of nodes, across subtrees.
 pub const TREE_DEPTH: usize = 256;
+/// The text of one expression.
+pub const EXPRESSION_BYTES: usize = 1 << 20;
 /// Brackets and prefix operators round any part of an expression.
 pub const EXPRESSION_NESTING: usize = 64;
 /// Operators stacked in an expression, counting chains such as `a + b + c` and the arguments it reads.

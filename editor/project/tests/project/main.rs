@@ -2,6 +2,7 @@
 
 #![cfg(test)]
 
+mod bad_days;
 mod files;
 mod fixture;
 mod history;

@@ -13,7 +13,7 @@ use crate::fixture::*;
 const PATIENCE: Duration = Duration::from_secs(30);
 const SUB: &str = "graphs/sub.tree.ron";
 
-fn doing(id: &str, action: &str) -> String {
+pub fn doing(id: &str, action: &str) -> String {
     format!(
         r#"(version: 1, id: "{id}", root: "a", nodes: [(id: "a", kind: Action(name: "{action}"))])"#
     )
@@ -30,14 +30,14 @@ impl Host for LastAction {
 }
 
 /// The editor's loop, without a window.
-struct Session {
-    project: Project,
+pub struct Session {
+    pub project: Project,
     woken: Receiver<()>,
     running: Option<(Brains, AgentId)>,
 }
 
 impl Session {
-    fn open(folder: &Folder) -> Self {
+    pub fn open(folder: &Folder) -> Self {
         let (mut project, (wake, woken)) = (folder.open(), channel());
         project.watch(move || _ = wake.send(())).unwrap();
         project.poll();
@@ -63,7 +63,7 @@ impl Session {
     }
 
     /// Runs a frame at each wake-up until the project is as wanted, and returns what ran in them.
-    fn until(&mut self, is_done: impl Fn(&Project) -> bool) -> Vec<String> {
+    pub fn until(&mut self, is_done: impl Fn(&Project) -> bool) -> Vec<String> {
         let mut ran = Vec::new();
         while ran.is_empty() || !is_done(&self.project) {
             self.woken.recv_timeout(PATIENCE).unwrap();
@@ -74,7 +74,7 @@ impl Session {
         ran
     }
 
-    fn until_loaded(&mut self, path: &str, text: &str) -> String {
+    pub fn until_loaded(&mut self, path: &str, text: &str) -> String {
         let is_loaded = |project: &Project| {
             project.text(path).as_deref() == Some(text) && project.diagnostics().is_empty()
         };

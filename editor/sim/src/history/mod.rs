@@ -39,6 +39,8 @@ pub struct History {
     shown: Cursor,
     first: Arc<dyn Source>,
     entries: Vec<Entry>,
+    /// The run as it was before its latest reload, until it moves on.
+    before_reload: Option<Cursor>,
     /// For each tick, as it was before that tick's entries.
     hashes: Vec<u32>,
     /// At the newest tick.
@@ -55,6 +57,7 @@ impl History {
         Ok(Self {
             first: Arc::clone(&shown.source),
             entries: Vec::new(),
+            before_reload: None,
             hashes: vec![short_hash(&shown.sim)],
             outcome: None,
             checkpoints: Checkpoints::new(&shown),
@@ -114,7 +117,7 @@ impl History {
         self.checkpoints.len()
     }
 
-    /// An estimate of the memory that it holds, without the sources.
+    /// An estimate of the memory that it holds.
     pub fn bytes(&self) -> usize {
         self.checkpoints.bytes() + self.record_bytes()
     }
@@ -133,7 +136,7 @@ impl History {
         let sim = &self.shown.sim;
         if is_new {
             self.hashes.push(short_hash(sim));
-            self.outcome = sim.outcome();
+            (self.outcome, self.before_reload) = (sim.outcome(), None);
             self.story.record(&self.shown, logged(sim).saturating_sub(logged_before));
             self.ghost.iter_mut().for_each(|ghost| ghost.compare(&self.story, sim.tick()));
             self.keep_checkpoint();
@@ -182,9 +185,38 @@ impl History {
 
     /// In the past, this forks the run. On an error nothing has changed.
     pub fn reload(&mut self, version: Version) -> Result<ReloadReport, Diagnostics> {
-        let report = self.shown.reload(version)?;
-        self.record(Change::Reload(Arc::clone(self.source())));
+        let before = self.shown.clone();
+        let report = self.shown.reload(version.clone())?;
+        self.fork();
+        if !self.amend_reload(version) {
+            self.record(Change::Reload(Arc::clone(self.source())));
+            self.before_reload = Some(before);
+        }
         Ok(report)
+    }
+
+    /// Lets `version`, which now runs, stand in for a reload just before it that has left no trace.
+    /// Otherwise a slider dragged in a paused run would leave a version for every frame.
+    fn amend_reload(&mut self, version: Version) -> bool {
+        let (tick, sim) = (self.end(), &self.shown.sim);
+        let is_just_before =
+            |it: &&Cursor| it.sim.tick() == tick && it.applied + 1 == self.entries.len();
+        let Some(mut direct) = self.before_reload.as_ref().filter(is_just_before).cloned() else {
+            return false;
+        };
+        if direct.reload(version).is_err()
+            || (direct.sim.state_hash(), direct.sim.log()) != (sim.state_hash(), sim.log())
+        {
+            return false;
+        }
+        direct.follow(self.shown.followed());
+        self.shown = direct;
+        self.entries.pop();
+        self.entries.push(Entry { tick, change: Change::Reload(Arc::clone(self.source())) });
+        if self.checkpoints.before(tick).applied == self.entries.len() {
+            self.add_checkpoint();
+        }
+        true
     }
 
     /// Makes the tick that is shown the newest, and keeps what came after it as the ghost.
@@ -195,6 +227,7 @@ impl History {
         let (tick, end) = (self.sim().tick(), self.end());
         let (outcome, story) = (self.outcome.take(), self.story.clone());
         self.ghost = Some(Ghost { forked_at: tick, end, outcome, story, difference: None });
+        self.before_reload = None;
         self.entries.retain(|entry| entry.tick <= tick);
         self.hashes.truncate(tick as usize + 1);
         self.checkpoints.truncate(tick);
@@ -209,13 +242,21 @@ impl History {
 
     fn keep_checkpoint(&mut self) {
         if self.checkpoints.is_due(&self.shown) {
-            self.checkpoints.add(&self.shown, self.cap_bytes.saturating_sub(self.record_bytes()));
+            self.add_checkpoint();
         }
+    }
+
+    fn add_checkpoint(&mut self) {
+        self.checkpoints.add(&self.shown, self.cap_bytes.saturating_sub(self.record_bytes()));
     }
 
     /// What cannot be thinned out.
     fn record_bytes(&self) -> usize {
-        self.entries.capacity() * size_of::<Entry>()
+        /// A list of the project's files, and the one that changed.
+        const PER_SOURCE: usize = 20 * 1024;
+        let reloads = self.entries.iter().filter(|it| matches!(it.change, Change::Reload(_)));
+        reloads.count() * PER_SOURCE
+            + self.entries.capacity() * size_of::<Entry>()
             + self.hashes.capacity() * size_of::<u32>()
             + self.story.bytes()
             + self.ghost.as_ref().map_or(0, |ghost| ghost.story.bytes())

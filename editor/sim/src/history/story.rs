@@ -55,8 +55,14 @@ impl Lane {
         }
     }
 
-    pub fn spans(&self) -> &[Span] {
-        &self.spans
+    /// From the one that covers `tick`, without the single idle tick in which a brain starts again.
+    pub fn decisions_from(&self, tick: u64) -> impl DoubleEndedIterator<Item = &Span> {
+        let first = self.spans.partition_point(|span| span.start <= tick).saturating_sub(2);
+        let is_blink = |&at: &usize| {
+            let (span, next) = (&self.spans[at], self.spans.get(at + 1));
+            span.activity.is_empty() && next.is_some_and(|next| next.start == span.start + 1)
+        };
+        (first..self.spans.len()).filter(move |at| !is_blink(at)).map(|at| &self.spans[at])
     }
 
     pub fn activity_at(&self, tick: u64) -> &[String] {

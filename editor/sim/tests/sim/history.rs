@@ -246,3 +246,44 @@ fn in_a_crowd_only_a_few_and_the_followed_agent_have_lanes() {
         "it is watched in the past too"
     );
 }
+
+#[test]
+fn a_drag_in_a_paused_run_is_one_reload_unless_a_step_of_it_left_a_trace() {
+    let (mut history, _) = start(3, Keeping::default());
+    play(&mut history, 100);
+    (0..50).for_each(|step| drop(history.reload(VERSIONS[step % 2].clone()).unwrap()));
+    assert_eq!(history.entries().len(), 1);
+    // Two guards leave, and come back afresh.
+    [2, 0].into_iter().for_each(|index| drop(history.reload(VERSIONS[index].clone()).unwrap()));
+    assert_eq!(history.entries().len(), 2);
+    play(&mut history, 50);
+    assert_eq!(history.sim_at(150).state_hash(), history.sim().state_hash());
+}
+
+#[test]
+fn the_estimate_of_memory_is_near_what_the_allocator_counts() {
+    fn held<T>(make: impl FnOnce() -> T) -> (T, f64) {
+        let mut made = None;
+        let bytes = allocation_counter::measure(|| made = Some(make())).bytes_current;
+        (made.unwrap(), bytes as f64)
+    }
+    let mut gallery = Gallery::shipped().set("thief_win_chance", 1);
+    gallery.thief_options().retain(|option| option.name != "Find exit");
+    let first = version(&gallery);
+    for reloads in [false, true] {
+        let (history, bytes) = held(|| {
+            let keeping = Keeping { watching: true, cap_bytes: 24 << 20 };
+            let mut history = History::start(first.clone(), 1, keeping).unwrap();
+            for _ in 0..20 {
+                play(&mut history, 600);
+                if reloads {
+                    let program = gallery.program();
+                    history.reload(Version { program, ..first.clone() }).unwrap();
+                }
+            }
+            history
+        });
+        let ratio = bytes / history.bytes() as f64;
+        assert!((0.5..1.3).contains(&ratio), "{ratio}");
+    }
+}

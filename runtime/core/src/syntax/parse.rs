@@ -40,6 +40,13 @@ const INFIX: [&[&str]; 6] =
     [&["||"], &["&&"], &["==", "!="], &["<", "<=", ">", ">="], &["+", "-"], &["*", "/", "%"]];
 
 pub fn parse(text: &str) -> Checked<Ast> {
+    if text.len() > limits::EXPRESSION_BYTES {
+        return mistake(
+            &(0..0),
+            "the expression is longer than the limit of 1 MiB",
+            "Split it up.",
+        );
+    }
     let mut parser = Parser { text, tokens: lex(text), next: 0, nesting: 0 };
     let ast = parser.expression()?;
     if parser.next < parser.tokens.len() { parser.unexpected("an operator") } else { Ok(ast) }

@@ -28,6 +28,12 @@ pub fn decode(path: &str, bytes: &[u8]) -> Result<String, Diagnostics> {
     };
     let readable = match decoded.map(tidy) {
         Ok(text) => match text.split_once('\0') {
+            None if text.starts_with("version https://git-lfs.") => {
+                let message = "the file is a Git LFS pointer, and not what it points to";
+                return Err(Diagnostic::error(path, message, "Run `git lfs pull`.")
+                    .at(1, 1)
+                    .into());
+            }
             None => return Ok(text),
             Some((before, _)) => before.to_owned(),
         },

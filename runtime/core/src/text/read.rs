@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 
 use super::explain::explain;
 use super::locate::place_all;
-use super::outline::{Entry, Outline, Term};
+use super::outline::{Entry, Mend, Outline, Term};
 use crate::asset::{Asset, AssetKind, FORMAT_VERSION};
 use crate::diagnostic::{Diagnostic, Diagnostics, Fault};
 
@@ -89,9 +89,11 @@ fn read_outlined<T: DeserializeOwned>(
     let mut found: Vec<Placed> = flaws
         .map(|flaw| (flaw.offset, Diagnostic::error(path, &flaw.message, flaw.remedy)))
         .collect();
-    if outline.flaws.iter().any(|flaw| !flaw.lacks_comma) {
+    if outline.flaws.iter().any(|flaw| flaw.mend != Mend::Comma) {
         let conflicts = conflict_markers(path, text);
-        return Err(place_all(text, if conflicts.is_empty() { found } else { conflicts }));
+        if !conflicts.is_empty() || outline.flaws.iter().any(|flaw| flaw.mend == Mend::None) {
+            return Err(place_all(text, if conflicts.is_empty() { found } else { conflicts }));
+        }
     }
 
     found.extend(repeats_in(path, &outline.root));
@@ -209,8 +211,18 @@ struct Draft<'a> {
 
 impl<'a> Draft<'a> {
     fn new(text: &'a str, outline: &Outline<'_>) -> Self {
-        let patches = outline.flaws.iter().map(|flaw| (flaw.offset..flaw.offset, ",")).collect();
-        Self { text, patches, lost_fields: HashSet::new(), bracketed: HashSet::new() }
+        let (patches, lost_fields, bracketed) = Default::default();
+        let mut draft = Self { text, patches, lost_fields, bracketed };
+        for flaw in &outline.flaws {
+            if let Mend::Skip { entry, parent } = &flaw.mend {
+                draft.patches.push((entry.clone(), ""));
+                draft.lost_fields.insert((*parent, None));
+            } else {
+                draft.patches.push((flaw.offset..flaw.offset, ","));
+            }
+        }
+        draft.settle();
+        draft
     }
 
     fn patched(&self) -> String {

@@ -149,3 +149,35 @@ fn a_repeated_map_key_is_not_silently_dropped() {
     let text = tree(r#"(id: "a", kind: Action(name: "Go", args: {"x": 1, "x": 2}))"#);
     assert_eq!(errors(&text), ["2:51 the key `x` is given twice. Remove one."]);
 }
+
+#[test]
+fn a_syntax_error_hides_no_error_on_another_line() {
+    let text = tree(
+        r#"    (id: "a", kind: Condition(test: alert > 2)),
+    (id: "b", kind: Wait(secs: 1),
+    (id: "c", kind: Sequnce),
+    (id: "d, kind: Invert),
+    (
+        id = "e",
+        kind: Wait(secs: 1),
+    ),
+    (id: “f”, kind: Invert),
+    (id: "g", kind: Invert, disabld: true),"#,
+    );
+    let places = |text: &str| -> Vec<String> {
+        errors(text).iter().map(|error| error.split(':').next().unwrap().to_owned()).collect()
+    };
+    let found = places(&text);
+    assert_eq!(found, ["2", "3", "4", "5", "7", "10", "11"], "{:#?}", errors(&text));
+    assert!(errors(&text)[1].contains("never closed"));
+}
+
+#[test]
+fn a_skipped_line_that_closed_the_file_is_one_error() {
+    let text = "(version: 1, id: \"t\", nodes: [\n  (id: \"a\"; kind: Invert)]\n)";
+    assert!(
+        matches!(&errors(text)[..], [only] if only.contains("found `;`")),
+        "{:?}",
+        errors(text)
+    );
+}

@@ -2,11 +2,18 @@
 //!
 //! It knows brackets, commas and quotes, and leaves the meaning of values to `ron`.
 
+mod recovery;
+
 use std::borrow::Cow;
 use std::ops::Range;
 
+use crate::limits;
+
 /// Far more than any format needs, and little enough for a small stack.
 const DEEPEST: usize = 48;
+/// Room for the largest program that may be compiled, in about half a gigabyte.
+const MOST_VALUES: usize = 2_500_000;
+const MOST_FLAWS: usize = 1000;
 
 #[derive(Debug)]
 pub struct Outline<'a> {
@@ -43,14 +50,26 @@ pub struct Flaw {
     pub offset: usize,
     pub message: String,
     pub remedy: &'static str,
-    /// Only a comma is missing at `offset`, so parsing went on.
-    pub lacks_comma: bool,
+    pub mend: Mend,
+}
+
+/// What parsing took for granted in order to go on after a flaw.
+#[derive(Debug, PartialEq)]
+pub enum Mend {
+    /// A comma at the flaw.
+    Comma,
+    /// That this entry, of the term that starts at `parent`, is not there.
+    Skip { entry: Range<usize>, parent: usize },
+    /// It did not go on.
+    None,
 }
 
 impl<'a> Outline<'a> {
     pub fn parse(text: &'a str) -> Self {
+        let (comments, flaws) = Default::default();
+        let attempts = recovery::attempts_for(text);
         let mut parser =
-            Parser { text, at: 0, comments: Vec::new(), flaws: Vec::new(), stopped: false };
+            Parser { text, at: 0, comments, flaws, stopped: false, values: 0, attempts };
         parser.skip_attributes();
         if parser.rest().is_empty() {
             parser.stop(0, "the file is empty".into(), "Restore its contents, or delete it.");
@@ -61,6 +80,7 @@ impl<'a> Outline<'a> {
             let remedy = "Remove it, or look above for a bracket that closes too early.";
             parser.stop(parser.at, "there is more text after the last bracket".into(), remedy);
         }
+        recovery::drop_consequence(&mut parser.flaws, text);
         Self { root, comments: parser.comments, flaws: parser.flaws }
     }
 }
@@ -119,6 +139,9 @@ struct Parser<'a> {
     comments: Vec<Range<usize>>,
     flaws: Vec<Flaw>,
     stopped: bool,
+    values: usize,
+    /// How many more times it may try to go on after a flaw.
+    attempts: usize,
 }
 
 impl<'a> Parser<'a> {
@@ -142,7 +165,7 @@ impl<'a> Parser<'a> {
 
     fn stop(&mut self, offset: usize, message: String, remedy: &'static str) {
         if !self.stopped {
-            self.flaws.push(Flaw { offset, message, remedy, lacks_comma: false });
+            self.flaws.push(Flaw { offset, message, remedy, mend: Mend::None });
         }
         (self.stopped, self.at) = (true, self.text.len());
     }
@@ -268,9 +291,35 @@ impl<'a> Parser<'a> {
                 self.stop(opened_at, format!("this `{open}` is never closed"), remedy);
                 break;
             }
-            term.entries.push(self.entry(open, depth + 1));
+            self.count_value(term.entries.len());
+            let start = self.at;
+            let entry = self.entry(open, depth + 1);
+            if !self.stopped || !self.skip_entry(start, term.span.start) {
+                term.entries.push(entry);
+            }
         }
+        term.entries.shrink_to_fit();
         term.span.end = self.at;
+    }
+
+    fn count_value(&mut self, siblings: usize) {
+        self.values += 1;
+        if siblings >= limits::NODES {
+            let message = format!("a list has more entries than the limit of {}", limits::NODES);
+            self.attempts = 0;
+            self.stop(self.at, message, "Make it smaller: no program may have more nodes.");
+        } else if self.values > MOST_VALUES {
+            let message = format!("the file has more values than the limit of {MOST_VALUES}");
+            self.attempts = 0;
+            self.stop(self.at, message, "Split it into several files.");
+        } else if self.flaws.len() >= MOST_FLAWS {
+            self.attempts = 0;
+            self.stop(
+                self.at,
+                "the rest of the file was not checked".into(),
+                "Mend the errors above.",
+            );
+        }
     }
 
     fn entry(&mut self, open: char, depth: usize) -> Entry<'a> {
@@ -290,7 +339,7 @@ impl<'a> Parser<'a> {
             Some(next) if next == closer(open) => {}
             Some(next) if self.starts_entry(next, &value) => {
                 let (message, remedy) = ("a comma is missing".into(), "Add `,` here.");
-                self.flaws.push(Flaw { offset: end, message, remedy, lacks_comma: true });
+                self.flaws.push(Flaw { offset: end, message, remedy, mend: Mend::Comma });
             }
             Some(_) if value.is_string() && value.head.contains('\n') => {
                 let message = "this quote is not closed on its line".into();
