@@ -103,7 +103,8 @@ impl Editor for MachineEditor {
             }
             crate::measure::heat::toggle(ui, session.cx);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                tools(ui, &mut session, view)
+                tools(ui, &mut session, view);
+                self.audience.show(ui, session.cx, path);
             });
         });
         commands::run(ui, &mut session, &mut self.diagram, view != View::Table);

@@ -12,6 +12,15 @@ pub(super) struct Dock {
 
 impl Dock {
     pub fn standard() -> Self {
+        Self::arrange(false)
+    }
+
+    /// The standard layout, with the guide where it covers nothing.
+    pub fn first_start() -> Self {
+        Self::arrange(true)
+    }
+
+    fn arrange(with_guide: bool) -> Self {
         let mut tiles = Tiles::default();
         let mut tabs = |panes: &[Pane]| {
             let panes = panes.iter().map(|pane| tiles.insert_pane(pane.clone())).collect();
@@ -20,6 +29,7 @@ impl Dock {
         let editors = tabs(&[Pane::NoAsset]);
         let assets = tabs(&[Tool::Assets, Tool::Search].map(Pane::Tool));
         let simulation = tabs(&[Tool::Simulation, Tool::Experiments].map(Pane::Tool));
+        let guide = with_guide.then(|| tabs(&[Pane::Tool(Tool::Guide)]));
         let scores = tabs(&[Tool::Scores, Tool::Problems].map(Pane::Tool));
         let inspector = tabs(&[Tool::Inspector, Tool::History].map(Pane::Tool));
         let blackboard = tabs(&[Tool::Blackboard, Tool::Team].map(Pane::Tool));
@@ -33,10 +43,12 @@ impl Dock {
             }
             tiles.insert_container(linear)
         };
-        let below = split(LinearDir::Horizontal, &[(simulation, 0.63), (scores, 0.37)]);
-        let middle = split(LinearDir::Vertical, &[(editors, 0.55), (below, 0.45)]);
+        let left = guide
+            .map_or(assets, |guide| split(LinearDir::Vertical, &[(assets, 0.46), (guide, 0.54)]));
+        let below = split(LinearDir::Horizontal, &[(simulation, 0.64), (scores, 0.36)]);
+        let middle = split(LinearDir::Vertical, &[(editors, 0.46), (below, 0.54)]);
         let side = split(LinearDir::Vertical, &[(inspector, 0.55), (blackboard, 0.45)]);
-        let root = split(LinearDir::Horizontal, &[(assets, 0.145), (middle, 0.635), (side, 0.22)]);
+        let root = split(LinearDir::Horizontal, &[(left, 0.145), (middle, 0.635), (side, 0.22)]);
         Self { tree: Tree::new("dock", root, tiles) }
     }
 

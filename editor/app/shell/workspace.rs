@@ -57,9 +57,9 @@ impl Plugs {
 
 impl Workspace {
     pub fn new(project: Project, preferences: &Preferences) -> Self {
-        let mut workspace = Self {
+        Self {
             live: Live::new(preferences.scenario.clone()),
-            dock: preferences.dock.clone().unwrap_or_else(Dock::standard),
+            dock: preferences.dock.clone().unwrap_or_else(Dock::first_start),
             known_paths: BTreeSet::new(),
             project,
             desk: Desk::default(),
@@ -70,11 +70,7 @@ impl Workspace {
             maximized: None,
             known_revision: None,
             recovery_due_secs: None,
-        };
-        if preferences.dock.is_none() {
-            workspace.dock.show_tool(Tool::Guide);
         }
-        workspace
     }
 
     /// Restores what a crash left unsaved, watches the files, starts the simulation and opens a brain.

@@ -32,6 +32,8 @@ impl Audience {
         if let Some((agent, call)) = live.agent().zip(call) {
             let (more, color) = if call.running {
                 ("", theme.running)
+            } else if call.caller.is_none() {
+                ("", theme.subdued)
             } else {
                 (" is elsewhere now", theme.subdued)
             };

@@ -15,6 +15,8 @@ const SWEEP_STEPS: usize = 200;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Input {
     pub name: String,
+    /// The first that reads it.
+    pub motive: Id,
     /// Covers the ranges of all the motives that read it, lowest first.
     pub span: (f32, f32),
     pub value: f32,
@@ -133,10 +135,13 @@ impl<'a> Model<'a> {
                 let name = input_name(motive, used, option);
                 let plain = without_not(&name);
                 let input = match plain {
-                    Some(plain) => {
-                        model.input(plain.to_owned(), (0.0, 1.0), value.map(|value| 1.0 - value))
-                    }
-                    None => model.input(name.clone(), range, value),
+                    Some(plain) => model.input(
+                        plain.to_owned(),
+                        used,
+                        (0.0, 1.0),
+                        value.map(|value| 1.0 - value),
+                    ),
+                    None => model.input(name.clone(), used, range, value),
                 };
                 terms.push(Term { input, negated: plain.is_some(), curve, range, weight });
             }
@@ -147,13 +152,20 @@ impl<'a> Model<'a> {
         model
     }
 
-    fn input(&mut self, name: String, range: (f32, f32), live: Option<f32>) -> usize {
+    fn input(
+        &mut self,
+        name: String,
+        used: &MotiveUse,
+        range: (f32, f32),
+        live: Option<f32>,
+    ) -> usize {
         let span = (range.0.min(range.1), range.0.max(range.1));
         let unspaced = |name: &str| name.replace(' ', "");
         let Some(index) =
             self.inputs.iter().position(|input| unspaced(&input.name) == unspaced(&name))
         else {
-            self.inputs.push(Input { name, span, value: live.unwrap_or(range.0) });
+            let motive = used.motive.clone();
+            self.inputs.push(Input { name, motive, span, value: live.unwrap_or(range.0) });
             return self.inputs.len() - 1;
         };
         let input = &mut self.inputs[index];

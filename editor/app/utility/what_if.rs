@@ -58,7 +58,7 @@ impl WhatIf {
         sliders
             .resizable(false)
             .frame(Frame::NONE)
-            .show(ui, |ui| scrolled(ui, |ui| self.sliders(ui, &model, swept)));
+            .show(ui, |ui| scrolled(ui, |ui| self.sliders(ui, cx, &model, swept)));
         CentralPanel::no_frame().show(ui, |ui| {
             padded(ui, |ui| {
                 ui.set_max_height(ui.available_height().min(ui.available_width()));
@@ -68,7 +68,7 @@ impl WhatIf {
         });
     }
 
-    fn sliders(&mut self, ui: &mut Ui, model: &Model, swept: usize) {
+    fn sliders(&mut self, ui: &mut Ui, cx: &Cx, model: &Model, swept: usize) {
         section_header_with(ui, "Inputs", |ui| {
             let release = ui.add_enabled_ui(!self.held.is_empty(), |ui| {
                 icon_button(ui, icon::ARROW_COUNTER_CLOCKWISE, "Release every input")
@@ -85,9 +85,12 @@ impl WhatIf {
             let (rest, pin) = rest.split_left_right_at_x(row.right() - size::ROW - 4.0);
             let (rail, exact) = rest.split_left_right_at_x(rest.right() - 56.0);
             let glyph = if index == swept { icon::RADIO_BUTTON } else { icon::CIRCLE };
-            let label = ListRow::new(&input.name).icon(glyph).selected(index == swept);
+            let fits = sheet::text_width(ui, &input.name, font::body()) + 42.0 < name.width();
+            let title =
+                if fits { &input.name } else { live::motive_name(cx.project, &input.motive) };
+            let label = ListRow::new(title).icon(glyph).selected(index == swept);
             if sheet::cell(ui, (index, "name"), name, |ui| label.show(ui))
-                .on_hover_text("Sweep this input")
+                .on_hover_text(format!("Sweep {}", input.name))
                 .clicked()
             {
                 self.swept = Some(input.name.clone());

@@ -37,8 +37,10 @@ const FOLLOW: Command = Command::new("Follow the agent").icon(icon::CROSSHAIR).k
 const NOISE: Command = Command::new("Make noises").icon(icon::SPEAKER_HIGH).key(Key::N);
 const EDIT_LEVEL: Command = Command::new("Edit the level").icon(icon::MAP_TRIFOLD);
 
-/// Left to itself, the event log shows in a panel that is at least this wide.
+/// Left to itself, the event log shows in a panel that is at least this wide,
 const WIDE_ENOUGH_FOR_LOG: f32 = 700.0;
+/// and at least this many times as wide as it is high, so that the level loses nothing to it.
+const ASPECT_FOR_LOG: f32 = 1.75;
 
 #[derive(Default)]
 pub struct SimulationPanel {
@@ -59,7 +61,8 @@ pub struct SimulationPanel {
 impl Panel for SimulationPanel {
     fn ui(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let is_playing = cx.live.sim().is_some_and(|sim| self.play.shows_players_view(sim));
-        let has_room = ui.available_width() >= WIDE_ENOUGH_FOR_LOG;
+        let width_for_log = WIDE_ENOUGH_FOR_LOG.max(ASPECT_FOR_LOG * ui.available_height());
+        let has_room = ui.available_width() >= width_for_log;
         let shows_log = self.shows_log.unwrap_or(has_room && !is_playing);
         ui.spacing_mut().item_spacing.y = 0.0;
         toolbar(ui, |ui| self.transport(ui, cx, shows_log));
