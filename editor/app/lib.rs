@@ -3,6 +3,7 @@
 pub mod cli;
 pub mod examples;
 pub mod experiments;
+pub mod explain;
 mod facility;
 pub mod forms;
 mod level;

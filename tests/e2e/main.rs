@@ -2,11 +2,13 @@
 
 #![cfg(test)]
 
+mod breakpoints;
 mod cli;
 mod crowd;
 mod endurance;
 mod experiments;
 mod experiments_cli;
+mod explain;
 mod facility;
 mod forms;
 mod frozen;

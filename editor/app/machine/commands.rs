@@ -6,6 +6,7 @@ use wiles_runtime::tooling::{Fsm, Group, Id, Note, Row, State};
 
 use super::diagram::{self, Diagram};
 use super::{Session, edits, excerpt};
+use crate::explain::commands::{BREAKPOINT, EXPLAIN};
 use crate::sheet;
 use crate::sheet::clipboard::{self, COPY, CUT, PASTE};
 use crate::shell::Command;
@@ -54,9 +55,21 @@ pub const ALL: &[Command] = &[
     ARRANGE,
     FIT,
 ];
-pub const FOR_A_STATE: &[Command] =
-    &[ENTER, RENAME, MAKE_INITIAL, ADD_ANY_ROW, CUT, COPY, DUPLICATE, GROUP, COLLAPSE, DELETE];
-pub const FOR_A_ROW: &[Command] = &[DUPLICATE, TOGGLE, DELETE];
+pub const FOR_A_STATE: &[Command] = &[
+    ENTER,
+    RENAME,
+    MAKE_INITIAL,
+    ADD_ANY_ROW,
+    CUT,
+    COPY,
+    DUPLICATE,
+    GROUP,
+    COLLAPSE,
+    EXPLAIN,
+    BREAKPOINT,
+    DELETE,
+];
+pub const FOR_A_ROW: &[Command] = &[DUPLICATE, TOGGLE, EXPLAIN, BREAKPOINT, DELETE];
 
 /// Selects `item` when it is clicked, and offers `commands` on a right click.
 pub fn attach(response: &egui::Response, session: &mut Session, item: &Id, commands: &[Command]) {

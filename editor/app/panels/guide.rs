@@ -17,7 +17,7 @@ impl Panel for Guide {
                 live_steps(ui, cx);
             }
             let hint = "In an empty tree, press Space to add a node.";
-            if step(ui, icon::FILE_PLUS, "Make a brain of your own", hint) {
+            if step(ui, icon::FILE_PLUS, "Make a new brain", hint) {
                 cx.choose(&commands::NEW_ASSET);
             }
             let keys = commands::PALETTE.shortcut_text(ui);
@@ -57,14 +57,19 @@ fn live_steps(ui: &mut Ui, cx: &mut Cx) {
     }
 
     if let Some((path, _)) = project.all::<Fsm>().next()
-        && step(
-            ui,
-            icon::FLOW_ARROW,
-            "Watch a state machine",
-            "The current state is lit in its table.",
-        )
+        && step(ui, icon::FLOW_ARROW, "Watch a machine", "The current state is lit in its table.")
     {
         cx.open(path);
+    }
+
+    let hint = "Click any node: Explain says why it ran, or why not. F9 pauses there.";
+    if step(ui, icon::QUESTION, "Ask why", hint) {
+        cx.request(Request::Show(Tool::Explain));
+    }
+
+    let hint = "Drag along the timeline. Every panel shows that moment.";
+    if step(ui, icon::FILM_STRIP, "Go back in time", hint) {
+        cx.request(Request::Show(Tool::Timeline));
     }
 
     let hint = "Change a value on the selected agent's blackboard.";

@@ -37,11 +37,14 @@ fn latest_brain(project: &Project) -> Option<Id> {
     latest.map(|(_, asset)| asset.id().clone())
 }
 
-/// The latest level, with the cast of the first scenario at spawn points of the seed's choosing.
+/// The latest level, with the cast of the project's first scenario at spawn points of the seed's choosing.
 fn scenario(project: &Project) -> Scenario {
     let latest = project.all::<Level>().max_by_key(|(path, _)| project.revision_of(path));
     let points = latest.map_or(&[][..], |(_, level)| &level.spawns);
-    let cast = project.all::<Scenario>().take(1).flat_map(|(_, scenario)| &scenario.spawns);
+    let named = project.settings().map(|settings| settings.scenario.as_str());
+    let is_named = |path: &str| Some(wiles_runtime::tooling::asset_name(path)) == named;
+    let first = project.all::<Scenario>().min_by_key(|(path, _)| !is_named(path));
+    let cast = first.into_iter().flat_map(|(_, scenario)| &scenario.spawns);
     let mut spawns: Vec<Spawn> = Vec::new();
     for spawn in cast {
         let room = points.iter().filter(|point| point.role == spawn.role).count();

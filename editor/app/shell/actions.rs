@@ -11,13 +11,17 @@ use super::palette::Palette;
 use super::{
     App, Command, Control, Dialog, FileKind, Live, Pane, Request, SearchRequest, Tool, symbol_of,
 };
+use crate::explain::commands as explain;
 use crate::widgets::{Picker, Tone, counted};
 
 impl App {
     pub(super) fn run_commands(&mut self, ctx: &Context) {
         let has_keys = self.workspace.dialog.is_none() && !Picker::any_open(ctx);
         for command in commands::all().chain([&REDO_ALIAS]) {
-            let enabled = self.is_available(command);
+            let enabled = match explain::ALL.contains(command) {
+                true => explain::is_available(&self.cx(ctx), command),
+                false => self.is_available(command),
+            };
             // In a text field these keys work on the text.
             let for_the_field = match *command {
                 UNDO | REDO | REDO_ALIAS => self.workspace.gestures.is_drafting(),
@@ -101,6 +105,7 @@ impl App {
                 let request = self.live().agent().map(Request::OpenBrain);
                 self.workspace.desk.requests.extend(request);
             }
+            _ if explain::ALL.contains(command) => explain::run(&mut self.cx(ctx), command),
             _ => match (control_for(command, self.live()), self.active_path()) {
                 (Some(control), _) => self.request(Request::Control(control)),
                 (None, Some(path)) => self.run_on_asset(ctx, command, path.to_owned()),

@@ -12,8 +12,8 @@ use crate::recording::Recording;
 use crate::theme;
 
 const APP_ID: &str = "wiles";
-/// A shorter window starts without the timeline.
-const ROOMY_HEIGHT: f32 = 900.0;
+/// A shorter window starts without the timeline, which would leave the simulation too small.
+const ROOMY_HEIGHT: f32 = 1200.0;
 const PREFERENCES_KEY: &str = "preferences";
 
 /// Opens the editor, and returns when it is closed.
@@ -113,7 +113,9 @@ impl App {
 
     /// What the next start would be given.
     pub fn preferences(&self) -> Preferences {
+        let breakpoints = crate::explain::breakpoints::all(self.live()).to_vec();
         Preferences {
+            breakpoints: self.project().root().map(|folder| (folder.to_owned(), breakpoints)),
             dock: Some(self.workspace.dock.clone()),
             scenario: self.live().scenario().map(str::to_owned),
             ..self.preferences.clone()

@@ -91,7 +91,7 @@ pub(super) type Menu = (&'static str, &'static [&'static [Command]]);
 pub(super) const ASSET_MENU: &str = "Asset";
 pub(super) const VIEW_MENU: &str = "View";
 
-pub(super) const MENUS: [Menu; 6] = [
+pub(super) const MENUS: [Menu; 7] = [
     (
         "File",
         &[
@@ -121,6 +121,7 @@ pub(super) const MENUS: [Menu; 6] = [
             &[CHOOSE_SCENARIO, NEXT_AGENT, OPEN_BRAIN],
         ],
     ),
+    ("Debug", &[crate::explain::commands::ALL]),
     ("Help", &[&[SHORTCUTS]]),
 ];
 

@@ -41,6 +41,7 @@ pub(crate) enum Request {
     Intervene(Intervention),
     OpenBrain(AgentId),
     Visit(Visit),
+    Breakpoints(Vec<crate::explain::breakpoints::Breakpoint>),
 }
 
 /// What the Search panel is to do when it is next drawn.

@@ -38,19 +38,23 @@ pub enum Tool {
     History,
     Guide,
     Timeline,
+    Explain,
+    Breakpoints,
 }
 
 impl Tool {
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 15] = [
         Self::Assets,
         Self::Inspector,
         Self::Simulation,
         Self::Timeline,
         Self::Experiments,
         Self::Scores,
+        Self::Explain,
         Self::Blackboard,
         Self::Team,
         Self::Generator,
+        Self::Breakpoints,
         Self::Problems,
         Self::Search,
         Self::History,
@@ -79,6 +83,8 @@ impl Tool {
             Self::Search => ("Search", icon::MAGNIFYING_GLASS),
             Self::History => ("History", icon::CLOCK_COUNTER_CLOCKWISE),
             Self::Timeline => ("Timeline", icon::FILM_STRIP),
+            Self::Explain => ("Explain", icon::QUESTION),
+            Self::Breakpoints => ("Breakpoints", icon::RECORD),
             Self::Guide => ("Try this", icon::LIGHTBULB),
         }
     }
@@ -91,9 +97,9 @@ impl Tool {
             Self::Inspector | Self::Guide => Self::Blackboard,
             Self::Simulation | Self::Timeline | Self::Problems => Self::Scores,
             Self::Experiments => Self::Simulation,
-            Self::Scores => Self::Problems,
-            Self::Team => Self::Blackboard,
             Self::Generator => Self::Simulation,
+            Self::Explain | Self::Team => Self::Blackboard,
+            Self::Scores | Self::Breakpoints => Self::Problems,
         }
     }
 }

@@ -19,7 +19,9 @@ pub(super) fn project_for<'a>(
     live.past_project().filter(|then| match pane {
         Pane::Asset(path) => then.contains(path),
         Pane::Tool(Tool::Inspector) => active.is_some_and(|path| then.contains(path)),
-        Pane::Tool(tool) => matches!(tool, Tool::Simulation | Tool::Scores | Tool::Blackboard),
+        Pane::Tool(tool) => {
+            matches!(tool, Tool::Simulation | Tool::Scores | Tool::Blackboard | Tool::Explain)
+        }
         Pane::NoAsset => false,
     })
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::dock::Dock;
+use crate::explain::breakpoints::Breakpoint;
 
 const MOST_RECENT_PROJECTS: usize = 10;
 
@@ -16,6 +17,8 @@ pub struct Preferences {
     /// `None` until the editor has been used.
     pub(super) dock: Option<Dock>,
     pub(super) scenario: Option<String>,
+    /// Those of the last project, with its folder.
+    pub(super) breakpoints: Option<(PathBuf, Vec<Breakpoint>)>,
     /// Newest first.
     pub(super) recent_projects: Vec<PathBuf>,
 }

@@ -31,6 +31,8 @@ pub(super) fn panel(tool: Tool) -> Option<Box<dyn Panel>> {
         Tool::Team => Box::new(crate::facility::TeamPanel),
         Tool::Generator => Box::new(crate::facility::GeneratorPanel::default()),
         Tool::History => Box::new(panels::History),
+        Tool::Explain => Box::new(crate::explain::ExplainPanel::default()),
+        Tool::Breakpoints => Box::new(crate::explain::breakpoints::BreakpointsPanel::default()),
         Tool::Guide => Box::new(panels::Guide),
         Tool::Scores => Box::new(crate::utility::ScoresPanel::default()),
         Tool::Simulation => Box::new(crate::world::SimulationPanel::default()),
@@ -41,5 +43,8 @@ pub(super) fn panel(tool: Tool) -> Option<Box<dyn Panel>> {
 }
 
 pub(super) fn observers() -> Vec<Box<dyn Observer>> {
-    vec![Box::new(crate::utility::Recorder::default())]
+    vec![
+        Box::new(crate::utility::Recorder::default()),
+        Box::new(crate::explain::breakpoints::Sentry::default()),
+    ]
 }

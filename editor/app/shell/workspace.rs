@@ -57,8 +57,14 @@ impl Plugs {
 
 impl Workspace {
     pub fn new(project: Project, preferences: &Preferences) -> Self {
+        let mut live = Live::new(preferences.scenario.clone());
+        let kept = preferences.breakpoints.clone();
+        if let Some((_, all)) = kept.filter(|(folder, _)| Some(folder.as_path()) == project.root())
+        {
+            live.set_breakpoints(all);
+        }
         Self {
-            live: Live::new(preferences.scenario.clone()),
+            live,
             dock: preferences.dock.clone().unwrap_or_else(Dock::first_start),
             known_paths: BTreeSet::new(),
             project,
@@ -134,6 +140,9 @@ impl Workspace {
     }
 
     pub fn end_frame(&mut self, ctx: &Context) {
+        if let Some(hit) = self.live.take_hit() {
+            crate::explain::breakpoints::announce(&mut self.cx(ctx, Pane::NoAsset), &hit);
+        }
         for request in std::mem::take(&mut self.desk.requests) {
             self.carry_out(request);
             ctx.request_repaint();
@@ -192,6 +201,7 @@ impl Workspace {
                     problems.iter().for_each(|problem| self.notices.fail(problem));
                 }
             }
+            Request::Breakpoints(all) => self.live.set_breakpoints(all),
             Request::OpenBrain(agent) => self.open_brain(agent),
         }
     }

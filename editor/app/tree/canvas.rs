@@ -75,6 +75,11 @@ impl TreeEditor {
                 .and_then(|at| self.wire_at(doc, at)),
         };
         picture.paint();
+        crate::explain::paint_marks(ui, doc.cx, &doc.tree.id, |id| {
+            let node = doc.diagram.outline.find(id).filter(|&node| !doc.diagram.is_hidden(node))?;
+            Some(picture.card_on_screen(node).left_center())
+                .filter(|&at| self.camera.screen.contains(at))
+        });
         if let Some(pointer) = pointer {
             self.gesture.paint(&picture, pointer);
         }

@@ -3,7 +3,7 @@
 use egui::{
     Align2, Color32, FontId, Pos2, Rect, RichText, Stroke, StrokeKind, Ui, Vec2, pos2, vec2,
 };
-use wiles_runtime::tooling::{ItemStatus, ItemView};
+use wiles_runtime::tooling::{ItemStatus, ItemView, Part};
 
 use super::doc::Doc;
 use super::picture::Picture;
@@ -199,6 +199,8 @@ pub(super) fn tooltip(ui: &mut Ui, doc: &Doc, statuses: &Statuses, index: usize)
     if let Some(sentence) = Shading::of(doc.cx, &doc.tree.id).and_then(|it| it.sentence(&node.id)) {
         ui.label(format!("{} {sentence}", icon::FIRE));
     }
+    let part = Part { asset: doc.tree.id.clone(), item: node.id.clone() };
+    crate::explain::headline(ui, doc.cx, &part);
     if doc.diagram.facts[index].out_of_order {
         ui.colored_label(theme.warning, "It runs after a sibling that is drawn to its right.");
     }

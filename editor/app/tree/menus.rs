@@ -8,8 +8,9 @@ use super::TreeEditor;
 use super::commands::*;
 use super::doc::Doc;
 use super::palette::Purpose;
+use crate::explain::commands::{BREAKPOINT, EXPLAIN, FORCE_FAILURE, FORCE_SUCCESS};
 use crate::shell::{Command, menu_row};
-use crate::theme::icon;
+use crate::theme::{icon, size};
 use crate::widgets::{icon_toggle, labelled, toolbar};
 
 pub(super) enum Menu {
@@ -67,7 +68,9 @@ impl TreeEditor {
             ui.spacing_mut().item_spacing.y = 0.0;
             match &menu {
                 Menu::Selection => {
-                    selection_menu(ui, doc);
+                    let height = ui.content_rect().height() - 2.0 * size::PAD;
+                    let area = egui::ScrollArea::vertical().max_height(height);
+                    area.min_scrolled_height(height).show(ui, |ui| selection_menu(ui, doc));
                     None
                 }
                 Menu::Wire(child) => wire_menu(ui, doc, child),
@@ -82,11 +85,12 @@ impl TreeEditor {
 
 /// Only what applies, since all of it would not fit a small window.
 pub(super) fn selection_menu(ui: &mut Ui, doc: &mut Doc) {
-    const SECTIONS: [&[Command]; 5] = [
+    const SECTIONS: [&[Command]; 6] = [
         &[ENTER, ADD, WRAP, CHANGE_KIND, DISABLE],
         &[EARLIER, LATER, ORDER, DISCONNECT, MAKE_ROOT],
         &[EXTRACT, INLINE, COLLAPSE, GROUP, TIDY],
         &[CUT, COPY, PASTE, DUPLICATE],
+        &[EXPLAIN, BREAKPOINT, FORCE_SUCCESS, FORCE_FAILURE],
         &[DISSOLVE, DELETE],
     ];
     if doc.selection.nodes.is_empty() {

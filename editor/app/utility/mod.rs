@@ -16,7 +16,11 @@ mod set;
 mod timeline;
 mod what_if;
 
+pub(crate) use explain::{option_name, option_of, verdict};
+pub(crate) use history::leader_of;
 pub use live::Recorder;
+pub(crate) use live::motive_name;
 pub use motive::MotiveEditor;
+pub(crate) use plot::plot;
 pub use scores::ScoresPanel;
 pub use set::SetEditor;

@@ -43,6 +43,15 @@ impl Items<'_, '_, '_> {
         }
         (0..scene.cards.len()).for_each(|state| self.card(state));
         self.labels();
+        for (own, rect) in scene.items(self.session.fsm) {
+            let place = |id: &Id| (id == own).then(|| self.brush.to_screen * rect.left_top());
+            crate::explain::paint_marks(
+                self.brush.ui,
+                self.session.cx,
+                &self.session.fsm.id,
+                place,
+            );
+        }
         (0..scene.cards.len()).for_each(|state| self.port(state));
         self.arrowheads();
     }

@@ -52,9 +52,11 @@ impl Diagram {
             let room = Rect::from_center_size(*at, 2.0 * CARD + vec2(180.0, 160.0));
             !corners.iter().any(|&corner| room.contains(corner))
         };
+        // In the view's own proportions, so that the diagram grows where there is room to show it.
+        let step = 20.0 * self.camera.screen.size().max(Vec2::splat(1.0)).normalized();
         let ring = |n: i32| {
             [Vec2::RIGHT, Vec2::DOWN, Vec2::LEFT, Vec2::UP]
-                .map(|way| middle + way * 20.0 * n as f32)
+                .map(|way| middle + way * step * n as f32)
         };
         self.menu_at.take().or_else(|| (0..500).flat_map(ring).find(is_free)).unwrap_or(middle)
     }

@@ -132,8 +132,10 @@ fn name_cell(ui: &mut Ui, cx: &mut Cx, key: &KeyView, local_to: Option<&str>) {
     let marks: String =
         marks.iter().filter(|mark| mark.0).map(|mark| format!(" {}", mark.1)).collect();
     let label = Label::new(RichText::new(format!("{bare}{marks}")).weak()).truncate();
-    let response = ui.add(label.show_tooltip_when_elided(false).sense(Sense::click()));
-    let response = crate::widgets::labelled(response, &format!("Key {}", key.name));
+    let response =
+        ui.add(label.show_tooltip_when_elided(false).selectable(false).sense(Sense::click()));
+    let name = format!("Key {}", key.name);
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, &name));
 
     let (owner, declared) = declaration(cx.project, key, bare, local_to);
     let response = response.on_hover_ui(|ui| {
@@ -144,7 +146,9 @@ fn name_cell(ui: &mut Ui, cx: &mut Cx, key: &KeyView, local_to: Option<&str>) {
         for line in [description, derived, locked].into_iter().flatten() {
             ui.label(line);
         }
+        ui.weak(format!("{} Click for its history.", crate::explain::last_write(cx, key)));
     });
+    crate::explain::history_popup(&response, cx, key);
     response.context_menu(|ui| {
         if menu_row(ui, icon::LINK, "Find usages", "").clicked() {
             cx.find_usages(Symbol::Variable { owner: owner.to_owned(), name: key.name.clone() });

@@ -1,5 +1,6 @@
 //! The simulation that runs beside the editors, and follows every edit.
 
+mod grounds;
 mod past;
 mod reload;
 mod visit;
@@ -329,6 +330,7 @@ impl Live {
     }
 
     fn refresh(&mut self) {
+        self.ready_breakpoints();
         self.history.iter_mut().for_each(|history| history.follow(self.agent));
         let brains = self.history.as_ref().map(|history| history.sim().brains());
         self.view = brains.zip(self.agent).and_then(|(brains, agent)| brains.inspect(agent));

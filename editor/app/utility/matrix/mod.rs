@@ -134,6 +134,10 @@ impl Matrix {
                 if reorder.grip(&names, row(index), &option.name).clicked() {
                     table.select(option);
                 }
+                let mark = label.left_center() + vec2(8.0, 0.0);
+                crate::explain::paint_marks(&names, table.cx, &set.id, |id| {
+                    (*id == option.id).then_some(mark)
+                });
                 for (place, column) in self.columns.clone().iter().enumerate() {
                     let rect = Rect::from_x_y_ranges(span(place), row(index).y_range());
                     if cells.is_rect_visible(rect) {

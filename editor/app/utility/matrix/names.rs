@@ -4,6 +4,7 @@ use egui::{Align2, Rect, Sense, Ui, pos2, vec2};
 use wiles_runtime::tooling::Utility;
 
 use super::{Matrix, Table, glyph};
+use crate::explain::commands::{BREAKPOINT, EXPLAIN};
 use crate::measure::heat::Shading;
 use crate::sheet::clipboard::{COPY, CUT, PASTE};
 use crate::sheet::{self, Reorder, text_width};
@@ -35,8 +36,17 @@ impl Matrix {
             self.rename(&option.id);
         }
         response.context_menu(|ui| {
-            for command in [set::RENAME, CUT, COPY, PASTE, set::DUPLICATE, set::TOGGLE, set::DELETE]
-            {
+            for command in [
+                set::RENAME,
+                CUT,
+                COPY,
+                PASTE,
+                set::DUPLICATE,
+                set::TOGGLE,
+                EXPLAIN,
+                BREAKPOINT,
+                set::DELETE,
+            ] {
                 table.cx.command_item(ui, &command);
             }
         });

@@ -1,0 +1,133 @@
+//! How something last ended, traced down to the node that decided it.
+
+use wiles_runtime::tooling::{ItemStatus, Node, NodeKind};
+
+use super::{DEEPEST, Inquiry, Reason, Spot};
+use crate::explain::words::{self, code, moment};
+
+/// What ended within this time of now ended in the latest tick.
+const JUST_NOW_SECS: f64 = 1.5 / wiles_sim::TICKS_PER_SEC as f64;
+
+impl<'a> Inquiry<'a> {
+    /// "Failed at 3.2 s: …". `None` while it runs, and before it has.
+    pub(super) fn last_outcome(&self, spot: Spot<'a>) -> Option<Reason> {
+        let seen = self.seen(spot);
+        let (word, cause) = match seen.status {
+            ItemStatus::Idle | ItemStatus::Running => return None,
+            ItemStatus::Success => ("Succeeded", Some(self.result(spot))),
+            ItemStatus::Failure => {
+                ("Failed", Some(self.result(spot).led_by(self.exhaustion(spot))))
+            }
+            ItemStatus::Aborted => ("Aborted", self.interruption(spot)),
+        };
+        // A condition is checked in every tick, and its time would never stand still.
+        let is_recurring = |secs: &f64| {
+            self.view.now_secs - secs < JUST_NOW_SECS && seen.started_secs == seen.ended_secs
+        };
+        let ended_secs = seen.ended_secs.filter(|secs| !is_recurring(secs));
+        let when = ended_secs.map_or("just now".to_owned(), |secs| format!("at {}", moment(secs)));
+        let lead = format!("{word} {when}{}", if cause.is_some() { ": " } else { "" });
+        Some(cause.unwrap_or_default().led_by(lead).at(ended_secs).sentence(seen.status))
+    }
+
+    /// What leads the reason for a failure, where that is only the last of several.
+    fn exhaustion(&self, spot: Spot<'a>) -> &'static str {
+        use NodeKind::{ReactiveSelector, Retry, Selector};
+        match self.node(spot).filter(|_| !self.is_forced(spot)).map(|node| &node.kind) {
+            Some(Selector { .. } | ReactiveSelector { .. }) => {
+                "every choice failed, the last because "
+            }
+            Some(Retry { .. }) => "every attempt failed, the last because ",
+            _ => "",
+        }
+    }
+
+    /// Why `spot` last succeeded or failed.
+    pub(super) fn result(&self, spot: Spot<'a>) -> Reason {
+        let chain = std::iter::successors(Some(spot), |&spot| self.decider(spot));
+        let chain: Vec<_> = chain.take(DEEPEST).collect();
+        let (status, last) = (self.seen(spot).status, chain[chain.len() - 1]);
+        let cause = self.leaf_result(last);
+        // An Invert, say.
+        let turner = chain.iter().rfind(|&&it| self.seen(it).status == status);
+        match turner.filter(|&&turner| turner != last) {
+            Some(&turner) => {
+                let noun = if status == ItemStatus::Success { "success" } else { "failure" };
+                cause.followed_by(format!(", and {} made that a {noun}", self.name(turner)))
+            }
+            None => cause,
+        }
+    }
+
+    fn leaf_result(&self, spot: Spot<'a>) -> Reason {
+        let succeeded = self.seen(spot).status == ItemStatus::Success;
+        let verb = if succeeded { "succeeded" } else { "failed" };
+        let own = match self.node(spot) {
+            _ if self.is_forced(spot) => Some(self.claim(spot, format!("was forced, and {verb}"))),
+            Some(node) => self.own_result(spot, node, succeeded),
+            None => Some(Reason::new(format!("the behaviour of {} {verb}", self.name(spot)))),
+        };
+        own.unwrap_or_else(|| self.claim(spot, verb))
+    }
+
+    fn is_forced(&self, spot: Spot) -> bool {
+        self.grounds(spot).forced.is_some()
+    }
+
+    /// The child, or the root of the called tree, whose result became that of `spot`.
+    fn decider(&self, spot: Spot<'a>) -> Option<Spot<'a>> {
+        use NodeKind::*;
+        let seen = self.seen(spot);
+        let succeeded = seen.status == ItemStatus::Success;
+        let needs_all = match self.node(spot).map(|node| &node.kind) {
+            Some(Sequence { .. } | ReactiveSequence { .. } | Parallel { .. }) => succeeded,
+            Some(Repeat { .. } | ForEach { .. }) => succeeded,
+            _ => false,
+        };
+        let called = self.callee(spot).and_then(|call| Some((call, self.tree(call)?.0)));
+        let root = called.map(|(call, tree)| Spot { call, id: &tree.root });
+        let mut below = root.into_iter().chain(self.children(spot)).filter(|&child| {
+            let ending = self.seen(child);
+            matches!(ending.status, ItemStatus::Success | ItemStatus::Failure)
+                && ending.ended_secs == seen.ended_secs
+        });
+        let alike = below.clone().rfind(|&child| self.seen(child).status == seen.status);
+        alike.or(below.next_back()).filter(|_| !needs_all && !self.is_forced(spot))
+    }
+
+    fn own_result(&self, spot: Spot<'a>, node: &Node, succeeded: bool) -> Option<Reason> {
+        use NodeKind::*;
+        let says = |predicate: &str| Some(self.claim(spot, predicate));
+        match (&node.kind, succeeded) {
+            (Condition { .. } | Monitor { .. }, _) => self.condition(spot),
+            (WaitFor { event, .. }, _) if event.is_empty() => self.condition(spot),
+            (WaitFor { event, .. }, true) => says(&format!("received {}", code(event))),
+            (WaitFor { event, .. }, false) => says(&format!("found no {} to take", code(event))),
+            (Cooldown { .. }, false) => match self.seen(spot).timer {
+                Some(timer) => says(&format!("is cooling down, {}", words::time_left(timer))),
+                None => says("was cooling down"),
+            },
+            (Chance { .. }, false) => says("lost its roll"),
+            (Timeout { .. }, false) => says("ran out of time"),
+            (Claim { key, .. }, false) => says(&format!("got no slot of {}", code(key.as_str()))),
+            (Sequence { .. } | ReactiveSequence { .. }, true) => says("got through every step"),
+            (Parallel { .. }, true) => says("had enough children succeed"),
+            (Repeat { .. } | ForEach { .. }, true) => says("finished its last round"),
+            (Wait { .. }, true) => says("waited its time"),
+            (Set { key, .. } | Lock { key, .. }, false) => {
+                says(&format!("could not write {}", code(key.as_str())))
+            }
+            (Set { .. } | Lock { .. } | Send { .. } | Log { .. }, true) => says("did its work"),
+            (Action { .. }, _) => {
+                let (name, verb) = (self.name(spot), if succeeded { "done" } else { "failed" });
+                let text = format!("the game reported {name} as {verb}");
+                Some(Reason::new(text).source(self.part(spot)))
+            }
+            (Utility { .. }, true) => says("finished the option that it chose"),
+            (Utility { .. }, false) => says("had no eligible option"),
+            (StateMachine { .. }, _) => says("reached a final state"),
+            (Placeholder { .. }, _) => says("is a placeholder, which always fails"),
+            _ => None,
+        }
+    }
+}

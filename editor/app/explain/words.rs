@@ -1,0 +1,106 @@
+//! The names, times and values that explanations are made of.
+
+use wiles_project::Project;
+use wiles_runtime::tooling::{Asset, Id, Part, Timer, Writer, asset_name};
+use wiles_runtime::{Entity, Value};
+use wiles_sim::TICKS_PER_SEC;
+use wiles_sim::history::{Change, Intervention};
+
+use crate::forms;
+use crate::shell::Live;
+
+pub fn moment(secs: f64) -> String {
+    format!("{secs:.1} s")
+}
+
+/// How many ticks had run when the brains' clock showed `secs`.
+pub fn ticks_before(secs: f64) -> u64 {
+    (secs * TICKS_PER_SEC as f64).round() as u64
+}
+
+pub fn time_left(timer: Timer) -> String {
+    format!("with {:.1} s left", timer.total_secs - timer.elapsed_secs)
+}
+
+/// On one line and between backticks, which it then must not hold itself.
+pub fn code(text: &str) -> String {
+    format!("`{}`", text.split_whitespace().collect::<Vec<_>>().join(" ").replace('`', "'"))
+}
+
+/// `None` if there is no such node, option, state or row.
+pub fn title(project: &Project, part: &Part) -> Option<String> {
+    match project.find(&part.asset)?.1 {
+        Asset::Tree(tree) => tree.node(&part.item).map(|node| match node.caption.is_empty() {
+            true => forms::caption(project, &node.kind),
+            false => node.caption.clone(),
+        }),
+        Asset::Utility(set) => {
+            set.options.iter().find(|option| option.id == part.item).map(|it| it.name.clone())
+        }
+        Asset::Fsm(fsm) => {
+            let state = |id: &Id| fsm.states.iter().find(|it| it.id == *id).map(|it| &it.name);
+            state(&part.item).cloned().or_else(|| {
+                let (number, row) = (1..).zip(&fsm.rows).find(|(_, row)| row.id == part.item)?;
+                Some(format!("Row {number}, to {}", state(&row.to).map_or("no state", |it| it)))
+            })
+        }
+        _ => None,
+    }
+}
+
+pub fn quoted(project: &Project, part: &Part) -> String {
+    let title = title(project, part).map(|title| format!("“{}”", title.replace('`', "'")));
+    title.unwrap_or_else(|| "something since deleted".to_owned())
+}
+
+pub fn file_name<'a>(project: &'a Project, asset: &'a Id) -> &'a str {
+    project.find(asset).map_or(asset.as_str(), |(path, _)| asset_name(path))
+}
+
+pub fn value(live: &Live, shown: &Value) -> String {
+    let list = |parts: Vec<String>| parts.join(", ");
+    let vector = |parts: &[f32]| format!("({})", list(parts.iter().copied().map(number).collect()));
+    match shown {
+        Value::Float(float) => number(*float),
+        Value::Vec2(parts) => vector(parts),
+        Value::Vec3(parts) => vector(parts),
+        Value::List(items) => {
+            format!("[{}]", list(items.iter().map(|it| value(live, it)).collect()))
+        }
+        Value::Entity(entity) if *entity != Entity::None => live.entity_name(*entity),
+        _ => shown.to_string(),
+    }
+}
+
+fn number(number: f32) -> String {
+    match number {
+        // The age of a key that was never written.
+        f32::MAX => "∞".to_owned(),
+        _ if number.abs() >= 1e6 || !number.is_finite() => format!("{number:.1e}"),
+        _ => format!("{number:.2}").trim_end_matches('0').trim_end_matches('.').to_owned(),
+    }
+}
+
+/// Who wrote `key` at that time. To the runtime, a change made in the Blackboard is the game's.
+pub fn writer(live: &Live, key: &str, at_secs: f64, writer: &Writer) -> String {
+    let tick = ticks_before(at_secs);
+    let entries = live.history().map_or(&[][..], |history| history.entries());
+    let first = entries.partition_point(|entry| entry.tick < tick);
+    let by_hand = entries[first..].iter().take_while(|entry| entry.tick == tick).any(|entry| {
+        matches!(&entry.change, Change::Intervention(Intervention::SetKey { key: set, .. }) if set == key)
+    });
+    match writer {
+        Writer::Game if by_hand => "you".to_owned(),
+        Writer::Game => "the game".to_owned(),
+        Writer::Derived => "its formula".to_owned(),
+        Writer::Agent(agent, _) => live.agent_name(*agent),
+    }
+}
+
+/// " in “Radio”", or nothing.
+pub fn place_of_write(project: &Project, writer: &Writer) -> String {
+    match writer {
+        Writer::Agent(_, Some(part)) => format!(" in {}", quoted(project, part)),
+        _ => String::new(),
+    }
+}
