@@ -46,6 +46,11 @@ fn sentry_state(driver: &Driver) -> String {
     sim(driver).brains().activity(sim(driver).actors()[1].id)[0].clone()
 }
 
+/// In percent, by the minimap's label.
+fn explored(driver: &Driver) -> u32 {
+    (0..=100).find(|percent| driver.shows(&format!("Minimap, {percent}%"))).unwrap()
+}
+
 /// Holds a key down until `done`, which must come within twenty seconds of the game.
 #[track_caller]
 fn hold(driver: &mut Driver, key: Key, done: impl Fn(&Driver) -> bool) {
@@ -67,7 +72,7 @@ fn a_person_hides_darts_the_sentry_and_escapes() {
     driver.press(Modifiers::NONE, Key::E);
     driver.ticks(2);
     assert_eq!(player(&driver).body.posture, Posture::Crouched);
-    assert!(driver.shows("Hidden") && driver.shows("3 darts left") && driver.shows("Minimap"));
+    assert!(driver.shows("Hidden") && driver.shows("3 darts left") && driver.shows("Minimap, "));
 
     hold(&mut driver, Key::D, |it| player(it).body.pos.x > 16.0);
     assert_eq!(sentry_state(&driver), "Warn");
@@ -80,17 +85,23 @@ fn a_person_hides_darts_the_sentry_and_escapes() {
     assert!(driver.shows("Large map, "));
     driver.press(Modifiers::NONE, Key::M);
     hold(&mut driver, Key::ArrowRight, |it| sim(it).outcome() == Some(Outcome::Escaped));
-    assert!(driver.shows("You escaped") && driver.shows("Minimap, 9"));
+    assert!(driver.shows("You escaped") && explored(&driver) > 90);
+
+    let (end, hash) = (sim(&driver).tick(), sim(&driver).state_hash());
+    driver.with_cx(|cx| cx.control(Control::Seek(100)));
+    assert!(driver.shows("3 darts left") && explored(&driver) < 60);
+    driver.with_cx(|cx| cx.control(Control::Seek(end)));
+    assert_eq!(sim(&driver).state_hash(), hash, "the keys replay, and looking back forks nothing");
 
     driver.press(Modifiers::NONE, Key::R);
     assert!(sim(&driver).outcome().is_none() && sim(&driver).breakout().piloted().is_some());
-    assert!(driver.shows("3 darts left") && driver.shows("Minimap, 2"));
+    assert!(driver.shows("3 darts left") && explored(&driver) < 35);
 }
 
 #[test]
 fn a_person_who_walks_up_to_the_sentry_is_reported_and_caught() {
     let mut driver = in_the_lane();
-    driver.click("Team board");
+    driver.click("Team board tab");
     assert!(driver.shows("Nobody has seen the player"));
     focus_game(&mut driver);
     hold(&mut driver, Key::D, |it| player(it).body.pos.x > 15.0);
@@ -124,9 +135,9 @@ fn the_designers_view_shows_everybody_and_the_bot_can_have_the_controls_back() {
     let mut driver = in_the_lane();
     focus_game(&mut driver);
     driver.press(Modifiers::NONE, Key::W);
-    assert!(driver.shows("Minimap"));
+    assert!(driver.shows("Minimap, "));
     driver.press(Modifiers::NONE, Key::V);
-    assert!(!driver.shows("Minimap"));
+    assert!(!driver.shows("Minimap, "));
     driver.find("Sentry");
     driver.press(Modifiers::NONE, Key::B);
     driver.ticks(60);

@@ -127,6 +127,9 @@ fn one_item(ui: &mut Ui, doc: &mut Doc, map: Option<&Map>, index: usize) {
         change_id(doc, index, Id::new(&id));
     }
     fields(ui, &mut item);
+    if let Item::Spawn(spawn) = &mut item {
+        super::station::fields(ui, doc.level, spawn);
+    }
     if let Some(degrees) = item.degrees_mut() {
         number_row(ui, "Angle", "Clockwise from the right.", degrees, -360.0..=360.0, "°");
     }
@@ -272,7 +275,7 @@ fn number(value: &mut f32, range: RangeInclusive<f32>) -> DragValue<'_> {
     DragValue::new(value).range(range).clamp_existing_to_range(false).max_decimals(2)
 }
 
-fn number_row(
+pub(super) fn number_row(
     ui: &mut Ui,
     label: &str,
     help: &str,

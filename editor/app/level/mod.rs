@@ -7,6 +7,7 @@ mod marks;
 mod pointer;
 mod reshape;
 mod snap;
+mod station;
 mod tools;
 
 use std::sync::Arc;

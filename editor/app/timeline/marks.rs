@@ -2,8 +2,8 @@
 
 use egui::{Align2, Color32, Rect, Response, Ui, pos2, vec2};
 use wiles_runtime::tooling::asset_name;
-use wiles_sim::history::{Change, History, Intervention};
-use wiles_sim::{Input, LogEntry, LogKind, Sim};
+use wiles_sim::history::{Change, Entry, History, Intervention};
+use wiles_sim::{Input, LogEntry, LogKind, PlayerInput, Sim};
 
 use super::axis::Axis;
 use super::moment;
@@ -38,7 +38,17 @@ pub fn show(
     ui.painter().text(at, Align2::LEFT_CENTER, "Events", font::small(), theme.subdued);
 
     let events = history.story().events().iter().map(|(tick, it)| (*tick, Mark::Event(it)));
-    let entries = history.entries().iter().enumerate().map(|(at, it)| (it.tick, Mark::Entry(at)));
+    // A player's every change of direction would bury the rest.
+    let is_marked = |(_, entry): &(usize, &Entry)| {
+        let Change::Intervention(Intervention::World(input)) = &entry.change else { return true };
+        !matches!(input, Input::Player(PlayerInput::Walk { .. }))
+    };
+    let entries = history
+        .entries()
+        .iter()
+        .enumerate()
+        .filter(is_marked)
+        .map(|(at, it)| (it.tick, Mark::Entry(at)));
     let divergence = cx.live.divergence().map(|it| (it.tick, Mark::Divergence));
     let all = events.chain(entries).chain(divergence);
     let marks: Vec<_> = all.filter(|&(tick, _)| axis.screen.contains(axis.x(tick))).collect();
@@ -122,7 +132,13 @@ fn intervened(sim: &Sim, intervention: &Intervention) -> String {
     match intervention {
         Intervention::World(Input::Place { actor, .. }) => format!("You moved {}", name(actor)),
         Intervention::World(Input::Noise { .. }) => "You made a noise".to_owned(),
-        Intervention::World(Input::Player(_)) => "The player's input".to_owned(),
+        Intervention::World(Input::Player(input)) => match input {
+            PlayerInput::Walk { .. } => "You walked",
+            PlayerInput::Hide => "You hid, or came out",
+            PlayerInput::Fire => "You fired a dart",
+            PlayerInput::HandBack => "You let the bot play",
+        }
+        .to_owned(),
         Intervention::SetKey { agent, key, .. } => format!("You set {}'s `{key}`", name(agent)),
         Intervention::Force { agent, result: Some(result), .. } => {
             format!("You forced {result:?} on a node of {}", name(agent))

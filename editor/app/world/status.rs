@@ -118,6 +118,12 @@ pub fn activities(
     let theme = Theme::of(ui);
     actors.sort_by_key(|actor| Some(actor.id) != selected);
     let roomy_scale = ROOMY_SCALE * (actors.len() as f32 / 8.0).clamp(1.0, 2.5);
+    // From afar, a label for each of many would hide the level, so only the stirred keep theirs.
+    if actors.len() > 12 && camera.scale < 0.75 * ROOMY_SCALE {
+        actors.retain(|it| {
+            Some(it.id) == selected || it.role == Role::Thief || it.marker().is_some()
+        });
+    }
     for actor in actors {
         let steps = match sim.breakout().piloted() == Some(actor.id) {
             true => vec!["You".to_owned()],

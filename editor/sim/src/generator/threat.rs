@@ -12,7 +12,7 @@ const SAMPLE_EVERY: f32 = 2.0;
 /// A step costs this much threat besides the tile's own, so that the safest route does not wander.
 const STEP_THREAT: f32 = 0.02;
 /// The threat along the safest route that gives a difficulty of one half: about the default's median.
-const MIDDLING_THREAT: f32 = 20.0;
+const MIDDLING_THREAT: f32 = 12.6;
 
 /// Where a watcher stands, and the way that it looks.
 type Pose = (IVec2, Vec2);

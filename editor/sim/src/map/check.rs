@@ -138,6 +138,12 @@ impl Checker<'_> {
             }
             self.patrol(&route.id, &route.points);
         }
+        for spawn in level.spawns.iter().filter(|spawn| !spawn.route.is_empty()) {
+            if level.routes.iter().all(|route| route.id != spawn.route) {
+                let message = format!("the level has no route `{}`", spawn.route);
+                self.warn(&spawn.id, message, "Choose another route for the point, or none.");
+            }
+        }
         if level.exits.is_empty() && !level.artworks.is_empty() {
             let (message, remedy) =
                 ("the level has no exit", "Add one, so that a thief can escape.");

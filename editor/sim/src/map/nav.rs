@@ -42,6 +42,8 @@ pub(crate) struct Nav {
     pub(super) barriers: Grid,
     nodes: Vec<Vec2>,
     edges: Vec<Vec<Edge>>,
+    /// For each node, the first of those that one can walk to from it without a link.
+    regions: Vec<u32>,
     /// The nodes open to each point that agents often go to, by the bits of its position.
     landmarks: BTreeMap<[u32; 2], Vec<Edge>>,
 }
@@ -58,6 +60,21 @@ pub(crate) struct Search {
 
 fn bits(point: Vec2) -> [u32; 2] {
     point.to_array().map(f32::to_bits)
+}
+
+fn regions_of(edges: &[Vec<Edge>]) -> Vec<u32> {
+    let mut regions = vec![NO_NODE; edges.len()];
+    for first in 0..edges.len() as u32 {
+        let mut pending = vec![first];
+        while let Some(node) = pending.pop() {
+            if regions[node as usize] == NO_NODE {
+                regions[node as usize] = first;
+                pending
+                    .extend(edges[node as usize].iter().filter(|it| !it.by_link).map(|it| it.to));
+            }
+        }
+    }
+    regions
 }
 
 impl Nav {
@@ -78,7 +95,7 @@ impl Nav {
             }
         }
         (first_mouth..nodes.len()).step_by(2).for_each(|mouth| join(mouth, mouth + 1, true));
-        Self { barriers, nodes, edges, landmarks: BTreeMap::new() }
+        Self { barriers, nodes, regions: regions_of(&edges), edges, landmarks: BTreeMap::new() }
     }
 
     pub(super) fn add_landmark(&mut self, point: Vec2) {
@@ -97,6 +114,15 @@ impl Nav {
     /// The same with room to spare, as when cutting a corner.
     pub fn is_wide_open(&self, a: Vec2, b: Vec2) -> bool {
         self.barriers.is_clear(a, b, LANE)
+    }
+
+    /// Whether there is surely a way on foot. It is far quicker than finding the way.
+    pub fn are_joined(&self, a: Vec2, b: Vec2) -> bool {
+        let region = |point| {
+            let mut is_clear = self.barriers.clear_from(point);
+            Some(self.regions[self.nodes.iter().position(|&node| is_clear(node, SQUEEZE))?])
+        };
+        self.is_open(a, b) || region(a).is_some_and(|it| region(b) == Some(it))
     }
 
     fn each_open_node(&self, point: Vec2, visit: impl FnMut(Edge)) {

@@ -134,7 +134,7 @@ impl Map {
         })
     }
 
-    /// A point of the rooms that `suit` from which one can walk straight to the room's middle.
+    /// A point of the rooms that `suit` from which one can walk to the room's middle.
     pub(crate) fn random_point(
         &self,
         suit: impl Fn(&Room) -> bool,
@@ -157,7 +157,9 @@ impl Map {
         let mut points =
             (0..TRIES).map(|_| min + (max - min) * Vec2::new(rng.random(), rng.random()));
         let outline = &self.level.rooms[room].outline;
-        let found = points.find(|&it| encloses(outline, it) && self.nav.is_wide_open(it, middle));
+        let found = points.find(|&it| {
+            encloses(outline, it) && self.is_free(it) && self.nav.are_joined(it, middle)
+        });
         Some(found.unwrap_or(middle))
     }
 

@@ -1,7 +1,7 @@
 //! The crowd, on its shipped assets.
 
 use wiles_runtime::tooling::read;
-use wiles_sim::{Input, Map, Marker, Role, Setup, Sim, Spawn, Vec2};
+use wiles_sim::{Input, Map, Marker, Role, Setup, Sim, Spawn, Vec2, Wall};
 
 use crate::support::{Gallery as Example, Play};
 
@@ -30,6 +30,8 @@ fn a_fright_spreads_through_five_thousand_past_those_who_heard_it_and_dies_down(
     let mut sim = fair(None).start(0);
     assert_eq!(sim.actors().len(), 5000);
     assert!(sim.actors().iter().all(|it| sim.map().is_free(it.body.pos)));
+    let in_the_west = sim.actors().iter().filter(|it| it.body.pos.x < 110.0).count();
+    assert!((2300..2800).contains(&in_the_west), "{in_the_west}");
     sim.apply(Input::Noise { at: BANG, radius: 8.0 });
     sim.play(0.1);
     let first = runners(&sim);
@@ -91,6 +93,16 @@ fn a_thief_in_a_crowd_sees_and_is_seen_only_while_near() {
     sim.put("visitors/1", 170.0, 60.0);
     sim.step();
     assert!(!in_view(&sim));
+}
+
+#[test]
+fn nobody_is_scattered_into_a_walled_off_corner() {
+    let mut example = fair(Some(300));
+    let points = [(0.0, 50.0), (70.0, 55.0), (65.0, 0.0)].map(Vec2::from).to_vec();
+    example.level.walls.push(Wall { id: "hoarding".into(), points, ..Wall::default() });
+    example.level.rooms.truncate(1);
+    let sim = example.start(0);
+    assert!(sim.actors().iter().all(|it| it.body.pos.x > 65.0 || it.body.pos.y > 50.0));
 }
 
 #[test]

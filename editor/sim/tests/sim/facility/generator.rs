@@ -98,6 +98,17 @@ fn as_ordinary_levels_they_have_no_problems_and_nobody_sees_the_spawn() {
 }
 
 #[test]
+fn a_guard_whose_route_was_deleted_is_pointed_out() {
+    let mut level = Blueprint::default().generate(0).unwrap().to_level("floor".into());
+    level.routes.remove(0);
+    let problems = Map::build("level", &level).unwrap().problems();
+    assert_eq!(
+        problems.iter().map(|it| &it.message).collect::<Vec<_>>(),
+        ["the level has no route `route_a1`"]
+    );
+}
+
+#[test]
 fn a_body_fits_on_every_floor_tile_and_on_no_crate() {
     let facility = Blueprint::default().generate(3).unwrap();
     let map = Map::build("level", &facility.to_level("floor".into())).unwrap();
