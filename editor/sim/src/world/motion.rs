@@ -41,6 +41,10 @@ impl World {
     /// Drops the waypoints that are behind the body, and enters a link at its mouth.
     fn follow_path(&mut self, index: usize) {
         let body = &mut self.actors[index].body;
+        // Somebody grabbed at a link's mouth still has a path, and must not slip in.
+        if body.posture == Posture::Struggling {
+            return;
+        }
         while let ([.., after, next], None) = (&body.path[..], body.crawling_to) {
             let left = body.pos.distance(next.at);
             let can_cut = || left < 1.6 && self.map.nav.is_wide_open(body.pos, after.at);
@@ -162,7 +166,11 @@ impl World {
                 swerve += side * 1.6 * (1.0 - ahead / PERSONAL_SPACE) * (1.0 - aside.abs() / 0.9);
             }
         });
-        swerve
+        // With no room to go round, as in a doorway, it shoulders its way through.
+        let aside = || body.pos + (towards + towards.perp() * swerve).normalize_or_zero() * STRIDE;
+        let is_walled_in =
+            swerve != 0.0 && me.role != Role::Visitor && !self.map.nav.is_open(body.pos, aside());
+        if is_walled_in { 0.0 } else { swerve }
     }
 
     fn separate(&mut self) {

@@ -87,6 +87,55 @@ fn full_nobody_is_in_a_wall_stuck_on_a_wrong_link_or_too_well_informed() {
     watch_runs(70_000..70_200);
 }
 
+/// Gives a spawn a tree of these nodes, whose root is `top`.
+fn with_tree(mut gallery: Gallery, spawn: &str, nodes: &str) -> Gallery {
+    let tree = format!(r#"(version: 1, id: "errand", root: "top", nodes: [{nodes}])"#);
+    gallery.add("graphs/errand.tree.ron", &tree);
+    let spawn = gallery.scenario.spawns.iter_mut().find(|it| it.id == spawn.into()).unwrap();
+    spawn.agent = "errand".into();
+    gallery
+}
+
+#[test]
+fn a_guard_gets_past_colleagues_who_stand_in_a_doorway() {
+    let walk = r#"(id: "top", kind: Action(name: "MoveTo", args: {"target": "vec2(37.4, 30.9)", "speed": 2.4}))"#;
+    let gallery = Gallery::shipped().still("thief").still("guard_2").still("guard_4");
+    let mut sim = with_tree(gallery, "guard_1", walk).start(0);
+    sim.put("guard_2", 39.74, 31.68);
+    sim.put("guard_4", 40.29, 31.92);
+    sim.put("guard_1", 42.3, 31.6);
+    sim.until(4.0, |sim| sim.who("guard_1").body.pos.x < 39.0).unwrap();
+}
+
+#[test]
+fn a_struggle_at_the_mouth_of_a_vent_stays_outside_it() {
+    let nodes = r#"(id: "top", kind: Parallel, children: ["crawl", "keep_trying"]),
+        (id: "crawl", kind: Action(name: "MoveTo", args: {"target": "vec2(38.8, 28.8)"})),
+        (id: "keep_trying", kind: Retry, children: ["grab"]),
+        (id: "grab", kind: Action(name: "Grab", args: {"target": "threats[0]"}))"#;
+    let start =
+        with_tree(Gallery::shipped().only(&["thief", "guard_1"]).still("guard_1"), "thief", nodes)
+            .start(0);
+    let mut struggles = 0;
+    // One of these distances brings the guard within reach in the tick that the thief gets to the vent.
+    for centimetres in 0..40 {
+        let mut sim = start.clone();
+        sim.put("thief", 44.5, 28.75);
+        sim.put("guard_1", 40.5, 27.6 + centimetres as f32 / 100.0);
+        sim.until(3.0, |sim| {
+            let thief = &sim.who("thief").body;
+            assert!(
+                thief.posture == Posture::Crawling || sim.map().is_free(thief.pos),
+                "{}",
+                thief.pos
+            );
+            false
+        });
+        struggles += sim.metrics().struggles;
+    }
+    assert!((1..40).contains(&struggles), "{struggles}");
+}
+
 /// Moves one side in a copy of the run. Until it is sensed, the other side must act as in the original.
 fn ticks_alike_after_moving(original: &Sim, moved: &str, to: Vec2) -> u64 {
     let (mut one, mut other) = (original.clone(), original.clone());
