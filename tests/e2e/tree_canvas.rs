@@ -49,7 +49,7 @@ pub fn key(app: &mut Driver, key: Key) {
 
 /// Lets the view finish gliding.
 pub fn come_to_rest(app: &mut Driver) {
-    app.harness.run_steps(30);
+    (0..30).for_each(|_| app.pass_secs(0.05));
 }
 
 fn selection(app: &mut Driver) -> Vec<String> {

@@ -1,6 +1,8 @@
 //! A key's recent values, and who wrote them.
 
-use egui::{Label, Popup, PopupCloseBehavior, Response, RichText, ScrollArea, Ui, vec2};
+use egui::{
+    Align, Label, Layout, Popup, PopupCloseBehavior, Response, RichText, ScrollArea, Ui, vec2,
+};
 use egui_plot::Line;
 use wiles_runtime::Value;
 use wiles_runtime::tooling::{Change, KeyHistory, KeyView, Writer};
@@ -11,6 +13,7 @@ use crate::shell::Cx;
 use crate::theme::{Theme, font, size};
 
 const PLOT_HEIGHT: f32 = 90.0;
+const LINE_HEIGHT: f32 = 20.0;
 const TIME_WIDTH: f32 = 58.0;
 const VALUE_WIDTH: f32 = 96.0;
 
@@ -52,11 +55,14 @@ pub fn history_popup(response: &Response, cx: &mut Cx, key: &KeyView) {
 
 fn row(ui: &mut Ui, cx: &mut Cx, key: &str, change: &Change) {
     let cell = |ui: &mut Ui, width: f32, contents: &mut dyn FnMut(&mut Ui)| {
-        ui.allocate_ui(vec2(width, 0.0), |ui| {
+        let layout = Layout::left_to_right(Align::Center);
+        ui.allocate_ui_with_layout(vec2(width, LINE_HEIGHT), layout, |ui| {
             ui.set_min_width(width);
             contents(ui);
         });
     };
+    ui.spacing_mut().interact_size.y = LINE_HEIGHT;
+    ui.spacing_mut().item_spacing.y = 0.0;
     ui.horizontal(|ui| {
         cell(ui, TIME_WIDTH, &mut |ui| prose::time_link(ui, cx, change.at_secs));
         let value = RichText::new(words::value(cx.live, &change.value)).font(font::mono());

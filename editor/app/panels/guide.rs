@@ -57,7 +57,12 @@ fn live_steps(ui: &mut Ui, cx: &mut Cx) {
     }
 
     if let Some((path, _)) = project.all::<Fsm>().next()
-        && step(ui, icon::FLOW_ARROW, "Watch a machine", "The current state is lit in its table.")
+        && step(
+            ui,
+            icon::FLOW_ARROW,
+            "Watch a machine",
+            "The current state is lit, in the diagram and the table.",
+        )
     {
         cx.open(path);
     }

@@ -44,7 +44,7 @@ impl Items<'_, '_, '_> {
         (0..scene.cards.len()).for_each(|state| self.card(state));
         self.labels();
         for (own, rect) in scene.items(self.session.fsm) {
-            let place = |id: &Id| (id == own).then(|| self.brush.to_screen * rect.left_top());
+            let place = |id: &Id| (id == own).then(|| self.brush.to_screen * rect.left_bottom());
             crate::explain::paint_marks(
                 self.brush.ui,
                 self.session.cx,
