@@ -7,7 +7,7 @@ use wiles::shell::Control;
 use wiles_runtime::Status;
 use wiles_runtime::tooling::{Id, NodeKind, Tree};
 use wiles_sim::history::{History, Intervention, Keeping};
-use wiles_sim::{Input, Vec2};
+use wiles_sim::{Input, PlayerInput, Vec2};
 
 use crate::cli::Terminal;
 use crate::harness::Driver;
@@ -239,4 +239,27 @@ fn a_version_1_recording_opens_and_plays_to_its_end() {
     // A later release may decide otherwise than this one did, but it must take every input.
     let history = recording.replay(Keeping::default(), |_, _| ()).history.unwrap();
     assert_eq!((history.end(), history.entries().len()), (120, 5));
+}
+
+#[test]
+fn the_players_input_is_part_of_the_past_and_of_a_recording() {
+    let mut app = Driver::examples();
+    app.with_cx(|cx| cx.control(Control::Scenario("scenarios/facility.scenario.ron".to_owned())));
+    let mut unplayed = history(&app).sim().clone();
+    let walk = |heading| PlayerInput::Walk { heading, sneaking: false };
+    for input in [walk(Vec2::X), PlayerInput::Fire, walk(Vec2::Y), PlayerInput::HandBack] {
+        app.with_cx(|cx| cx.intervene(Input::Player(input)));
+        app.ticks(20);
+    }
+    let end = now(&app);
+    unplayed.run_until(end.0);
+    assert_ne!(unplayed.state_hash(), end.1);
+    seek(&mut app, 10);
+    app.ticks(70);
+    assert_eq!(now(&app), end);
+
+    let file = app.file("../played.replay");
+    wiles::recording::save(history(&app), &file).unwrap();
+    let ran = Terminal::new().run_with("replay --json", &[&file]);
+    assert!(ran.expect(0, &[]).out.contains(&format!("{:016x}", end.1)));
 }
