@@ -38,13 +38,14 @@ fn a_reload_of_the_same_assets_keeps_the_level_and_the_run() {
     assert_eq!(plain.state_hash(), reloaded.state_hash());
 }
 
+/// With only 100 runs, chance alone would hide the effect of difficulty about one time in twelve.
 #[test]
-#[ignore = "100 whole runs"]
+#[ignore = "400 whole runs"]
 fn full_balance_on_seeds_that_were_not_tuned_on() {
-    let outcomes = outcomes(70_000..70_100);
-    let (easier, harder) = outcomes.split_at(50);
+    let outcomes = outcomes(70_000..70_400);
+    let (easier, harder) = outcomes.split_at(200);
     let [easier, harder] = [easier, harder].map(|half| count(half, Outcome::Escaped));
     let timeouts = count(&outcomes, Outcome::Timeout);
-    println!("escapes: {easier} of the easier 50, {harder} of the harder; {timeouts} time out");
-    assert!((10..=90).contains(&(easier + harder)) && timeouts <= 5 && easier > harder);
+    println!("escapes: {easier} of the easier 200, {harder} of the harder; {timeouts} time out");
+    assert!((40..=360).contains(&(easier + harder)) && timeouts <= 20 && easier > harder);
 }

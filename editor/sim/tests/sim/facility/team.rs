@@ -94,6 +94,19 @@ fn a_camera_reports_to_the_board_and_raises_an_alert() {
 }
 
 #[test]
+fn a_guard_who_finds_a_sleeper_runs_over_and_has_the_place_searched_once() {
+    let mut sim = start(&hall(&["close", "near"]));
+    sim.tell("darted");
+    sim.put("guards/close", 16.0, 10.0);
+    sim.put("guards/near", 3.0, 20.0);
+    sim.until(8.0, |sim| sim.state("guards/close") == "Alert").unwrap();
+    assert!(sim.who("guards/close").body.pos.distance(sim.who(GUARD).body.pos) < 1.5);
+    assert_about(sim.until(8.0, |sim| sim.state("guards/near") == "Alert").unwrap(), 5.0);
+    sim.play(40.0);
+    assert_eq!((count(&sim, "team.found"), &*sim.state("guards/close")), (1, "Patrol"));
+}
+
+#[test]
 fn the_board_lists_the_guards_who_are_awake() {
     let mut sim = start(&hall(&["close", "near", "camera"]));
     assert_eq!(count(&sim, "team.members"), 3);
