@@ -6,6 +6,7 @@ pub mod experiments;
 pub mod explain;
 mod facility;
 pub mod forms;
+pub mod game;
 mod level;
 mod machine;
 pub mod measure;

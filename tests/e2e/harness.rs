@@ -236,5 +236,7 @@ fn launch(scratch: &TempDir, preferences: Preferences) -> Harness<'static, App> 
     let recovery_folder = Some(scratch.path().join("recovery"));
     let launch = Launch { project, preferences, recovery_folder, playing: false };
     let builder = Harness::builder().with_size(WINDOW).with_step_dt(1.0 / 60.0);
-    builder.build_eframe(|creation| App::new(&creation.egui_ctx, launch))
+    let mut harness = builder.build_eframe(|creation| App::new(&creation.egui_ctx, launch));
+    harness.state_mut().find_games_in(Some(scratch.path().join("games")));
+    harness
 }

@@ -2,9 +2,11 @@
 
 #![cfg(test)]
 
+mod attach;
 mod breakpoints;
 mod cli;
 mod crowd;
+mod docs;
 mod endurance;
 mod experiments;
 mod experiments_cli;
@@ -27,4 +29,5 @@ mod run;
 mod shell;
 mod simulation;
 mod tree_canvas;
+mod trial;
 mod utility;

@@ -245,7 +245,7 @@ fn the_layout_is_remembered_and_can_be_reset() {
 fn a_project_for_another_game_says_why_nothing_runs() {
     let mut app = small_project();
     app.ticks(1);
-    assert!(app.live().idle_reason().unwrap().contains("host.ron") && app.shows("Not running"));
+    assert!(app.live().idle_reason().unwrap().contains("your game") && app.shows("Not running"));
 }
 
 #[test]

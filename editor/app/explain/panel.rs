@@ -45,12 +45,14 @@ impl Panel for ExplainPanel {
             return empty_hint(ui, icon::QUESTION, "No agent selected", hint);
         };
         let pause = live.history().filter(|_| !live.is_playing());
+        // An attached game has no ticks, so its time stands for one.
+        let held = live.view().filter(|_| !live.is_playing()).map(|it| (it.now_secs.to_bits(), 0));
         let question = Question {
             agent,
             selected: selected_part(cx),
             revision: cx.project.revision(),
             restarts: live.restarts(),
-            pause: pause.map(|history| (history.sim().tick(), history.entries().len())),
+            pause: pause.map(|history| (history.sim().tick(), history.entries().len())).or(held),
         };
         self.shown
             .take_if(|it| it.question != question || ui.time() - it.written_secs > STILL_SECS);

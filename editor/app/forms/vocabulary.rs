@@ -58,11 +58,13 @@ impl Declaration for ActionDecl {
     const HINT: &str = "An action is work that the game does for an agent.";
 
     fn named(name: &str) -> Self {
-        Self::new(name)
+        let mut action = Self::new(name);
+        action.planned = true;
+        action
     }
 
     fn heading(&self) -> (&'static str, &str, String) {
-        ("", &self.name, counted(self.params.len(), "parameter"))
+        ("", &self.name, summary(self.planned, counted(self.params.len(), "parameter")))
     }
 }
 
@@ -73,11 +75,13 @@ impl Declaration for Condition {
     const HINT: &str = "A condition is a question that the game answers with yes or no.";
 
     fn named(name: &str) -> Self {
-        Self(FunctionDecl::new(name))
+        let mut condition = FunctionDecl::new(name);
+        condition.planned = true;
+        Self(condition)
     }
 
     fn heading(&self) -> (&'static str, &str, String) {
-        ("", &self.0.name, counted(self.0.params.len(), "parameter"))
+        ("", &self.0.name, summary(self.0.planned, counted(self.0.params.len(), "parameter")))
     }
 }
 
@@ -88,11 +92,12 @@ impl Declaration for FunctionDecl {
     const HINT: &str = "A function is a question with any other answer.";
 
     fn named(name: &str) -> Self {
-        Self::new(name).returns(Type::Float)
+        Condition::named(name).0.returns(Type::Float)
     }
 
     fn heading(&self) -> (&'static str, &str, String) {
-        ("", &self.name, self.returns.as_ref().map(Type::to_string).unwrap_or_default())
+        let gives = self.returns.as_ref().map(Type::to_string).unwrap_or_default();
+        ("", &self.name, summary(self.planned, gives))
     }
 }
 
@@ -103,11 +108,13 @@ impl Declaration for PropertyDecl {
     const HINT: &str = "A property is a fact about an entity, written door.base_risk.";
 
     fn named(name: &str) -> Self {
-        Self::new(name, Type::Float)
+        let mut property = Self::new(name, Type::Float);
+        property.planned = true;
+        property
     }
 
     fn heading(&self) -> (&'static str, &str, String) {
-        ("", &self.name, self.ty.to_string())
+        ("", &self.name, summary(self.planned, self.ty.to_string()))
     }
 }
 
@@ -161,6 +168,7 @@ impl Form<'_> {
             text_row(ui, "Caption", "Move to {target}", &mut action.caption)
                 | text_row(ui, "Category", "Its heading in the palette", &mut action.category)
                 | multiline_row(ui, "Description", "", &mut action.description)
+                | planned_row(ui, &mut action.planned)
                 | flag_row(ui, "Instant", instant, &mut action.instant)
                 | memory.show(ui, |ui| labelled(ui.add(words), "Memory")).changed()
                 | form.host_params(ui, &action.name, &mut action.params, param)
@@ -176,6 +184,7 @@ impl Form<'_> {
         let mut listed = conditions.drain(..).map(Condition).collect();
         let change = self.declarations(ui, &mut listed, |form, ui, Condition(condition)| {
             multiline_row(ui, "Description", "", &mut condition.description)
+                | planned_row(ui, &mut condition.planned)
                 | form.host_params(ui, &condition.name, &mut condition.params, param)
         });
         conditions.extend(listed.into_iter().map(|condition| condition.0));
@@ -197,6 +206,7 @@ impl Form<'_> {
             retyped
                 | text_row(ui, "Unit", "", &mut function.unit)
                 | multiline_row(ui, "Description", "", &mut function.description)
+                | planned_row(ui, &mut function.planned)
                 | form.host_params(ui, &function.name, &mut function.params, param)
         })
     }
@@ -206,6 +216,7 @@ impl Form<'_> {
             property_row(ui, "Type", |ui| form.ty(ui, "Type", &mut property.ty))
                 | text_row(ui, "Unit", "", &mut property.unit)
                 | multiline_row(ui, "Description", "", &mut property.description)
+                | planned_row(ui, &mut property.planned)
         })
     }
 
@@ -223,6 +234,15 @@ impl Form<'_> {
         }
         change == DeclChange::Edited
     }
+}
+
+fn summary(is_planned: bool, text: String) -> String {
+    if is_planned { format!("planned, {text}") } else { text }
+}
+
+fn planned_row(ui: &mut Ui, planned: &mut bool) -> bool {
+    let help = "The game has no code for it yet. It is kept when the game exports its manifest.";
+    flag_row(ui, "Planned", help, planned)
 }
 
 fn value_rows(ui: &mut Ui, decl: &mut EnumDecl, rename: &mut Option<ValueRename>) -> bool {

@@ -52,6 +52,9 @@ impl Heat {
         if let Some((tallies, _)) = heat.batch.as_ref().filter(|_| heat.is_of_batch) {
             return Some(Rc::clone(tallies));
         }
+        if let Some(guest) = cx.live.guest() {
+            return Some(Rc::new(guest.detail()?.tallies.iter().cloned().collect()));
+        }
         let sim = cx.live.sim()?;
         let key = (cx.live.restarts(), sim.tick(), cx.project.logic_revision());
         let mut cached = heat.of_live_run.borrow_mut();

@@ -53,7 +53,10 @@ impl Editor for HostEditor {
         let (mut host, revealed) = (before.clone(), cx.take_reveal(path));
         let form = Form::new(cx.project, path).revealing(revealed.as_ref().map(Id::as_str));
         page(ui, |ui| {
-            note(ui, "Your game must supply what is declared here, under the same names.");
+            note(
+                ui,
+                "Your game must supply what is declared here. When it exports its manifest, only what is planned stays, so put your own keys and events on a board.",
+            );
             let mut param = DeclChange::None;
             rename(cx, form.actions(ui, &mut host.actions, &mut param), Symbol::Action);
             rename(cx, form.conditions(ui, &mut host.conditions, &mut param), Symbol::Function);

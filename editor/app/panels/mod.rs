@@ -16,6 +16,7 @@ mod text_viewer;
 
 pub use agent::AgentEditor;
 pub use asset_list::AssetList;
+pub use blackboard::value::widget as value_widget;
 pub use blackboard::{Blackboard, value_text};
 pub use declarations::{BoardEditor, HostEditor};
 pub use guide::Guide;

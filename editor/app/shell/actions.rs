@@ -12,6 +12,7 @@ use super::{
     App, Command, Control, Dialog, FileKind, Live, Pane, Request, SearchRequest, Tool, symbol_of,
 };
 use crate::explain::commands as explain;
+use crate::game;
 use crate::widgets::{Picker, Tone, counted};
 
 impl App {
@@ -50,7 +51,12 @@ impl App {
             ASSET_USAGES => path.is_some_and(|path| symbol_of(project, path).is_some()),
             BACK => path.is_some_and(|path| !self.workspace.desk.navigation.trail(path).is_empty()),
             NEXT_PROBLEM => !project.diagnostics().is_empty() || !live.problems().is_empty(),
-            PLAY_PAUSE | RESTART | NEXT_SEED | NEXT_AGENT => live.sim().is_some(),
+            PLAY_PAUSE | NEXT_AGENT => live.sim().is_some() || live.can_step(),
+            RESTART => live.sim().is_some() || live.guest().is_some_and(game::Guest::is_trial),
+            NEXT_SEED => live.sim().is_some(),
+            ATTACH => game::is_own_game(project),
+            TRY => path.is_some_and(game::can_try),
+            LEAVE => live.guest().is_some(),
             STEP => live.can_step(),
             SAVE_RECORDING => live.sim().is_some(),
             STEP_BACK | PREVIOUS_DECISION | NEXT_DECISION | TO_PRESENT | FORK => {
@@ -100,6 +106,13 @@ impl App {
                 let focus = workspace.desk.focus.clone().filter(|pane| workspace.dock.has(pane));
                 workspace.maximized = focus.filter(|_| workspace.maximized.is_none());
             }
+            ATTACH => game::attach_to_own_game(&mut self.cx(ctx), ctx),
+            TRY => {
+                let path = self.active_path().unwrap_or_default().to_owned();
+                self.request(Request::Guest(game::GuestRequest::Try(path)));
+                self.request(Request::Show(Tool::Simulation));
+            }
+            LEAVE => self.request(Request::Guest(game::GuestRequest::Leave)),
             RESET_LAYOUT => self.reset_layout(),
             OPEN_BRAIN => {
                 let request = self.live().agent().map(Request::OpenBrain);

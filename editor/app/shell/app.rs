@@ -42,8 +42,12 @@ fn open_window(project: Project, recording: Option<Recording>) -> eframe::Result
             playing: true,
         };
         let is_first_run = launch.preferences.dock.is_none();
-        let app = App::open(&creation.egui_ctx, launch, recording.as_ref());
-        Ok(Box::new(App { timeline_if_room: is_first_run, ..app }))
+        let mut app = App::open(&creation.egui_ctx, launch, recording.as_ref());
+        app.find_games_in(wiles_link::tooling::default_folder());
+        Ok(Box::new(App {
+            timeline_if_room: is_first_run && !crate::game::is_own_game(app.project()),
+            ..app
+        }))
     });
     eframe::run_native(APP_ID, options, create)
 }
@@ -93,6 +97,17 @@ impl App {
         app
     }
 
+    /// Where running games announce themselves. Until this is called, none is found.
+    pub fn find_games_in(&mut self, folder: Option<PathBuf>) {
+        self.workspace.live.find_games_in(folder);
+    }
+
+    fn replace_workspace(&mut self, project: Project) {
+        let games_folder = self.live().games_folder().map(ToOwned::to_owned);
+        self.workspace = Workspace::new(project, &self.preferences());
+        self.find_games_in(games_folder);
+    }
+
     pub fn project(&self) -> &Project {
         &self.workspace.project
     }
@@ -124,12 +139,12 @@ impl App {
 
     pub(super) fn switch_to(&mut self, ctx: &Context, project: Project) {
         let playing = self.live().is_playing() || self.live().sim().is_none();
-        self.workspace = Workspace::new(project, &self.preferences());
+        self.replace_workspace(project);
         self.start(ctx, playing);
     }
 
     pub(super) fn show_recording(&mut self, ctx: &Context, recording: &Recording) {
-        self.workspace = Workspace::new(recording.project(), &self.preferences());
+        self.replace_workspace(recording.project());
         self.workspace.start_from(ctx, recording);
     }
 

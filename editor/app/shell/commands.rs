@@ -77,6 +77,9 @@ pub const NEXT_SEED: Command = Command::new("Restart with the next seed")
 pub const FASTER: Command =
     Command::new("Faster").icon(icon::FAST_FORWARD).keys(CTRL, Key::CloseBracket);
 pub const SLOWER: Command = Command::new("Slower").icon(icon::REWIND).keys(CTRL, Key::OpenBracket);
+pub const ATTACH: Command = Command::new("Attach to a running game").icon(icon::PLUGS_CONNECTED);
+pub const TRY: Command = Command::new("Try with scripted leaves").icon(icon::FLASK);
+pub const LEAVE: Command = Command::new("Detach, or end the trial").icon(icon::PLUGS);
 pub const CHOOSE_SCENARIO: Command = Command::new("Choose scenario…").icon(icon::FILM_SLATE);
 pub const NEXT_AGENT: Command =
     Command::new("Select next agent").icon(icon::USER_SWITCH).key(Key::F7);
@@ -119,6 +122,7 @@ pub(super) const MENUS: [Menu; 7] = [
             &[STEP_BACK, PREVIOUS_DECISION, NEXT_DECISION, TO_PRESENT, FORK],
             &[FASTER, SLOWER],
             &[CHOOSE_SCENARIO, NEXT_AGENT, OPEN_BRAIN],
+            &[ATTACH, TRY, LEAVE],
         ],
     ),
     ("Debug", &[crate::explain::commands::ALL]),

@@ -41,6 +41,7 @@ pub(crate) enum Request {
     Intervene(Intervention),
     OpenBrain(AgentId),
     Visit(Visit),
+    Guest(crate::game::GuestRequest),
     Breakpoints(Vec<crate::explain::breakpoints::Breakpoint>),
 }
 
@@ -222,6 +223,10 @@ impl<'a> Cx<'a> {
 
     pub fn notify(&mut self, tone: Tone, text: impl Into<String>) {
         self.request(Request::Notify(tone, text.into()));
+    }
+
+    pub fn ask_guest(&mut self, request: crate::game::GuestRequest) {
+        self.request(Request::Guest(request));
     }
 
     pub fn control(&mut self, control: Control) {

@@ -5,6 +5,7 @@ use std::any::Any;
 use egui::Ui;
 use wiles_project::Project;
 use wiles_runtime::AgentId;
+use wiles_runtime::tooling::{Id, Scores};
 use wiles_sim::Sim;
 use wiles_sim::history::Trace;
 
@@ -43,6 +44,9 @@ pub trait Observer: Any {
     fn played(&mut self, _played: &Played) -> Flow {
         Flow::Go
     }
+
+    /// An attached game or a trial has reported a scoring.
+    fn scored(&mut self, _agent: AgentId, _set: &Id, _scores: &Scores) {}
 
     /// What came after this tick is no longer part of the run.
     fn fork(&mut self, _sim: &Sim) {}

@@ -62,14 +62,14 @@ fn run_state(ui: &mut Ui, cx: &mut Cx) {
     if item(ui, glyph, color, state).on_hover_text(commands::PLAY_PAUSE.name).clicked() {
         cx.choose(&commands::PLAY_PAUSE);
     }
-    if item(ui, Tool::Timeline.icon(), theme.subdued, "Timeline").clicked() {
-        cx.request(Request::Show(Tool::Timeline));
-    }
-    let scenario =
-        format!("{}, seed {}", title_of(live.scenario().unwrap_or_default()), live.seed());
-    let chooser = item(ui, icon::FILM_SLATE, theme.subdued, &scenario);
-    if chooser.on_hover_text(commands::CHOOSE_SCENARIO.name).clicked() {
-        cx.choose(&commands::CHOOSE_SCENARIO);
+    match live.guest() {
+        Some(guest) => {
+            let glyph = if guest.is_trial() { icon::FLASK } else { icon::PLUGS_CONNECTED };
+            if item(ui, glyph, theme.subdued, &guest.title()).clicked() {
+                cx.request(Request::Show(Tool::Simulation));
+            }
+        }
+        None => scenario(ui, cx),
     }
     let watching = live.agent().map(|agent| format!("Watching {}", live.agent_name(agent)));
     let agent =
@@ -84,6 +84,19 @@ fn run_state(ui: &mut Ui, cx: &mut Cx) {
     });
 }
 
+fn scenario(ui: &mut Ui, cx: &mut Cx) {
+    let (theme, live) = (Theme::of(ui), cx.live);
+    if item(ui, Tool::Timeline.icon(), theme.subdued, "Timeline").clicked() {
+        cx.request(Request::Show(Tool::Timeline));
+    }
+    let scenario =
+        format!("{}, seed {}", title_of(live.scenario().unwrap_or_default()), live.seed());
+    let chooser = item(ui, icon::FILM_SLATE, theme.subdued, &scenario);
+    if chooser.on_hover_text(commands::CHOOSE_SCENARIO.name).clicked() {
+        cx.choose(&commands::CHOOSE_SCENARIO);
+    }
+}
+
 fn state_of(live: &Live, theme: &Theme) -> (&'static str, Color32, &'static str) {
     if live.is_playing() && live.is_past() {
         (icon::PLAY, theme.warning, "Replaying")
@@ -91,6 +104,8 @@ fn state_of(live: &Live, theme: &Theme) -> (&'static str, Color32, &'static str)
         (icon::PLAY, theme.success, "Running")
     } else if live.can_step() {
         (icon::PAUSE, theme.subdued, "Paused")
+    } else if live.guest().is_some() {
+        (icon::HOURGLASS, theme.warning, "Waiting")
     } else {
         (icon::FLAG_CHECKERED, theme.subdued, "Finished")
     }

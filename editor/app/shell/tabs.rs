@@ -57,6 +57,9 @@ impl Tabs<'_> {
                 let mark = if count > 0 { Mark::Count(count) } else { Mark::None };
                 ("", self.theme.subdued, Tool::Problems.title(), mark)
             }
+            Pane::Tool(Tool::Simulation) if crate::game::has_the_pane(project, live) => {
+                ("", self.theme.subdued, "Game", Mark::None)
+            }
             Pane::Tool(tool) => ("", self.theme.subdued, tool.title(), Mark::None),
         }
     }

@@ -202,6 +202,7 @@ impl Workspace {
                 }
             }
             Request::Breakpoints(all) => self.live.set_breakpoints(all),
+            Request::Guest(request) => self.live.serve_guest(&self.project, request),
             Request::OpenBrain(agent) => self.open_brain(agent),
         }
     }
@@ -233,8 +234,8 @@ impl Workspace {
 
     fn open_brain(&mut self, agent: AgentId) {
         self.live.control(&self.project, Control::Agent(Some(agent)));
-        let brain = self.live.view().and_then(|view| view.calls.first());
-        if let Some((path, _)) = brain.and_then(|call| self.project.find(&call.asset)) {
+        let assets = self.live.assets_of(agent);
+        if let Some((path, _)) = assets.first().and_then(|brain| self.project.find(brain)) {
             let path = path.to_owned();
             self.open(&path);
         }

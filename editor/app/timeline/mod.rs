@@ -50,6 +50,11 @@ pub fn nearest_decision(live: &Live, forwards: bool) -> Option<u64> {
 impl Panel for TimelinePanel {
     fn ui(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let live = cx.live;
+        if live.guest().is_some() {
+            let hint =
+                "Only the simulation rewinds. The Game panel has the selected agent's last minute.";
+            return empty_hint(ui, icon::FILM_STRIP, "No timeline", hint);
+        }
         let Some(history) = live.history() else {
             let hint = "Each agent's decisions show here, and a click goes back to any of them.";
             return empty_hint(ui, icon::FILM_STRIP, "Nothing is running", hint);

@@ -22,9 +22,10 @@ impl Audience {
     /// For the right end of a toolbar.
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, path: &str) {
         let (live, theme) = (cx.live, Theme::of(ui));
-        let (Some(sim), Some(asset)) = (live.sim(), cx.project.asset(path)) else { return };
+        let Some(asset) = cx.project.asset(path) else { return };
         let awaited = self.awaited.as_ref();
-        if let Some(actor) = sim.actors().iter().find(|actor| Some(&actor.spawn) == awaited) {
+        let mut actors = live.sim().into_iter().flat_map(|sim| sim.actors());
+        if let Some(actor) = actors.find(|actor| Some(&actor.spawn) == awaited) {
             self.awaited = None;
             cx.control(Control::Agent(Some(actor.id)));
         }
@@ -44,6 +45,10 @@ impl Audience {
             if button(ui, icon::EYE, &format!("Watch {}", live.agent_name(user))).clicked() {
                 cx.control(Control::Agent(Some(user)));
             }
+        } else if live.sim().is_none() {
+            if live.agent().is_none() && button(ui, icon::FLASK, "Try it with no game").clicked() {
+                cx.choose(&crate::shell::commands::TRY);
+            }
         } else {
             self.offer_spawn(ui, cx, asset_name(path), asset.id());
         }
@@ -51,11 +56,12 @@ impl Audience {
 
     fn users(&mut self, cx: &Cx, asset: &Id) -> &[AgentId] {
         let key = (cx.project.logic_revision(), cx.live.restarts());
-        self.users.take_if(|(found_for, _)| *found_for != key);
+        self.users.take_if(|(found_for, users)| {
+            *found_for != key || cx.live.guest().is_some() && users.is_empty()
+        });
         let (_, users) = self.users.get_or_insert_with(|| {
-            let view = |agent| cx.live.sim()?.brains().inspect(agent);
             let mut agents = cx.live.notable_agents();
-            agents.retain(|&agent| view(agent).is_some_and(|view| view.call_of(asset).is_some()));
+            agents.retain(|&agent| cx.live.assets_of(agent).contains(asset));
             (key, agents)
         });
         users

@@ -32,6 +32,10 @@ impl Observer for Recorder {
         self.0.forget_from(sim.brains().now().as_secs_f64());
     }
 
+    fn scored(&mut self, agent: AgentId, set: &Id, scores: &Scores) {
+        self.0.record(agent, set, scores);
+    }
+
     fn restart(&mut self) {
         *self = Self::default();
     }
@@ -76,7 +80,7 @@ pub fn curve_override<'a>(cx: &Cx<'a>, motive: &Id) -> Option<(&'a str, &'a Curv
 pub fn override_of<'a>(cx: &Cx<'a>, agent: AgentId, motive: &Id) -> Option<(&'a str, &'a Curve)> {
     let project = cx.project;
     let file = |id: &Id| project.all::<Agent>().find(|(_, agent)| agent.id == *id);
-    let own = file(&cx.live.sim()?.actor(agent)?.agent);
+    let own = file(cx.live.spawned_from(agent)?);
     let lineage = std::iter::successors(own, |(_, agent)| file(&agent.base));
     // Bases may form a cycle while they are being edited.
     lineage
@@ -106,8 +110,8 @@ pub fn place_of(score: &MotiveScore) -> f32 {
 }
 
 pub fn target_name(cx: &Cx, target: &Value) -> String {
-    match (target, cx.live.sim()) {
-        (Value::Entity(entity), Some(sim)) => sim.entity_name(*entity),
+    match target {
+        Value::Entity(entity) => cx.live.entity_name(*entity),
         _ => target.to_string(),
     }
 }

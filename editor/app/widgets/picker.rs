@@ -21,12 +21,22 @@ pub struct Choice<T> {
     group: String,
     detail: String,
     description: String,
+    is_last: bool,
 }
 
 impl<T> Choice<T> {
     pub fn new(value: T, text: impl Into<String>) -> Self {
-        let (group, detail, description) = Default::default();
-        Self { value, text: text.into(), icon: "", icon_color: None, group, detail, description }
+        let (group, detail, description, is_last) = Default::default();
+        Self {
+            value,
+            text: text.into(),
+            icon: "",
+            icon_color: None,
+            group,
+            detail,
+            description,
+            is_last,
+        }
     }
 
     pub fn icon(self, icon: &'static str) -> Self {
@@ -40,6 +50,11 @@ impl<T> Choice<T> {
     /// The heading that it is listed under while nothing is typed.
     pub fn group(self, group: impl Into<String>) -> Self {
         Self { group: group.into(), ..self }
+    }
+
+    /// Lists it after every other match, however well it matches.
+    pub fn last(self) -> Self {
+        Self { is_last: true, ..self }
     }
 
     /// Subdued text at the right end of its row.
@@ -109,6 +124,11 @@ impl<'a> Picker<'a> {
 
     pub fn is_open(&self, ctx: &Context) -> bool {
         Open::load(ctx).is_some_and(|open| open.id == self.id)
+    }
+
+    /// What has been typed into it, while it is open.
+    pub fn query(&self, ctx: &Context) -> String {
+        Open::load(ctx).filter(|open| open.id == self.id).map(|open| open.query).unwrap_or_default()
     }
 
     pub fn any_open(ctx: &Context) -> bool {
@@ -192,6 +212,7 @@ fn matching<T>(query: &str, choices: &[Choice<T>]) -> Vec<usize> {
             found.push(index);
         }
     }
+    found.sort_by_key(|&index| choices[index].is_last);
     found
 }
 

@@ -56,10 +56,14 @@ pub struct SimulationPanel {
     menu_at: Vec2,
     /// The id of the level that the camera is on.
     level: wiles_runtime::tooling::Id,
+    game: crate::game::GamePanel,
 }
 
 impl Panel for SimulationPanel {
     fn ui(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        if crate::game::has_the_pane(cx.project, cx.live) {
+            return self.game.ui(ui, cx);
+        }
         let is_playing = cx.live.sim().is_some_and(|sim| self.play.shows_players_view(sim));
         let width_for_log = WIDE_ENOUGH_FOR_LOG.max(ASPECT_FOR_LOG * ui.available_height());
         let has_room = ui.available_width() >= width_for_log;

@@ -160,7 +160,8 @@ impl Link {
     ) -> Option<(Option<u64>, Result<Program, Diagnostics>)> {
         match (news, &mut self.editor) {
             (News::Attached(outlet), _) => {
-                let (debugger, now) = (Debugger::default(), Instant::now());
+                let (mut debugger, now) = (Debugger::default(), Instant::now());
+                debugger.end_frame(brains);
                 self.editor = Some(Editor {
                     outlet,
                     debugger,

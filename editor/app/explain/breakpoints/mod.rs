@@ -9,7 +9,7 @@ use wiles_project::Project;
 use wiles_runtime::tooling::{Asset, Id, Part};
 
 pub use panel::BreakpointsPanel;
-pub use sentry::{Hit, Sentry};
+pub use sentry::{Hit, Sentry, gated_children};
 
 use super::{prose, words};
 use crate::shell::{Control, Cx, Live, Request, Tool};

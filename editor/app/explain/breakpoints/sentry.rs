@@ -49,6 +49,12 @@ impl Sentry {
         (self.breakpoints, self.looked_at) = (breakpoints, None);
     }
 
+    /// Takes a hit that an attached game has found for itself.
+    pub fn hear(&mut self, hit: Hit) {
+        *self.counts.entry(hit.trigger.clone()).or_default() += 1;
+        self.news = Some(hit);
+    }
+
     pub fn take_news(&mut self) -> Option<Hit> {
         self.news.take()
     }
@@ -185,7 +191,7 @@ fn find(
 }
 
 /// Empty unless the item is a node that may refuse to run its child.
-fn gated_children<'a>(project: &'a Project, asset: &Id, item: &Id) -> &'a [Id] {
+pub fn gated_children<'a>(project: &'a Project, asset: &Id, item: &Id) -> &'a [Id] {
     let Some((_, Asset::Tree(tree))) = project.find(asset) else { return &[] };
     let gate = tree.node(item).filter(|node| {
         use NodeKind::{Chance, Cooldown, Monitor};

@@ -1,6 +1,6 @@
 //! The selected agent's keys and inbox, live and changeable.
 
-mod value;
+pub(super) mod value;
 
 use egui::{Align, Label, Layout, RichText, Sense, Ui, vec2};
 use wiles_project::{HOST_FILE, Symbol};

@@ -29,9 +29,7 @@ pub fn text(cx: &Cx, value: &Value) -> String {
         Value::Vec3(parts) => joined(parts.iter().map(|&it| number_text(it.into())).collect()),
         Value::List(items) if items.is_empty() => "empty".to_owned(),
         Value::List(items) => joined(items.iter().map(|item| text(cx, item)).collect()),
-        Value::Entity(entity) if *entity != Entity::None => {
-            cx.live.sim().map_or_else(|| value.to_string(), |sim| sim.entity_name(*entity))
-        }
+        Value::Entity(entity) if *entity != Entity::None => cx.live.entity_name(*entity),
         _ => value.to_string(),
     }
 }
@@ -40,7 +38,7 @@ fn number_text(number: f64) -> String {
     if number.abs() < 1e6 { format!("{number:.2}") } else { format!("{number:.1e}") }
 }
 
-fn widget(ui: &mut Ui, cx: &Cx, label: &str, ty: &Type, unit: &str, value: &mut Value) -> bool {
+pub fn widget(ui: &mut Ui, cx: &Cx, label: &str, ty: &Type, unit: &str, value: &mut Value) -> bool {
     let current = text(cx, value);
     match (value, ty) {
         (Value::Bool(flag), _) => labelled(ui.checkbox(flag, current), label).changed(),

@@ -7,24 +7,39 @@ use wiles_runtime::{AgentId, Entity, Status};
 
 use super::Live;
 use crate::explain::breakpoints::{Breakpoint, Hit, Sentry};
+use crate::game::Guest;
 
 impl Live {
     /// For an item in one of the selected agent's calls.
     pub fn grounds(&self, call: usize, item: &Id) -> Grounds {
+        if let Some(detail) = self.guest().and_then(Guest::detail) {
+            let found = detail.grounds.iter().find(|it| it.0 == call && it.1 == *item);
+            return found.map(|(.., grounds)| grounds.clone()).unwrap_or_default();
+        }
         let selected = self.sim().zip(self.agent);
         selected.map(|(sim, agent)| sim.brains().grounds(agent, call, item)).unwrap_or_default()
     }
 
     /// For a key as the selected agent's view names it.
     pub fn key_history(&self, call: Option<usize>, name: &str) -> Option<&KeyHistory> {
+        if let Some(detail) = self.guest().and_then(Guest::detail) {
+            let place = detail.view.keys.iter().position(|it| it.call == call && it.name == name);
+            return detail.histories.get(place?)?.as_ref();
+        }
         self.sim()?.brains().key_history(self.agent?, call, name)
     }
 
     pub fn forced(&self, agent: AgentId) -> &[(Part, Status)] {
+        if let Some(detail) = self.guest().and_then(Guest::detail).filter(|it| it.agent == agent) {
+            return &detail.forced;
+        }
         self.sim().map_or(&[], |sim| sim.brains().forced(agent))
     }
 
     pub fn entity_name(&self, entity: Entity) -> String {
+        if let Some(guest) = self.guest() {
+            return guest.reports.name_of(entity);
+        }
         self.sim().map_or_else(
             || wiles_runtime::Value::from(entity).to_string(),
             |sim| sim.entity_name(entity),
@@ -51,6 +66,6 @@ impl Live {
     }
 }
 
-fn sentry(observers: &mut [Box<dyn crate::shell::Observer>]) -> Option<&mut Sentry> {
+pub(super) fn sentry(observers: &mut [Box<dyn crate::shell::Observer>]) -> Option<&mut Sentry> {
     observers.iter_mut().find_map(|observer| (observer.as_mut() as &mut dyn Any).downcast_mut())
 }

@@ -1,6 +1,7 @@
 //! The simulation that runs beside the editors, and follows every edit.
 
 mod grounds;
+mod guest;
 mod past;
 mod reload;
 mod visit;
@@ -16,6 +17,7 @@ use wiles_sim::history::{History, Keeping, Version};
 use wiles_sim::{Sim, TICKS_PER_SEC};
 
 use super::{Flow, Observer, Played, registry};
+use crate::game::Guest;
 use crate::recording::{Divergence, Sources};
 use past::Then;
 pub use visit::Visit;
@@ -78,6 +80,7 @@ pub struct Live {
     build_problems: Vec<Diagnostic>,
     problems: Vec<Diagnostic>,
     observers: Vec<Box<dyn Observer>>,
+    room: guest::Guestroom,
 }
 
 impl Live {
@@ -107,6 +110,7 @@ impl Live {
             build_problems: Vec::new(),
             problems: Vec::new(),
             observers: registry::observers(),
+            room: Default::default(),
         }
     }
 
@@ -117,7 +121,7 @@ impl Live {
 
     /// Why there is no simulation, and what to do about it.
     pub fn idle_reason(&self) -> Option<&str> {
-        self.history.is_none().then_some(self.idle_reason)
+        (self.history.is_none() && self.guest().is_none()).then_some(self.idle_reason)
     }
 
     /// The selected agent.
@@ -127,10 +131,13 @@ impl Live {
 
     /// What the selected agent is doing.
     pub fn view(&self) -> Option<&AgentView> {
-        self.view.as_ref()
+        self.view.as_ref().or(self.guest_view())
     }
 
     pub fn agents(&self) -> Vec<AgentId> {
+        if let Some(guest) = self.guest() {
+            return guest.reports.roster.agents.iter().map(|listed| listed.id).collect();
+        }
         self.sim().into_iter().flat_map(Sim::actors).map(|actor| actor.id).collect()
     }
 
@@ -138,16 +145,17 @@ impl Live {
     pub fn notable_agents(&self) -> Vec<AgentId> {
         const OF_EACH_KIND: usize = 20;
         let mut counts = std::collections::HashMap::new();
-        let actors = self.sim().into_iter().flat_map(Sim::actors).filter(|actor| {
-            let count: &mut usize = counts.entry(&actor.agent).or_default();
+        let mut agents = self.agents();
+        agents.retain(|&agent| {
+            let count: &mut usize = counts.entry(self.spawned_from(agent)).or_default();
             *count += 1;
-            *count <= OF_EACH_KIND || Some(actor.id) == self.agent
+            *count <= OF_EACH_KIND || Some(agent) == self.agent
         });
-        actors.map(|actor| actor.id).collect()
+        agents
     }
 
     pub fn agent_name(&self, agent: AgentId) -> String {
-        self.sim().map_or_else(|| agent.to_string(), |sim| sim.entity_name(agent.into()))
+        self.entity_name(agent.into())
     }
 
     pub fn observer<T: Observer>(&self) -> Option<&T> {
@@ -155,16 +163,18 @@ impl Live {
     }
 
     pub fn is_playing(&self) -> bool {
-        self.playing && self.can_step()
+        self.guest().map_or(self.playing && self.can_step(), Guest::is_playing)
     }
 
     pub fn can_step(&self) -> bool {
         self.sim().is_some_and(|sim| sim.outcome().is_none())
+            || self.guest().is_some_and(Guest::is_reachable)
     }
 
     /// Whether an error keeps the agents on an earlier version of the assets.
     pub fn is_stale(&self) -> bool {
         (self.build_failed || self.a_file_is_unreadable) && self.history.is_some()
+            || self.guest().is_some_and(Guest::is_stale)
     }
 
     pub fn speed(&self) -> f32 {
@@ -195,6 +205,9 @@ impl Live {
     }
 
     pub(super) fn control(&mut self, project: &Project, control: Control) {
+        if self.control_guest(project, &control) {
+            return;
+        }
         if !matches!(control, Control::Agent(_) | Control::Speed(_) | Control::ForgetGhost) {
             self.heading = None;
         }
@@ -248,6 +261,7 @@ impl Live {
     }
 
     pub(super) fn follow_move(&mut self, from: &str, to: &str) {
+        self.room.guest.iter_mut().for_each(|guest| guest.follow_move(from, to));
         if self.scenario() == Some(from) {
             self.scenario = Some(to.to_owned());
         }
@@ -255,6 +269,9 @@ impl Live {
 
     /// Runs the ticks that `frame_secs` of real time are worth.
     pub(super) fn advance(&mut self, project: &Project, frame_secs: f32) {
+        if self.exchange(project, frame_secs) {
+            return;
+        }
         if self.heading.is_some() {
             self.travel(project);
             self.recall(project);
@@ -276,11 +293,10 @@ impl Live {
 
     /// Selects an agent that runs the asset at `path`, so that its editor has something live to show.
     pub(super) fn watch_a_user_of(&mut self, project: &Project, path: &str) {
-        let (Some(sim), Some(asset)) = (self.sim(), project.asset(path)) else { return };
-        let runs_it = |agent: &AgentId| {
-            let spawned_from = sim.actor(*agent).is_some_and(|actor| actor.agent == *asset.id());
-            let calls = sim.brains().inspect(*agent).map(|view| view.calls).unwrap_or_default();
-            spawned_from || calls.iter().any(|call| is_or_scores(project, &call.asset, asset))
+        let Some(asset) = project.asset(path) else { return };
+        let runs_it = |&agent: &AgentId| {
+            self.spawned_from(agent) == Some(asset.id())
+                || self.assets_of(agent).iter().any(|called| is_or_scores(project, called, asset))
         };
         if let Some(agent) = self.agent.into_iter().chain(self.notable_agents()).find(runs_it) {
             self.control(project, Control::Agent(Some(agent)));
@@ -330,6 +346,9 @@ impl Live {
     }
 
     fn refresh(&mut self) {
+        if self.guest().is_some() {
+            return;
+        }
         self.ready_breakpoints();
         self.history.iter_mut().for_each(|history| history.follow(self.agent));
         let brains = self.history.as_ref().map(|history| history.sim().brains());

@@ -65,6 +65,9 @@ impl Live {
         &mut self,
         intervention: Intervention,
     ) -> Result<(), Diagnostics> {
+        if self.intervene_in_guest(&intervention) {
+            return Ok(());
+        }
         let was_past = self.is_past();
         if let Some(history) = &mut self.history {
             history.intervene(intervention)?;

@@ -12,14 +12,17 @@ use super::Live;
 use crate::recording::Sources;
 use crate::widgets::{Tone, counted};
 
-const OWN_HOST: &str = "This project's host is your own game, which the editor cannot run. Assets are \
-                        checked against host.ron as you edit.";
+const OWN_HOST: &str =
+    "Attach to your game, or try a brain with scripted leaves, in the Game panel.";
 const NO_SCENARIO: &str = "There is no scenario to run. Make one with File > New asset.";
 const BROKEN: &str = "The project has errors. It will start once those in Problems are mended.";
 
 impl Live {
     /// Builds only if the project's logic has changed. Returns what a reload did, in words.
     pub(in crate::shell) fn sync(&mut self, project: &Project) -> Option<(Tone, String)> {
+        if self.exchange(project, 0.0) {
+            return self.room.remark.take();
+        }
         // Such a file keeps its last good document, so it changes no logic.
         self.a_file_is_unreadable = project.paths().any(|it| !project.file_problems(it).is_empty());
         let revision = Some(project.logic_revision());

@@ -108,6 +108,17 @@ impl Trace {
     }
 }
 
+impl Project {
+    /// The brain or agent at `path` and what it calls, and their paths. Errors elsewhere do not matter.
+    pub fn program_for(&self, path: &str) -> Result<(Program, Vec<String>), Diagnostics> {
+        let documents = gather::needed_by(self, path)?;
+        let mut assets = documents.runtime_assets();
+        assets.expose(path);
+        let program = Program::compile(&assets, self.manifest())?;
+        Ok((program, documents.paths().map(str::to_owned).collect()))
+    }
+}
+
 fn perform(brains: &mut Brains, agent: AgentId, cue: Cue) -> Result<(), Diagnostics> {
     match cue {
         Cue::Set(key, value) => brains.set_value(agent, &key, value),

@@ -1,0 +1,182 @@
+//! The editor attached to the village, which runs as its own process.
+
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use egui::vec2;
+use wiles::shell::Control;
+use wiles_runtime::Value;
+use wiles_runtime::tooling::{AgentView, Curve, Id, Keyframe, Motive};
+
+use crate::harness::Driver;
+
+const NEEDS: &str = "motives/needs.utility.ron";
+const LONELY: &str = "motives/lonely.motive.ron";
+
+/// Ends the process when it is dropped.
+struct Village(Child);
+
+impl Drop for Village {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+/// `cargo test --workspace` has built it. A run of this package's tests alone has not.
+fn program() -> PathBuf {
+    let name = format!("village{}", std::env::consts::EXE_SUFFIX);
+    let program = Path::new(env!("CARGO_BIN_EXE_wiles")).with_file_name(name);
+    if !program.exists() {
+        let build = ["build", "--workspace", "--bin", "village"];
+        assert!(Command::new(env!("CARGO")).args(build).status().unwrap().success());
+    }
+    program
+}
+
+impl Village {
+    fn start(app: &Driver) -> Self {
+        let mut command = Command::new(program());
+        command
+            .args(["--link", "--speed", "0.2", "--assets"])
+            .arg(app.file(""))
+            .stdout(Stdio::null());
+        Self(command.env("WILES_LINK_DIR", app.live().games_folder().unwrap()).spawn().unwrap())
+    }
+}
+
+/// The editor on a copy of the village's project.
+pub fn village_project() -> Driver {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/village/assets");
+    let project = wiles::examples::open(&folder).unwrap();
+    let texts: Vec<_> = project.paths().map(|path| (path, project.text(path).unwrap())).collect();
+    let files: Vec<_> = texts.iter().map(|(path, text)| (*path, text.as_str())).collect();
+    Driver::empty_with(&files)
+}
+
+/// The limit only turns a hang into a failure.
+#[track_caller]
+fn until(app: &mut Driver, holds: impl Fn(&Driver) -> bool) {
+    let give_up = Instant::now() + Duration::from_secs(120);
+    while !holds(app) {
+        assert!(Instant::now() < give_up, "it never happened");
+        std::thread::sleep(Duration::from_millis(20));
+        app.pass_secs(0.25);
+    }
+    app.settle();
+}
+
+fn view(app: &Driver) -> &AgentView {
+    app.live().view().unwrap()
+}
+
+fn choice(app: &Driver) -> Option<&str> {
+    let scores = app.live().view()?.call_of(&Id::new("needs"))?.scores.as_ref()?;
+    scores.candidates.iter().find(|it| it.chosen).map(|it| it.option.as_str())
+}
+
+fn key(app: &Driver, name: &str) -> Value {
+    view(app).keys.iter().find(|key| key.name == name).unwrap().value.clone()
+}
+
+fn step(app: &mut Driver) {
+    let before = view(app).now_secs;
+    app.ticks(1);
+    until(app, |app| view(app).now_secs > before);
+}
+
+fn set_curve(app: &mut Driver, curve: Curve) {
+    let motive = Motive { curve, ..app.project().get::<Motive>(LONELY).unwrap().clone() };
+    app.with_cx(|cx| cx.edit("Change curve", LONELY, motive));
+}
+
+fn attached_and_paused() -> (Driver, Village) {
+    let mut app = village_project();
+    let village = Village::start(&app);
+    until(&mut app, |app| app.shows("Attach to Village"));
+    app.click("Attach to Village");
+    until(&mut app, |app| choice(app).is_some());
+    assert!(app.live().is_playing());
+    app.with_cx(|cx| cx.control(Control::Pause));
+    until(&mut app, |app| !app.live().is_playing());
+    (app, village)
+}
+
+#[test]
+fn dragging_a_curve_changes_a_villagers_choice_and_she_keeps_her_state() {
+    let (mut app, _village) = attached_and_paused();
+    assert_eq!(app.live().agents().len(), 6);
+    app.click("Dov");
+    until(&mut app, |app| app.live().view().is_some());
+    assert_eq!(app.live().agent_name(app.live().agent().unwrap()), "Dov");
+    app.click("Ada");
+    until(&mut app, |app| app.live().view().is_some());
+    app.open(NEEDS);
+    assert!(app.shows("Score of Work, chosen"), "{:?}", choice(&app));
+
+    // Only the brain writes this key, so it would be back at 0 if Ada had started afresh.
+    app.click("Blackboard tab");
+    app.type_into("Filter keys", "meals");
+    app.type_into("meals", "41");
+    until(&mut app, |app| key(app, "meals") == Value::Int(41));
+    step(&mut app);
+    let day = |app: &Driver| view(app).calls[0].items[&Id::new("day")];
+    let (day_before, secs_before) = (day(&app), view(&app).now_secs);
+
+    // Much the same curve, with points to drag.
+    let point = |x, y| Keyframe { x, y, ..Keyframe::default() };
+    set_curve(&mut app, Curve::Keyframes { points: vec![point(0.0, 0.0), point(1.0, 0.9)] });
+    until(&mut app, |app| app.shows("Reloaded: every agent kept its place"));
+    step(&mut app);
+    assert_eq!(choice(&app), Some("work"));
+
+    app.open(LONELY);
+    let from = app.locate("Curve point 1");
+    app.drag(from, from - vec2(0.0, app.find("Curve plot").rect().height() * 0.9));
+    step(&mut app);
+    app.open(NEEDS);
+    assert!(app.shows("Score of Talk, chosen") && app.shows("outscored Work"));
+    assert_eq!(key(&app, "meals"), Value::Int(41));
+    assert_eq!(day(&app), day_before, "the state machine above went on, with its timer");
+    assert!(view(&app).now_secs > secs_before);
+    assert_eq!(app.project().unsaved().collect::<Vec<_>>(), [LONELY]);
+
+    let strip = app.find("Recent history").rect();
+    app.click_at(strip.left_center() + vec2(1.0, 0.0), egui::PointerButton::Primary);
+    assert!(view(&app).now_secs <= secs_before);
+    assert_eq!((choice(&app), key(&app, "meals")), (Some("work"), Value::Int(0)));
+}
+
+#[test]
+fn a_restarted_game_gets_the_unsaved_edits_and_the_breakpoints_again() {
+    let (mut app, village) = attached_and_paused();
+    drop(village);
+    until(&mut app, |app| app.shows("Waiting for Village"));
+    set_curve(&mut app, Curve::Linear { from: 9.0, to: 9.0 });
+    app.with_cx(|cx| cx.reveal("graphs/visit_the_inn.tree.ron", Id::new("talk")));
+    app.run_command("Toggle breakpoint");
+
+    let _village = Village::start(&app);
+    until(&mut app, |app| app.shows("Breakpoint for"));
+    assert!(!app.live().is_playing());
+    assert_eq!(choice(&app), Some("talk"));
+    let scores = view(&app).call_of(&Id::new("needs")).unwrap().scores.as_ref().unwrap();
+    assert!(scores.candidates.iter().any(|it| it.chosen && it.total >= 9.0));
+
+    app.click("Detach");
+    assert!(app.live().view().is_none());
+    until(&mut app, |app| app.shows("Attach to Village"));
+}
+
+#[test]
+fn a_game_that_lacks_a_planned_action_says_so_and_goes_on() {
+    let (mut app, _village) = attached_and_paused();
+    crate::trial::declare_fish(&mut app, "graphs/stay_home.tree.ron", "top");
+    until(&mut app, |app| app.live().is_stale());
+    let problem = &app.live().problems()[0];
+    assert_eq!(problem.message, "the game has no action `Fish`");
+    assert!(problem.file.contains("stay_home") && problem.remedy.contains("planned"));
+    assert!(!app.shows("Take the game's"));
+    step(&mut app);
+}

@@ -1,0 +1,96 @@
+//! Designing with no game: declaring an action, and trying a brain with scripted leaves.
+
+use egui::{Key, Modifiers};
+use wiles::shell::Control;
+use wiles_runtime::tooling::{Id, ItemStatus};
+
+use crate::attach::village_project;
+use crate::harness::Driver;
+
+const ANGLER: &str = "graphs/angler.tree.ron";
+
+/// Through the palette, under the node `parent`.
+pub fn declare_fish(app: &mut Driver, path: &str, parent: &str) {
+    app.with_cx(|cx| cx.reveal(path, Id::new(parent)));
+    app.press(Modifiers::NONE, Key::Space);
+    app.type_text("fish");
+    app.click("Declare the action Fish");
+}
+
+fn doing(app: &Driver) -> String {
+    app.live().guest().unwrap().detail().unwrap().activity.join(" ")
+}
+
+fn try_it(app: &mut Driver) {
+    app.run_command("Try with scripted leaves");
+    app.with_cx(|cx| cx.control(Control::Pause));
+    app.with_cx(|cx| cx.control(Control::Restart));
+    assert_eq!(app.live().view().unwrap().now_secs, 0.0);
+}
+
+#[test]
+fn an_action_is_declared_from_the_palette_and_ends_as_scripted() {
+    let mut app = Driver::empty_with(&[
+        (
+            ANGLER,
+            r#"(version: 1, id: "angler", root: "top", nodes: [(id: "top", kind: Sequence)])"#,
+        ),
+        ("graphs/broken.tree.ron", r#"(version: 1, id: "broken", root: "nothing")"#),
+    ]);
+    declare_fish(&mut app, ANGLER, "top");
+    let fish = &app.project().manifest().actions[0];
+    assert!(fish.name == "Fish" && fish.planned);
+    assert!(app.project().diagnostics().iter().all(|it| it.file != ANGLER));
+    assert_eq!(app.project().undo_labels().count(), 1);
+
+    try_it(&mut app);
+    let top = |app: &Driver| app.live().view().unwrap().calls[0].items[&Id::new("top")].status;
+    app.ticks(60);
+    assert_eq!((top(&app), doing(&app).as_str()), (ItemStatus::Running, "Fish"));
+    app.ticks(1);
+    assert_eq!(top(&app), ItemStatus::Success);
+
+    app.click("Result of Fish");
+    app.click("Fails");
+    app.type_into("Duration of Fish", "0.1");
+    app.ticks(7);
+    assert_eq!(top(&app), ItemStatus::Failure);
+    app.click("End the trial");
+    assert!(app.live().view().is_none() && app.shows("Try angler"));
+}
+
+#[test]
+fn sliders_answers_and_events_steer_a_villager_with_no_village() {
+    let mut app = village_project();
+    app.open("agents/villager.agent.ron");
+    try_it(&mut app);
+    let set = |app: &mut Driver, name: &str, value: &str| {
+        app.type_into(&format!("Scripted {name}"), value);
+        app.ticks(2);
+    };
+    set(&mut app, "world.hour", "12");
+    assert!(doing(&app).starts_with("Day needs Idle"), "{}", doing(&app));
+    set(&mut app, "ripe", "3");
+    assert!(doing(&app).starts_with("Day needs Work"), "{}", doing(&app));
+
+    set(&mut app, "world.loaves", "16");
+    app.locate("Slider of hunger");
+    let slider = app.find("Slider of hunger").rect().shrink(3.0);
+    app.drag(slider.left_center(), slider.right_center());
+    app.ticks(1);
+    assert!(doing(&app).starts_with("Day needs Eat"), "{}", doing(&app));
+
+    app.click("Send storm");
+    app.ticks(1);
+    assert!(doing(&app).starts_with("Shelter"), "{}", doing(&app));
+}
+
+#[test]
+fn a_trial_of_an_example_stands_in_for_the_simulation_until_it_ends() {
+    let mut app = Driver::examples();
+    app.open("graphs/look_around.tree.ron");
+    try_it(&mut app);
+    assert!(app.live().sim().is_none() && app.live().agents().len() == 1);
+    app.click("End the trial");
+    assert!(app.live().sim().is_some() && app.live().view().is_some());
+}

@@ -1,0 +1,60 @@
+#!/usr/bin/env bash
+# Installs the last commit in both ways, and runs each result from an empty folder on the current X display.
+# Arguments go to `cargo install`.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+repository=$PWD
+scratch=$(mktemp -d)
+editor=
+trap '[ -z "$editor" ] || kill "$editor" 2>/dev/null; rm -rf "$scratch"' EXIT
+export XDG_CONFIG_HOME=$scratch/config XDG_DATA_HOME=$scratch/data LIBGL_ALWAYS_SOFTWARE=1
+
+# The debug profile and the workspace's own build folder, so that built dependencies are used again.
+CARGO_BUILD_BUILD_DIR=$(cargo metadata --no-deps --format-version 1 | sed 's/.*"build_directory":"\([^"]*\)".*/\1/')
+export CARGO_BUILD_BUILD_DIR
+install=(cargo install --debug --locked --target-dir "$scratch/target" "$@")
+
+for crate in wiles-runtime wiles-sim wiles-project wiles-link wiles-speech; do
+    install+=(--config "profile.dev.package.$crate.opt-level=0")
+done
+
+git clone --quiet "$repository" "$scratch/clone"
+"${install[@]}" --root "$scratch/from-git" --git "file://$scratch/clone" wiles
+
+# The packages stand in for a registry: the lock file's entries for them lose their source.
+mapfile -t crates < <(cargo tree --package wiles --edges normal --prefix none | awk '/^wiles/ { print $1 }' | sort -u)
+(cd "$scratch/clone" && CARGO_BUILD_BUILD_DIR=$scratch/packing cargo package --quiet --no-verify --target-dir "$scratch/packed" "${crates[@]/#/--package=}")
+patches=()
+for crate in "${crates[@]}"; do
+    mkdir -p "$scratch/crates/$crate"
+    tar -xzf "$scratch/packed/package/$crate"-[0-9]*.crate --strip-components=1 -C "$scratch/crates/$crate"
+    [ "$crate" = wiles ] || patches+=(--config "patch.crates-io.$crate.path='$scratch/crates/$crate'")
+done
+sed -i '/^name = "wiles-/,/^$/ { /^source = \|^checksum = /d }' "$scratch/crates/wiles/Cargo.lock"
+"${install[@]}" --root "$scratch/from-package" --path "$scratch/crates/wiles" "${patches[@]}"
+rm -rf "$scratch/clone" "$scratch/crates"
+
+picture() { import -window "$window" -format '%#' info:; }
+the_examples_play() {
+    window=$(xdotool search --all --onlyvisible --pid "$editor" --name '^Examples' 2>/dev/null | head -n 1) && [ -n "$window" ] &&
+        [ "$(picture)" != "$(sleep 1; picture)" ] && [ "$(picture)" != "$(sleep 1; picture)" ]
+}
+
+for way in from-git from-package; do
+    wiles=$scratch/$way/bin/wiles
+    mkdir "$scratch/$way/elsewhere" && cd "$scratch/$way/elsewhere"
+    for scenario in $(git -C "$repository" ls-tree --name-only HEAD:assets/scenarios); do
+        "$wiles" run "${scenario%%.*}" --ticks 30 --json | grep '"ticks":30'
+    done
+    "$wiles" &
+    editor=$!
+    tries=0
+    until the_examples_play; do
+        ((++tries < 60)) || { echo "failed: the examples do not play ($way)" >&2; exit 1; }
+        sleep 1
+    done
+    kill "$editor" && editor=
+    "$wiles" new copy
+    "$wiles" check copy
+    echo "ok: $way"
+done
