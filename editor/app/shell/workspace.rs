@@ -190,7 +190,13 @@ impl Workspace {
             Request::Close(pane) => self.close(&pane),
             Request::Ask(dialog) => self.dialog = Some(dialog),
             Request::Notify(tone, text) => self.notices.say(tone, text),
-            Request::Control(control) => self.live.control(&self.project, control),
+            Request::Control(control) => {
+                // Word of a breakpoint must not outlast its pause.
+                if matches!(control, Control::Play | Control::Restart | Control::Scenario(_)) {
+                    self.notices.message = None;
+                }
+                self.live.control(&self.project, control);
+            }
             Request::Intervene(intervention) => {
                 if let Err(problems) = self.live.intervene(intervention) {
                     problems.iter().for_each(|problem| self.notices.fail(problem));

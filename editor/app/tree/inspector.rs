@@ -103,7 +103,11 @@ fn node_form(ui: &mut Ui, doc: &mut Doc, index: usize, dormant: &[Diagnostic]) {
     });
     if let Some(callee) = doc.callee_path(index) {
         let open = format!("Open {}", crate::shell::title_of(&callee));
-        if property_row(ui, "", |ui| button(ui, ENTER.icon, &open)).clicked() {
+        let fitted = |ui: &mut Ui| {
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+            button(ui, ENTER.icon, &open)
+        };
+        if property_row(ui, "", fitted).clicked() {
             doc.enter(index);
         }
     }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use wiles_project::Project;
 use wiles_runtime::tooling::{Asset, Id, NodeKind, Part, Probe, Record, Recorded};
-use wiles_runtime::{AgentId, Diagnostic};
+use wiles_runtime::{AgentId, Diagnostic, Diagnostics};
 use wiles_sim::Sim;
 
 use super::{Breakpoint, Moment, Trigger};
@@ -33,7 +33,7 @@ pub struct Hit {
 }
 
 struct Watch {
-    probe: Result<Probe, Option<Diagnostic>>,
+    probe: Result<Probe, Diagnostics>,
     holds_for: HashSet<AgentId>,
 }
 
@@ -66,7 +66,7 @@ impl Sentry {
 
     /// Why an expression no longer suits the assets.
     pub fn problem(&self, text: &str) -> Option<&Diagnostic> {
-        self.watches.get(text)?.probe.as_ref().err()?.as_ref()
+        self.watches.get(text)?.probe.as_ref().err()?.first()
     }
 
     /// Notes what holds at a tick that was not played to, so that only a later change pauses.
@@ -90,7 +90,7 @@ impl Sentry {
         for breakpoint in &self.breakpoints {
             let Trigger::Expression(text) = &breakpoint.trigger else { continue };
             let program = brains.program();
-            let compile = || Probe::new(program, text).map_err(|all| all.into_iter().next());
+            let compile = || Probe::new(program, text);
             let watch = self
                 .watches
                 .entry(text.clone())
