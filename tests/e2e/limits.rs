@@ -103,7 +103,8 @@ fn full_files_that_are_dense_with_values_are_refused_within_a_gigabyte() {
 
 #[test]
 fn ten_times_the_size_costs_about_ten_times_as_much() {
-    let shapes: [(&str, fn(usize) -> Files); 4] = [
+    type Shape = fn(usize) -> Files;
+    let shapes: [(&str, Shape); 4] = [
         ("nodes", |size| bush(size, "Wait(secs: 1)")),
         ("nodes with errors", |size| bush(size, "Condition(test: \"unknown\")")),
         ("files", |size| {
