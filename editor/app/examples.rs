@@ -72,6 +72,11 @@ pub fn embedded() -> Project {
     Project::in_memory(embedded_files(), setup())
 }
 
+/// A project with no files at all, in memory.
+pub fn blank() -> Project {
+    Project::in_memory([("", ""); 0], setup())
+}
+
 /// Without a folder: the current one if it is a project, else `./assets`, else the embedded examples.
 pub fn open_or_default(folder: Option<&Path>) -> Result<Project, Diagnostics> {
     let nearby = || [".", "assets"].map(Path::new).into_iter().find(|near| Project::is_at(near));
@@ -83,7 +88,7 @@ pub fn create(folder: &Path, empty: bool) -> Result<(), Diagnostics> {
     if !empty {
         return write_new_folder(folder, embedded_files());
     }
-    let mut project = Project::in_memory([("", ""); 0], setup());
+    let mut project = blank();
     project.create(PROJECT_FILE, Settings::default())?;
     project.create(HOST_FILE, Manifest::new())?;
     project.save_as(folder)?;

@@ -16,6 +16,7 @@ mod forms;
 mod frozen;
 mod fuzz;
 mod harness;
+mod import;
 mod level;
 mod limits;
 mod live;

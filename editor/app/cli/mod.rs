@@ -4,6 +4,7 @@ mod batch;
 mod check;
 mod compare;
 mod fmt;
+mod import;
 mod level;
 mod new;
 mod pack;
@@ -66,6 +67,8 @@ enum Command {
     Test(test::Args),
     /// Run one brain against scripted leaves
     Trace(trace::Args),
+    /// Convert BehaviorTree.CPP XML into a project
+    Import(import::Args),
 }
 
 pub type Outcome = Result<(), Failure>;
@@ -112,6 +115,7 @@ pub fn main() -> ExitCode {
         Some(Command::Compare(args)) => compare::run(args),
         Some(Command::Tune(args)) => tune::run(args),
         Some(Command::Test(args)) => test::run(args),
+        Some(Command::Import(args)) => import::run(args),
         Some(Command::Trace(args)) => trace::run(args),
     };
     let complain = |status: u8, message: &dyn std::fmt::Display| {

@@ -5,7 +5,7 @@ use wiles_runtime::Diagnostics;
 
 use super::command::Call;
 use super::commands::{self, *};
-use super::dialogs::{Errand, FolderForm, Leaving, PathForm, RecordingForm};
+use super::dialogs::{Errand, FolderForm, ImportForm, Leaving, PathForm, RecordingForm};
 use super::dock::Dock;
 use super::palette::Palette;
 use super::{
@@ -75,6 +75,7 @@ impl App {
             }
             NEW_PROJECT => self.ask(Dialog::Folder(FolderForm::new(Errand::New, self.project()))),
             OPEN_PROJECT => self.ask(Dialog::Folder(FolderForm::new(Errand::Open, self.project()))),
+            IMPORT => self.ask(Dialog::Import(ImportForm::new(self.project()).into())),
             SAVE_COPY => self.ask_where_to_save(None),
             OPEN_RECORDING | SAVE_RECORDING => {
                 self.ask(Dialog::Recording(RecordingForm::new(*command == SAVE_RECORDING, self)));

@@ -13,6 +13,8 @@ pub const NEW_PROJECT: Command = Command::new("New project…").icon(icon::FOLDE
 pub const OPEN_PROJECT: Command =
     Command::new("Open project…").icon(icon::FOLDER_OPEN).keys(CTRL, Key::O);
 pub const OPEN_RECENT: Command = Command::new("Open recent…").icon(icon::CLOCK);
+pub const IMPORT: Command =
+    Command::new("Import BehaviorTree.CPP XML…").icon(icon::FILE_ARROW_DOWN);
 /// On the usual key, since a rename that is saved in only one of its files breaks the project.
 pub const SAVE: Command = Command::new("Save all").icon(icon::FLOPPY_DISK).keys(CTRL, Key::S);
 pub const SAVE_ASSET: Command =
@@ -101,7 +103,7 @@ pub(super) const MENUS: [Menu; 7] = [
             &[NEW_ASSET, NEW_PROJECT, OPEN_PROJECT, OPEN_RECENT],
             &[SAVE, SAVE_ASSET, SAVE_COPY],
             &[OPEN_RECORDING, SAVE_RECORDING],
-            &[SETTINGS],
+            &[IMPORT, SETTINGS],
             &[CLOSE_TAB, QUIT],
         ],
     ),

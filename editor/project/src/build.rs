@@ -52,7 +52,7 @@ impl Project {
         self.find_manifest().unwrap_or(&EMPTY)
     }
 
-    pub(crate) fn uses_host_file(&self) -> bool {
+    pub fn uses_host_file(&self) -> bool {
         self.host_name() == HOST_FILE
     }
 

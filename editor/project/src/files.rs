@@ -40,7 +40,7 @@ pub fn blank_asset(kind: AssetKind) -> Asset {
 }
 
 /// Why a file or folder cannot have this name on every system that a team may use.
-fn name_fault(name: &str) -> Option<String> {
+pub(crate) fn name_fault(name: &str) -> Option<String> {
     let stem = name.split('.').next().unwrap_or(name).to_ascii_uppercase();
     let is_device = matches!(stem.as_bytes(), b"CON" | b"PRN" | b"AUX" | b"NUL")
         || matches!(

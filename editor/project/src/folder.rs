@@ -145,7 +145,7 @@ pub fn read(root: &Path, path: &str) -> Result<Option<Vec<u8>>, Refusal> {
     }
 }
 
-fn read_bounded(place: &Path, path: &str) -> Result<Vec<u8>, Refusal> {
+pub fn read_bounded(place: &Path, path: &str) -> Result<Vec<u8>, Refusal> {
     let limit = MOST_FILE_BYTES as u64;
     let failed = |error| failure(path, "read", &error);
     let file = File::open(place).map_err(failed)?;

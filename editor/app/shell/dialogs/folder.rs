@@ -1,8 +1,8 @@
 //! Choosing a project's folder. It can be typed, since not every desktop has a file dialog.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use egui::Ui;
+use egui::{Response, Ui};
 use wiles_project::Project;
 use wiles_runtime::Diagnostics;
 
@@ -47,7 +47,8 @@ impl FolderForm {
         };
         heading(ui, title);
         ui.weak(hint);
-        self.folder_field(ui);
+        let pick = || rfd::FileDialog::new().pick_folder();
+        claim_keyboard(&path_field(ui, "Project folder", &mut self.folder, "", pick), &self.folder);
         if matches!(self.errand, Errand::New) {
             ui.add_space(size::GAP);
             ui.radio_value(&mut self.with_examples, true, "A copy of the examples");
@@ -64,18 +65,6 @@ impl FolderForm {
             return Answer::Pending;
         }
         answer
-    }
-
-    fn folder_field(&mut self, ui: &mut Ui) {
-        ui.horizontal(|ui| {
-            let field = text_field(&mut self.folder).desired_width(size::DIALOG_WIDTH - 104.0);
-            claim_keyboard(&labelled(ui.add(field), "Project folder"), &self.folder);
-            if button(ui, icon::FOLDER_OPEN, "Browse…").clicked()
-                && let Some(folder) = rfd::FileDialog::new().pick_folder()
-            {
-                self.folder = folder.display().to_string();
-            }
-        });
     }
 
     fn carry_out(&self, ui: &Ui, app: &mut App) -> Result<(), Diagnostics> {
@@ -97,4 +86,25 @@ impl FolderForm {
         leaving.into_iter().for_each(|leaving| app.leave(ui, leaving));
         Ok(())
     }
+}
+
+/// A path to type, and a button that calls `pick` for it.
+pub(super) fn path_field(
+    ui: &mut Ui,
+    label: &str,
+    path: &mut String,
+    hint: &str,
+    pick: impl FnOnce() -> Option<PathBuf>,
+) -> Response {
+    let row = ui.horizontal(|ui| {
+        let field = text_field(path).hint_text(hint).desired_width(size::DIALOG_WIDTH - 104.0);
+        let field = labelled(ui.add(field), label);
+        if button(ui, icon::FOLDER_OPEN, "Browse…").clicked()
+            && let Some(picked) = pick()
+        {
+            *path = picked.display().to_string();
+        }
+        field
+    });
+    row.inner
 }

@@ -2,6 +2,7 @@
 
 mod asset_path;
 mod folder;
+mod import;
 mod recording;
 mod shortcuts;
 
@@ -12,6 +13,7 @@ use egui::{Align, Context, Frame, Key, Layout, Modal, Modifiers, RichText, Ui};
 
 pub(crate) use asset_path::PathForm;
 pub(super) use folder::{Errand, FolderForm};
+pub(super) use import::ImportForm;
 pub(super) use recording::RecordingForm;
 
 use super::{App, FileKind, title_of};
@@ -25,6 +27,7 @@ pub(crate) enum Dialog {
     DeleteUsed { path: String, users: BTreeSet<String> },
     Folder(FolderForm),
     Recording(RecordingForm),
+    Import(Box<ImportForm>),
     Shortcuts,
 }
 
@@ -68,6 +71,7 @@ pub(super) fn show(ctx: &Context, app: &mut App) {
             Dialog::DeleteUsed { path, users } => delete_used(ui, app, path, users),
             Dialog::Folder(form) => form.show(ui, app),
             Dialog::Recording(form) => form.show(ui, app),
+            Dialog::Import(form) => form.show(ui, app),
             Dialog::Shortcuts => shortcuts::show(ui),
         }
     });

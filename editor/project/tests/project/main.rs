@@ -6,6 +6,7 @@ mod bad_days;
 mod files;
 mod fixture;
 mod history;
+mod import;
 mod outside;
 mod refactor;
 mod reload;

@@ -1,0 +1,65 @@
+//! `wiles import`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use wiles_project::{Existing, Import, Project, XmlFiles};
+use wiles_runtime::{Diagnostic, Diagnostics};
+
+use super::report::report_loose;
+use super::{Failure, Outcome, count};
+use crate::examples;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// BehaviorTree.CPP XML, version 3 or 4. The first file names the main tree; others may hold subtrees or node models
+    #[arg(required = true, value_name = "FILE.xml")]
+    files: Vec<PathBuf>,
+    /// A new folder, or a project whose host is host.ron
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Replace the trees and declarations that the project has another version of
+    #[arg(long)]
+    replace: bool,
+    /// Print the result as a line of JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Outcome {
+    let mut xml = XmlFiles::default();
+    let imported = import(&mut xml, &args);
+    let report = |problems: &[Diagnostic]| report_loose(problems, &xml.texts().collect::<Vec<_>>());
+    let import = imported.map_err(|problems| {
+        report(&problems);
+        Failure::Reported
+    })?;
+    report(&import.warnings);
+    let mut out = io::stdout().lock();
+    if args.json {
+        return Ok(writeln!(out, "{}", serde_json::to_string(&import).map_err(io::Error::from)?)?);
+    }
+    let (trees, nodes) = (count(import.trees, "tree"), count(import.nodes, "node"));
+    writeln!(out, "Imported {trees} of {nodes} into {}.", args.out.display())?;
+    let main = Vec::from_iter(import.main);
+    let lists = [
+        ("Main tree", main),
+        ("Placeholders", import.placeholders),
+        ("Approximated", import.approximated),
+    ];
+    for (title, names) in lists.iter().filter(|(_, names)| !names.is_empty()) {
+        writeln!(out, "{title}: {}", names.join(", ").replace(char::is_control, "\u{fffd}"))?;
+    }
+    Ok(())
+}
+
+fn import(xml: &mut XmlFiles, args: &Args) -> Result<Import, Diagnostics> {
+    xml.read(&args.files)?;
+    let mut project =
+        if Project::is_at(&args.out) { examples::open(&args.out)? } else { examples::blank() };
+    let import =
+        xml.convert(&project, if args.replace { Existing::Replace } else { Existing::Keep })?;
+    import.apply(&mut project);
+    project.save_as(&args.out)?;
+    Ok(import)
+}

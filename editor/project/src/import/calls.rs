@@ -1,0 +1,119 @@
+//! Calls of subtrees, and how their keys are remapped.
+
+use std::collections::BTreeMap;
+
+use wiles_runtime::tooling::{Args, NodeKind};
+
+use super::Attempt;
+use super::branch::Branch;
+use super::convert::{Converter, tree_id};
+use super::dialect::{SHARING, Version, flag, pointer, ports_of};
+use super::keys::{Access, Key};
+use super::kinds::{Kinds, Var};
+use super::leaves::declared_ports;
+use super::xml::Element;
+
+/// Sharing passes every key of a callee at every call, which a small file could multiply without end.
+pub const MOST_ARGUMENTS: usize = 400_000;
+
+enum Argument<'a> {
+    Key(&'a str),
+    Literal(&'a str),
+}
+
+impl<'a> Converter<'a> {
+    pub fn call(&mut self, node: &'a Element, id: &str) -> Attempt<Branch> {
+        let Some(callee) = self.boards.get(id) else {
+            return Err(match self.sources.disputed.get(id) {
+                Some(files) => format!(
+                    "it is not included, and {} each define it differently",
+                    files.join(" and ")
+                ),
+                None => "no file defines this tree".to_owned(),
+            });
+        };
+        if !node.children.is_empty() {
+            return Err("a call of a subtree takes no children".to_owned());
+        }
+        let is_on = |attribute: &str| node.get(attribute).and_then(flag) == Some(true);
+        let (shares, shares_all) = (SHARING.into_iter().any(is_on), is_on("__shared_blackboard"));
+        let is_shared = |(name, key): &(&String, &Key)| {
+            key.access.is_some() && (shares_all || !name.starts_with('_'))
+        };
+        let shared = shares.then(|| callee.keys.iter().filter(is_shared).map(|it| it.0.clone()));
+        let shared: Vec<String> = shared
+            .into_iter()
+            .flatten()
+            .take(MOST_ARGUMENTS.saturating_sub(self.arguments))
+            .collect();
+
+        let mut given: BTreeMap<&str, Argument> =
+            shared.iter().map(|it| (&**it, Argument::Key(it))).collect();
+        let model = self.sources.models.get(id).filter(|_| self.arguments < MOST_ARGUMENTS);
+        for (name, port, _) in model.into_iter().flat_map(declared_ports) {
+            let var = self.parameter(id, name).0;
+            self.types.narrow(var, Kinds::of_cpp(port.get("type").unwrap_or_default()));
+            if let Some(default) = port.get("default").filter(|_| !shares) {
+                given.insert(
+                    name,
+                    pointer(name, default).map_or(Argument::Literal(default), Argument::Key),
+                );
+            }
+            self.arguments += 1;
+        }
+        // Version 3 passes over the remapping of a subtree that shares its caller's board.
+        for (name, text) in
+            ports_of(node).filter(|(_, text)| !text.trim().is_empty() && !shares_all)
+        {
+            given.insert(name, self.argument(node, name, text));
+        }
+        self.arguments += given.len();
+
+        let mut args = Args::new();
+        for (name, argument) in given {
+            let (var, access) = self.parameter(id, name);
+            let value = match argument {
+                Argument::Key(key) => self.bind(key, var, access)?,
+                Argument::Literal(text) => self.pass(text, var, access)?,
+            };
+            args.insert(self.spelling(name, &self.boards[id]), value.expr());
+        }
+        Ok(NodeKind::Subtree { asset: tree_id(id), args }.into())
+    }
+
+    fn argument(&mut self, node: &Element, name: &'a str, text: &'a str) -> Argument<'a> {
+        if let Some(key) = pointer(name, text) {
+            return Argument::Key(key);
+        }
+        let is_key = match self.tree.version {
+            _ if node.tag == "SubTreePlus" => false,
+            Version::Three => true,
+            Version::Four => false,
+            Version::Unknown => {
+                // Version 4 warns of a file without its mark, so a bare name is likelier to be version 3's.
+                let is_name = text.chars().all(|c| c.is_alphanumeric() || c == '_');
+                let is_key = self.survey.mentioned.contains(text)
+                    || (is_name && Kinds::of_literal(text).is_only_text());
+                let taken_for =
+                    if is_key { "a key, as in version 3" } else { "a literal, as in version 4" };
+                self.approximate("SubTree", format!("the file has no `BTCPP_format`, and `{name}=\"{text}\"` is taken for {taken_for}"));
+                is_key
+            }
+        };
+        if is_key { Argument::Key(text) } else { Argument::Literal(text) }
+    }
+
+    /// Makes a key of a callee one that callers can give.
+    fn parameter(&mut self, callee: &str, name: &str) -> (Var, Access) {
+        let fresh = self.types.fresh(Kinds::ANY);
+        let Some(board) = self.boards.get_mut(callee) else { return (fresh, Access::Read) };
+        let key = board.keys.entry(name.to_owned()).or_insert(Key {
+            var: fresh,
+            access: None,
+            is_param: true,
+        });
+        key.is_param = true;
+        self.key_names.insert(name.to_owned());
+        (key.var, key.access.unwrap_or(Access::Read))
+    }
+}

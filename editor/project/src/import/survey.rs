@@ -1,0 +1,99 @@
+//! What has to be known of all the trees before any is converted.
+
+use std::collections::{HashMap, HashSet};
+
+use super::dialect::{POSTCONDITIONS, kind_of, pointer, ports_of};
+use super::limits::{MOST_NODES, MOST_TREE_DEPTH};
+use super::script;
+use super::sources::Sources;
+use super::xml::Element;
+use crate::Refusal;
+
+#[derive(Default)]
+pub struct Survey<'a> {
+    /// The trees' ids, each after those that it calls.
+    pub order: Vec<&'a str>,
+    pub called: HashSet<&'a str>,
+    /// The keys that a port points to or a script assigns.
+    pub mentioned: HashSet<&'a str>,
+    /// False while its callees are being visited.
+    is_ordered: HashMap<&'a str, bool>,
+}
+
+impl<'a> Survey<'a> {
+    pub fn of(sources: &'a Sources) -> Result<Self, Refusal> {
+        if let Some(node) = sources.nodes().nth(MOST_NODES) {
+            let message = format!("the trees have more than the limit of {MOST_NODES} nodes");
+            return Err(node.place.refusal(message, "Import them into several projects."));
+        }
+        let mut survey = Self::default();
+        for node in sources.nodes() {
+            survey.note_keys(node, sources.callee(node).is_some());
+        }
+        let ports = sources.models.values().flat_map(|model| &model.children);
+        let defaults = ports.filter_map(|port| pointer(port.get("name")?, port.get("default")?));
+        survey.mentioned.extend(defaults);
+        for id in sources.trees.keys() {
+            survey.visit(sources, id, &mut Vec::new())?;
+        }
+        Ok(survey)
+    }
+
+    /// Scripts write the game's enum values as they write keys, so capitals that nothing sets are taken for those.
+    pub fn is_constant(&self, name: &str) -> bool {
+        let is_capital = |c: char| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_';
+        let is_shouted = name.len() > 1 && name.chars().all(is_capital) && !name.starts_with('_');
+        is_shouted && !self.mentioned.contains(name)
+    }
+
+    fn note_keys(&mut self, node: &'a Element, is_call: bool) {
+        let mut names = Vec::new();
+        for (port, value) in ports_of(node) {
+            names.extend(pointer(port, value));
+            names.extend(is_call.then_some(port));
+        }
+        names.extend(node.get("output_key"));
+        let own_script = (kind_of(node) == "Script").then_some("code");
+        for code in POSTCONDITIONS.into_iter().chain(own_script).filter_map(|it| node.get(it)) {
+            let statements = script::parse(code).unwrap_or_default();
+            names.extend(statements.iter().filter_map(|it| Some(it.target?.0)));
+        }
+        self.mentioned.extend(names.into_iter().map(|name| name.trim_start_matches('@')));
+    }
+
+    fn visit(
+        &mut self,
+        sources: &'a Sources,
+        id: &'a str,
+        callers: &mut Vec<&'a str>,
+    ) -> Result<(), Refusal> {
+        let Some(tree) = sources.trees.get(id).filter(|_| !self.is_ordered.contains_key(id)) else {
+            return Ok(());
+        };
+        self.is_ordered.insert(id, false);
+        callers.push(id);
+        for (node, callee) in
+            tree.element.all().skip(1).filter_map(|it| Some((it, sources.callee(it)?)))
+        {
+            if self.is_ordered.get(callee) == Some(&false) {
+                let cycle = callers.iter().copied().skip_while(|it| *it != callee).chain([callee]);
+                let message = format!(
+                    "the trees call each other in a cycle: {}",
+                    cycle.collect::<Vec<_>>().join(" → ")
+                );
+                return Err(node.place.refusal(message, "Remove one of the calls."));
+            }
+            if callers.len() > MOST_TREE_DEPTH {
+                let message =
+                    format!("the calls go deeper than the limit of {MOST_TREE_DEPTH} levels");
+                return Err(node.place.refusal(message, "Flatten them."));
+            }
+            self.called.insert(callee);
+            self.visit(sources, callee, callers)?;
+        }
+        callers.pop();
+        self.is_ordered.insert(id, true);
+        self.order.push(id);
+        Ok(())
+    }
+}
