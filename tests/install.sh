@@ -7,7 +7,8 @@ repository=$PWD
 scratch=$(mktemp -d)
 editor=
 trap '[ -z "$editor" ] || kill "$editor" 2>/dev/null; rm -rf "$scratch"' EXIT
-export XDG_CONFIG_HOME=$scratch/config XDG_DATA_HOME=$scratch/data LIBGL_ALWAYS_SOFTWARE=1
+unset WILES_CONFIG_DIR WILES_CHAT_URL
+export WILES_VOICE=off XDG_CONFIG_HOME=$scratch/config XDG_DATA_HOME=$scratch/data LIBGL_ALWAYS_SOFTWARE=1
 
 # The debug profile and the workspace's own build folder, so that built dependencies are used again.
 CARGO_BUILD_BUILD_DIR=$(cargo metadata --no-deps --format-version 1 | sed 's/.*"build_directory":"\([^"]*\)".*/\1/')

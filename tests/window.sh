@@ -3,7 +3,8 @@
 set -euo pipefail
 wiles=$1
 scratch=$(mktemp -d)
-export XDG_CONFIG_HOME=$scratch/config XDG_DATA_HOME=$scratch/data LIBGL_ALWAYS_SOFTWARE=1
+unset WILES_CONFIG_DIR WILES_CHAT_URL
+export WILES_VOICE=off XDG_CONFIG_HOME=$scratch/config XDG_DATA_HOME=$scratch/data LIBGL_ALWAYS_SOFTWARE=1
 "$wiles" new "$scratch/project" >/dev/null
 "$wiles" "$scratch/project" &
 editor=$!

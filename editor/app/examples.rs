@@ -18,7 +18,7 @@ pub const HOST: &str = "stealth";
 
 /// The runtime's formats, with the simulation's formats, host and checks.
 pub fn setup() -> Setup {
-    Setup::default()
+    crate::speech::files::register(Setup::default())
         .format::<Level>(Level::SUFFIX, "level", "levels")
         .format::<Scenario>(Scenario::SUFFIX, "scenario", "scenarios")
         .host(HOST, wiles_sim::manifest())

@@ -15,6 +15,7 @@ pub mod recording;
 pub mod scenarios;
 mod sheet;
 pub mod shell;
+pub mod speech;
 pub mod theme;
 mod timeline;
 mod tree;

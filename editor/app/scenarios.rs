@@ -44,7 +44,8 @@ pub fn level_of<'a>(
 /// Builds the named scenario's level and resolves its parameters.
 pub fn set_up(project: &Project, name: &str, overrides: &Args) -> Result<Setup, Diagnostics> {
     let (path, scenario) = find(project, name)?;
-    Setup::new(path, scenario, map_of(project, path, scenario)?, overrides)
+    let setup = Setup::new(path, scenario, map_of(project, path, scenario)?, overrides)?;
+    Ok(setup.with_script(crate::speech::files::script_of(project)))
 }
 
 /// For a generated level it is blank, since that is made only when a run starts.

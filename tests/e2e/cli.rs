@@ -29,6 +29,8 @@ pub struct Ran {
 }
 
 impl Terminal {
+    pub const KEY: &str = "key-for-the-tests";
+
     pub fn new() -> Self {
         Self(TempDir::new().unwrap())
     }
@@ -51,6 +53,10 @@ impl Terminal {
         fs::write(self.0.path().join(path), bytes).unwrap();
     }
 
+    pub fn path(&self, path: &str) -> std::path::PathBuf {
+        self.0.path().join(path)
+    }
+
     pub fn read(&self, path: &str) -> String {
         fs::read_to_string(self.0.path().join(path)).unwrap()
     }
@@ -63,6 +69,12 @@ impl Terminal {
         let mut command = Command::new(env!("CARGO_BIN_EXE_wiles"));
         command.args(line.split_whitespace()).current_dir(self.0.path());
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env("NO_COLOR", "1");
+        // Whoever runs the tests may have a model and a key of their own.
+        command.env("WILES_CONFIG_DIR", self.0.path());
+        for name in ["WILES_CHAT_URL", "WILES_CHAT_MODEL", "WILES_VOICE"] {
+            command.env_remove(name);
+        }
+        command.env("OPENAI_API_KEY", Self::KEY).env("DASHSCOPE_API_KEY", Self::KEY);
         command
     }
 

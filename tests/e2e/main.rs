@@ -29,6 +29,7 @@ mod rewind;
 mod run;
 mod shell;
 mod simulation;
+mod speech;
 mod tree_canvas;
 mod trial;
 mod utility;

@@ -1,6 +1,7 @@
 //! The command line. `docs/cli.md` is its contract.
 
 mod batch;
+mod chat;
 mod check;
 mod compare;
 mod fmt;
@@ -11,9 +12,12 @@ mod pack;
 mod replay;
 mod report;
 mod run;
+mod say;
+mod speech;
 mod test;
 mod trace;
 mod tune;
+mod voices;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -69,6 +73,12 @@ enum Command {
     Trace(trace::Args),
     /// Convert BehaviorTree.CPP XML into a project
     Import(import::Args),
+    /// Have personas talk, in a language model's words or their authored ones
+    Chat(chat::Args),
+    /// Speak a line, or write it to a WAV file
+    Say(say::Args),
+    /// List the personas' voices, or have CosyVoice make them
+    Voices(voices::Args),
 }
 
 pub type Outcome = Result<(), Failure>;
@@ -117,6 +127,9 @@ pub fn main() -> ExitCode {
         Some(Command::Test(args)) => test::run(args),
         Some(Command::Import(args)) => import::run(args),
         Some(Command::Trace(args)) => trace::run(args),
+        Some(Command::Chat(args)) => chat::run(args),
+        Some(Command::Say(args)) => say::run(args),
+        Some(Command::Voices(args)) => voices::run(args),
     };
     let complain = |status: u8, message: &dyn std::fmt::Display| {
         let _ = writeln!(io::stderr(), "error: {message}");

@@ -30,7 +30,7 @@ pub use declarations::DeclChange;
 pub use field::Field;
 pub use focus::focus_next_field;
 pub use problems::with_problems;
-pub use rows::{flag_row, multiline_row, text_row};
+pub use rows::{flag_row, growing_field, multiline_row, text_row};
 pub use vocabulary::ValueRename;
 
 /// Where in the project a form is: that decides the names in scope and the problems to show.

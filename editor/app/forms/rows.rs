@@ -19,7 +19,7 @@ pub fn multiline_row(ui: &mut Ui, label: &str, hint: &str, text: &mut String) ->
 }
 
 /// As high as other fields until its text wraps.
-pub(super) fn growing_field(text: &mut String) -> TextEdit<'_> {
+pub fn growing_field(text: &mut String) -> TextEdit<'_> {
     let field = TextEdit::multiline(text).margin(Margin::symmetric(6, 4));
     field.desired_rows(1).desired_width(f32::INFINITY)
 }

@@ -6,7 +6,7 @@ mod blackboard;
 mod declarations;
 mod guide;
 mod history;
-mod page;
+pub(crate) mod page;
 mod problems;
 mod scenario;
 mod search;

@@ -11,7 +11,7 @@ use crate::widgets::{
 };
 
 /// A scrolling column, no wider than a form can be read at.
-pub(super) fn page(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+pub(crate) fn page(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     scrolled(ui, |ui| {
         ui.set_max_width(ui.available_width().min(size::FORM_WIDTH));
         contents(ui);
@@ -23,7 +23,7 @@ pub fn note(ui: &mut Ui, text: &str) {
 }
 
 /// The inspector of an asset whose editor already shows all of it.
-pub(super) fn about(ui: &mut Ui, cx: &mut Cx, path: &str) {
+pub(crate) fn about(ui: &mut Ui, cx: &mut Cx, path: &str) {
     const MOST_PROBLEMS: usize = 5;
     note(ui, FileKind::of(path).purpose());
     property_row(ui, "File", |ui| ui.add(Label::new(path).truncate()));
@@ -44,7 +44,7 @@ pub(super) fn about(ui: &mut Ui, cx: &mut Cx, path: &str) {
 }
 
 /// Fills a row with a widget and, at its right end, an icon button. Returns whether that was clicked.
-pub(super) fn with_button<R>(
+pub(crate) fn with_button<R>(
     ui: &mut Ui,
     button: Option<(&str, String)>,
     widget: impl FnOnce(&mut Ui) -> R,

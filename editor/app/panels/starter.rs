@@ -10,6 +10,9 @@ pub fn create_starter(project: &mut Project, path: &str) -> Result<(), Refusal> 
     let document: Document = match FileKind::of(path) {
         FileKind::Asset(kind) => filled_in(project, blank_asset(kind)).into(),
         FileKind::Level => one_room().into(),
+        FileKind::Persona => wiles_speech::Persona::new(crate::shell::title_of(path)).into(),
+        FileKind::World => wiles_speech::World::default().into(),
+        FileKind::Phrases => wiles_speech::Phrases::default().into(),
         _ => scenario(project).into(),
     };
     project.create(path, document)

@@ -43,6 +43,7 @@ fn open_window(project: Project, recording: Option<Recording>) -> eframe::Result
         };
         let is_first_run = launch.preferences.dock.is_none();
         let mut app = App::open(&creation.egui_ctx, launch, recording.as_ref());
+        app.workspace.desk.speech = crate::speech::Studio::of_user();
         app.find_games_in(wiles_link::tooling::default_folder());
         Ok(Box::new(App {
             timeline_if_room: is_first_run && !crate::game::is_own_game(app.project()),
@@ -104,7 +105,10 @@ impl App {
 
     fn replace_workspace(&mut self, project: Project) {
         let games_folder = self.live().games_folder().map(ToOwned::to_owned);
-        self.workspace = Workspace::new(project, &self.preferences());
+        let mut workspace = Workspace::new(project, &self.preferences());
+        // It is the user's and not the project's, and it counts their requests.
+        std::mem::swap(&mut workspace.desk.speech, &mut self.workspace.desk.speech);
+        self.workspace = workspace;
         self.find_games_in(games_folder);
     }
 

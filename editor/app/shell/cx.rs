@@ -12,6 +12,7 @@ use super::command::{Call, Switchboard};
 use super::navigation::Navigation;
 use super::{Command, Control, Dialog, Live, Pane, Tool, Visit};
 use crate::measure::heat::Heat;
+use crate::speech::Studio;
 use crate::widgets::Tone;
 
 type Change = Box<dyn FnOnce(&mut Documents)>;
@@ -64,6 +65,7 @@ pub(super) struct Desk {
     pub keyboard_is_free: bool,
     pub pasted: Option<String>,
     pub heat: Heat,
+    pub speech: Studio,
 }
 
 pub struct Cx<'a> {
@@ -219,6 +221,11 @@ impl<'a> Cx<'a> {
     /// Whether key presses are meant for this pane.
     pub fn has_focus(&self) -> bool {
         self.focused && self.desk.keyboard_is_free
+    }
+
+    /// The user's model, voices and volume.
+    pub fn speech(&mut self) -> &mut Studio {
+        &mut self.desk.speech
     }
 
     pub fn notify(&mut self, tone: Tone, text: impl Into<String>) {

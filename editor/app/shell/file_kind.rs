@@ -5,6 +5,7 @@ use wiles_project::testing::Test;
 use wiles_project::{HOST_FILE, PROJECT_FILE};
 use wiles_runtime::tooling::{AssetKind, Tint, asset_name};
 use wiles_sim::{Level, Scenario};
+use wiles_speech::{Persona, Phrases, World};
 
 use crate::theme::{Theme, icon};
 
@@ -14,6 +15,9 @@ pub enum FileKind {
     Level,
     Scenario,
     Test,
+    Persona,
+    World,
+    Phrases,
     Settings,
     Host,
     Other,
@@ -21,7 +25,7 @@ pub enum FileKind {
 
 impl FileKind {
     /// Those of which a project may have many.
-    pub const CREATABLE: [Self; 8] = [
+    pub const CREATABLE: [Self; 11] = [
         Self::Asset(AssetKind::Tree),
         Self::Asset(AssetKind::Utility),
         Self::Asset(AssetKind::Motive),
@@ -30,6 +34,9 @@ impl FileKind {
         Self::Asset(AssetKind::Agent),
         Self::Level,
         Self::Scenario,
+        Self::World,
+        Self::Phrases,
+        Self::Persona,
     ];
 
     pub fn of(path: &str) -> Self {
@@ -60,6 +67,9 @@ impl FileKind {
             Self::Level => Level::SUFFIX,
             Self::Scenario => Scenario::SUFFIX,
             Self::Test => Test::SUFFIX,
+            Self::Persona => Persona::SUFFIX,
+            Self::World => World::SUFFIX,
+            Self::Phrases => Phrases::SUFFIX,
             Self::Settings | Self::Host | Self::Other => ".ron",
         }
     }
@@ -71,6 +81,7 @@ impl FileKind {
             Self::Level => "levels",
             Self::Scenario => "scenarios",
             Self::Test => "tests",
+            Self::Persona | Self::World | Self::Phrases => crate::speech::files::FOLDER,
             Self::Settings | Self::Host | Self::Other => "",
         }
     }
@@ -98,6 +109,9 @@ impl FileKind {
             Self::Level => ("Level", icon::MAP_TRIFOLD, Tint::Red),
             Self::Scenario => ("Scenario", icon::FILM_SLATE, Tint::Red),
             Self::Test => ("Test", icon::LIST_CHECKS, Tint::Grey),
+            Self::Persona => ("Persona", icon::MASK_HAPPY, Tint::Green),
+            Self::World => ("World prompt", icon::GLOBE_SIMPLE, Tint::Teal),
+            Self::Phrases => ("Phrases", icon::QUOTES, Tint::Yellow),
             Self::Settings => ("Project settings", icon::GEAR_SIX, Tint::Grey),
             Self::Host => ("Host manifest", icon::PLUG, Tint::Grey),
             Self::Other => ("File", icon::FILE, Tint::Grey),
@@ -115,6 +129,9 @@ impl FileKind {
             Self::Level => "Walls, rooms and paths for the simulation.",
             Self::Scenario => "A level, and who spawns in it.",
             Self::Test => "A script or a scenario, and what should come of it.",
+            Self::Persona => "A character's personality, voice and small talk.",
+            Self::World => "What a model is told of the place, and who plays whom.",
+            Self::Phrases => "Sets of prepared lines, for Say and Chat.",
             Self::Settings => "The project's name, its host and its first scenario.",
             Self::Host => "What the game offers its designers.",
             Self::Other => "A file that has no editor in the window.",

@@ -37,13 +37,14 @@ pub enum Tool {
     Search,
     History,
     Guide,
+    Speech,
     Timeline,
     Explain,
     Breakpoints,
 }
 
 impl Tool {
-    pub const ALL: [Self; 15] = [
+    pub const ALL: [Self; 16] = [
         Self::Assets,
         Self::Inspector,
         Self::Simulation,
@@ -55,6 +56,7 @@ impl Tool {
         Self::Team,
         Self::Generator,
         Self::Breakpoints,
+        Self::Speech,
         Self::Problems,
         Self::Search,
         Self::History,
@@ -85,6 +87,7 @@ impl Tool {
             Self::Timeline => ("Timeline", icon::FILM_STRIP),
             Self::Explain => ("Explain", icon::QUESTION),
             Self::Breakpoints => ("Breakpoints", icon::RECORD),
+            Self::Speech => ("Speech", icon::CHATS),
             Self::Guide => ("Try this", icon::LIGHTBULB),
         }
     }
@@ -99,7 +102,7 @@ impl Tool {
             Self::Experiments => Self::Simulation,
             Self::Generator => Self::Simulation,
             Self::Explain | Self::Team => Self::Blackboard,
-            Self::Scores | Self::Breakpoints => Self::Problems,
+            Self::Scores | Self::Speech | Self::Breakpoints => Self::Problems,
         }
     }
 }

@@ -16,6 +16,9 @@ pub(super) fn editor(kind: FileKind) -> Box<dyn Editor> {
         FileKind::Asset(AssetKind::Utility) => Box::new(crate::utility::SetEditor::default()),
         FileKind::Asset(AssetKind::Motive) => Box::new(crate::utility::MotiveEditor),
         FileKind::Asset(AssetKind::Fsm) => Box::new(crate::machine::MachineEditor::default()),
+        FileKind::Persona => Box::new(crate::speech::PersonaEditor::default()),
+        FileKind::World => Box::new(crate::speech::WorldEditor::default()),
+        FileKind::Phrases => Box::new(crate::speech::PhrasesEditor::default()),
         FileKind::Settings => Box::new(panels::SettingsEditor),
         _ => Box::new(panels::TextViewer::default()),
     }
@@ -33,6 +36,7 @@ pub(super) fn panel(tool: Tool) -> Option<Box<dyn Panel>> {
         Tool::History => Box::new(panels::History),
         Tool::Explain => Box::new(crate::explain::ExplainPanel::default()),
         Tool::Breakpoints => Box::new(crate::explain::breakpoints::BreakpointsPanel::default()),
+        Tool::Speech => Box::new(crate::speech::SpeechPanel::default()),
         Tool::Guide => Box::new(panels::Guide),
         Tool::Scores => Box::new(crate::utility::ScoresPanel::default()),
         Tool::Simulation => Box::new(crate::world::SimulationPanel::default()),

@@ -22,6 +22,7 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 unsaved(ui, &mut cx);
                 problem_counts(ui, &mut cx);
+                speech(ui, &mut cx);
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     if stale {
                         stale_warning(ui, &mut cx);
@@ -151,5 +152,30 @@ fn unsaved(ui: &mut Ui, cx: &mut Cx) {
     let tooltip = format!("Click to save\n{}", paths.join("\n"));
     if item(ui, icon::FLOPPY_DISK, Theme::of(ui).accent, &text).on_hover_text(tooltip).clicked() {
         cx.choose(&commands::SAVE);
+    }
+}
+
+/// Which lines are in use, and the mute.
+fn speech(ui: &mut Ui, cx: &mut Cx) {
+    let (theme, live) = (Theme::of(ui), cx.live);
+    if live.sim().is_none() {
+        return;
+    }
+    let studio = cx.speech();
+    let (dialogue, voice) = (studio.dialogue_status(live), studio.voice_status());
+    let color = |tone: Tone| if tone == Tone::Info { theme.subdued } else { tone.color(theme) };
+    let (glyph, name) = match (studio.sound().muted, voice.tone) {
+        (true, _) => (icon::SPEAKER_SLASH, "Unmute the sound"),
+        (false, Tone::Warning) => (icon::SPEAKER_X, "Mute the sound"),
+        (false, _) => (icon::SPEAKER_HIGH, "Mute the sound"),
+    };
+    let mute = labelled(item(ui, glyph, color(voice.tone), ""), name);
+    if mute.on_hover_text(format!("{name}\n{}. {}", voice.title, voice.detail)).clicked() {
+        studio.toggle_mute();
+    }
+    let glyph = if dialogue.tone == Tone::Warning { icon::WARNING } else { icon::CHATS };
+    let lines = item(ui, glyph, color(dialogue.tone), &dialogue.title);
+    if lines.on_hover_text(dialogue.detail).clicked() {
+        cx.request(Request::Show(Tool::Speech));
     }
 }

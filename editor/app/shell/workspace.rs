@@ -148,10 +148,25 @@ impl Workspace {
             ctx.request_repaint();
         }
         self.reconcile(ctx);
+        self.follow_speech(ctx);
         self.desk.switchboard.end_frame(ctx);
         self.keep_recovery_current(ctx);
         if self.live.is_playing() || self.live.heading().is_some() {
             ctx.request_repaint();
+        }
+    }
+
+    fn follow_speech(&mut self, ctx: &Context) {
+        if let Some(input) = self.desk.speech.follow(&self.live) {
+            self.carry_out(Request::Intervene(wiles_sim::Input::Talk(input).into()));
+            ctx.request_repaint();
+        } else if self.desk.speech.is_waiting() {
+            ctx.request_repaint_after_secs(0.05);
+        }
+        if !ctx.input(|input| input.pointer.any_down())
+            && let Err(problems) = self.desk.speech.save_sound()
+        {
+            problems.iter().for_each(|problem| self.notices.fail(problem));
         }
     }
 

@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, Rect, Response, Ui, pos2, vec2};
 use wiles_runtime::tooling::asset_name;
 use wiles_sim::history::{Change, Entry, History, Intervention};
-use wiles_sim::{Input, LogEntry, LogKind, PlayerInput, Sim};
+use wiles_sim::{Input, LogEntry, LogKind, PlayerInput, Sim, TalkInput};
 
 use super::axis::Axis;
 use super::moment;
@@ -41,7 +41,7 @@ pub fn show(
     // A player's every change of direction would bury the rest.
     let is_marked = |(_, entry): &(usize, &Entry)| {
         let Change::Intervention(Intervention::World(input)) = &entry.change else { return true };
-        !matches!(input, Input::Player(PlayerInput::Walk { .. }))
+        !matches!(input, Input::Player(PlayerInput::Walk { .. }) | Input::Talk(TalkInput::Improvise(_)))
     };
     let entries = history
         .entries()
@@ -93,6 +93,7 @@ fn look(theme: &Theme, history: &History, mark: Mark) -> (&'static str, Color32)
         Mark::Entry(index) => match history.entries()[index].change {
             Change::Reload(_) => (icon::ARROWS_CLOCKWISE, theme.accent),
             Change::Intervention(Intervention::World(Input::Player(_))) => ("", theme.accent),
+            Change::Intervention(Intervention::World(Input::Talk(_))) => ("", theme.faint),
             Change::Intervention(_) => (icon::HAND_POINTING, theme.aborted),
         },
         Mark::Divergence => (icon::X_CIRCLE, theme.error),
@@ -132,6 +133,10 @@ fn intervened(sim: &Sim, intervention: &Intervention) -> String {
     match intervention {
         Intervention::World(Input::Place { actor, .. }) => format!("You moved {}", name(actor)),
         Intervention::World(Input::Noise { .. }) => "You made a noise".to_owned(),
+        Intervention::World(Input::Talk(TalkInput::Line { text: Some(text), .. })) => {
+            format!("The model wrote “{text}”")
+        }
+        Intervention::World(Input::Talk(_)) => "An authored line stood in for the model's".to_owned(),
         Intervention::World(Input::Player(input)) => match input {
             PlayerInput::Walk { .. } => "You walked",
             PlayerInput::Hide => "You hid, or came out",

@@ -28,6 +28,6 @@ pub use map::{Map, Place, WallPiece};
 pub use setup::Setup;
 pub use sim::{Input, Sim};
 pub use world::{
-    Actor, Belief, Body, Cone, LogEntry, LogKind, Marker, Posture, Senses, Sound, SoundKind,
-    TICKS_PER_SEC,
+    Actor, Belief, Body, Cone, LogEntry, LogKind, Marker, Posture, Remark, Senses, Sound,
+    SoundKind, TICKS_PER_SEC, Talk, TalkInput, Wish,
 };

@@ -5,12 +5,14 @@ use std::sync::Arc;
 
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
-use wiles_runtime::tooling::{Args, Id, suggest};
+use wiles_runtime::tooling::{Args, Id, asset_name, suggest};
 use wiles_runtime::{Brains, Diagnostic, Diagnostics, Program};
+use wiles_speech::Script;
 
 use crate::files::{FIGURES, Figures, Role, Room, RoomKind, Scenario, Spawn, SpawnPoint};
 use crate::generator::{BLUEPRINT, Blueprint};
 use crate::map::Map;
+use crate::world::Talk;
 
 const MOST_SPAWNS: usize = Spawn::MOST as usize;
 
@@ -19,6 +21,7 @@ pub struct Setup {
     file: Arc<str>,
     scenario: Arc<Scenario>,
     pub(crate) map: Arc<Map>,
+    script: Arc<Script>,
     pub(crate) figures: Figures,
     blueprint: Blueprint,
     /// That of the map, if it was generated.
@@ -43,6 +46,7 @@ impl Setup {
             scenario: Arc::new(scenario.clone()),
             spawns: spell_out(scenario, &map),
             map,
+            script: Arc::default(),
             figures: Figures::default(),
             blueprint: Blueprint::default(),
             difficulty: None,
@@ -87,6 +91,15 @@ impl Setup {
     /// The generator's parameters.
     pub fn blueprint(&self) -> &Blueprint {
         &self.blueprint
+    }
+
+    /// Without one, a `Say` gives its own words and a `Chat` nothing.
+    pub fn with_script(self, script: Script) -> Self {
+        Self { script: Arc::new(script), ..self }
+    }
+
+    pub(crate) fn brief(&self, talk: &mut Talk, seed: u64) {
+        talk.reload(&self.script, asset_name(&self.file), seed);
     }
 
     pub fn scenario(&self) -> &Scenario {

@@ -17,14 +17,18 @@ use crate::heist::{Heist, Metrics, Outcome};
 use crate::host::{Game, Keys};
 use crate::map::Map;
 use crate::setup::Setup;
-use crate::world::{Actor, Body, Cone, LogEntry, LogKind, Sound, TICKS_PER_SEC, World};
+use crate::world::{
+    Actor, Body, Cone, LogEntry, LogKind, Sound, TICKS_PER_SEC, Talk, TalkInput, World,
+};
 
 /// Rounded up, so that a wait of one second ends after exactly sixty ticks.
 const TICK: Duration = Duration::from_nanos(1_000_000_000_u64.div_ceil(TICKS_PER_SEC));
 
 /// Something done to a run from outside, between ticks.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Input {
+    /// From a language model. It changes what is said, and nothing else.
+    Talk(TalkInput),
     /// Puts an actor on the nearest floor that it could walk on.
     Place { actor: AgentId, at: Vec2 },
     /// A sound that nobody made.
@@ -63,6 +67,7 @@ impl Sim {
         if self.outcome().is_some() {
             return;
         }
+        self.game.world.end_waiting();
         self.game.world.sense();
         for actor in &self.game.world.actors {
             self.keys.write(&self.game, actor, &mut self.brains);
@@ -110,6 +115,7 @@ impl Sim {
         let player = self.player_index().filter(|_| self.outcome().is_none());
         let Game { world, heist, breakout } = &mut self.game;
         match input {
+            Input::Talk(input) => world.take_talk(input),
             Input::Place { actor, at } => {
                 if let Some(index) = world.index_of(actor) {
                     heist.release(world, actor);
@@ -173,6 +179,7 @@ impl Sim {
         let (setup, world) = (&self.setup, &mut self.game.world);
         let old_map = Arc::clone(&world.map);
         world.reload(&setup.map, setup.figures);
+        setup.brief(&mut world.talk, self.seed);
         self.keys.forget_rooms();
         let present: HashMap<Id, usize> =
             world.actors.iter().map(|actor| actor.spawn.clone()).zip(0..).collect();
@@ -308,6 +315,10 @@ impl Sim {
 
     pub fn sounds(&self) -> &[Sound] {
         &self.game.world.sounds
+    }
+
+    pub fn talk(&self) -> &Talk {
+        &self.game.world.talk
     }
 
     /// The latest events, oldest first.

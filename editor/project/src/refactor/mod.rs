@@ -10,7 +10,16 @@ mod usages;
 pub(crate) mod walk;
 
 pub use repair::{Repair, repairs};
-use wiles_runtime::tooling::Id;
+use wiles_runtime::tooling::{Args, Asset, Id};
+
+/// Visits each use of an action of the host: the item that has it, its name and its arguments.
+pub fn action_calls(asset: &Asset, mut visit: impl FnMut(Option<&str>, &str, &Args)) {
+    walk::walk(&mut asset.clone(), |site, slot| {
+        if let walk::Slot::Args(args, walk::Callee::Action(name)) = slot {
+            visit(site.item, &name, args);
+        }
+    });
+}
 
 /// Something that assets refer to.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -1,7 +1,5 @@
 //! The primitive actions. Arguments are read by their place in the vocabulary.
 
-use std::sync::Arc;
-
 use glam::Vec2;
 use wiles_runtime::{Action, Entity, Status};
 
@@ -12,7 +10,7 @@ use crate::files::Role;
 use crate::geometry::{nearest_on, sides};
 use crate::heist::ARMS_LENGTH;
 use crate::map::Place;
-use crate::world::{Belief, Errand, LogKind, Marker, Posture, Progress, SoundKind};
+use crate::world::{Belief, Errand, Marker, Posture, Progress, SoundKind};
 
 /// Faster than this, a body could pass through a wall in one tick.
 const TOP_SPEED: f32 = 12.0;
@@ -89,10 +87,8 @@ impl Game {
                 Some(Status::Running)
             }
             Act::Escape => self.heist.escape(world, me).then_some(Status::Success),
-            Act::Say => {
-                let line: Arc<str> = action.arg_value(0).to_string().into();
-                actor.say(Arc::clone(&line));
-                world.note(Some(action.agent()), LogKind::Speech, line);
+            Act::Say | Act::Chat => {
+                world.cue(me, wiles_speech::Cue::of(action)?);
                 Some(Status::Success)
             }
             Act::Shoot => {

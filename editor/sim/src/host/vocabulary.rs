@@ -3,6 +3,7 @@
 use wiles_runtime::{
     ActionDecl, EventDecl, FunctionDecl, KeyDecl, Manifest, ParamDecl, PropertyDecl, Type,
 };
+use wiles_speech::{Cue, Emotion};
 
 use crate::facility::DARTED;
 
@@ -32,6 +33,7 @@ pub fn manifest() -> Manifest {
     manifest.keys = keys();
     manifest.events =
         vec![EventDecl::new(DARTED).describe("A tranquilliser dart has hit the agent.")];
+    manifest.enums.push(Emotion::declaration());
     manifest.actions = Act::ALL.iter().map(Act::declare).collect();
     manifest.conditions = Condition::ALL.iter().map(Condition::declare).collect();
     manifest.functions = Function::ALL.iter().map(Function::declare).collect();
@@ -140,9 +142,8 @@ vocabulary!(Act: ActionDecl {
         .param(entity("artwork", "What to take.")),
     Hide => action("Hide", "Heist", "Crouch out of sight", "Crouches, unseen but from very near or by whoever watched. It never ends, and fails away from a hiding spot."),
     Escape => action("Escape", "Heist", "Escape", "Leaves the building and ends the run. Fails unless the agent stands at an exit, with an artwork if the level has any."),
-    Say => action("Say", "Signal", "Say {line}", "Shows a line over the agent's head and in the event log. Nobody hears it.")
-        .param(ParamDecl::new("line", Type::Text).describe("The words, in quotes."))
-        .instant(),
+    Say => Cue::say_action(),
+    Chat => Cue::chat_action(),
     MakeNoise => action("MakeNoise", "Signal", "Make a noise", "Makes a sound that the other side can hear.")
         .param(number("radius", "10.0", "m", 40.0).describe("How far it carries with no wall in the way."))
         .instant(),

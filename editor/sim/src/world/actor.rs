@@ -9,7 +9,9 @@ use super::{Body, Senses};
 use crate::files::{Role, Spawn, SpawnPoint};
 use crate::map::Mask;
 
-const SPEECH_SECS: f32 = 2.5;
+/// A bubble stays for as long as it takes to read.
+const SPEECH_SECS: f32 = 2.0;
+const SECS_A_LETTER: f32 = 0.05;
 /// How long a marker outlasts its cause, so that it does not flicker.
 const MARKER_SECS: f32 = 2.0;
 
@@ -30,8 +32,8 @@ pub struct Actor {
     pub(crate) station: SpawnPoint,
     /// What its brain shows over its head, once that has taken the choice from its senses.
     pub(crate) signal: Option<Option<Marker>>,
-    /// The last line, and how much longer it shows.
-    pub(crate) speech: Option<(Arc<str>, f32)>,
+    /// The last line, its priority, and how much longer it shows.
+    pub(crate) speech: Option<(Arc<str>, i32, f32)>,
 }
 
 /// What shows over a guard's head.
@@ -73,15 +75,18 @@ impl Actor {
 
     /// What it has just said.
     pub fn speech(&self) -> Option<&str> {
-        self.speech.as_ref().map(|(line, _)| &**line)
+        self.speech.as_ref().map(|(line, ..)| &**line)
     }
 
-    pub(crate) fn say(&mut self, line: Arc<str>) {
-        self.speech = Some((line, SPEECH_SECS));
+    pub(crate) fn say(&mut self, line: Arc<str>, priority: i32) {
+        if self.speech.as_ref().is_none_or(|&(_, showing, _)| priority >= showing) {
+            let secs = SPEECH_SECS + SECS_A_LETTER * line.chars().count() as f32;
+            self.speech = Some((line, priority, secs));
+        }
     }
 
     pub(super) fn fade_speech(&mut self) {
-        self.speech.take_if(|(_, secs_left)| {
+        self.speech.take_if(|(.., secs_left)| {
             *secs_left -= super::DT;
             *secs_left <= 0.0
         });

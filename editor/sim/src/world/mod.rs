@@ -8,6 +8,7 @@ mod motion;
 mod neighbours;
 mod senses;
 mod sight;
+mod talk;
 mod walking;
 
 use std::collections::VecDeque;
@@ -25,6 +26,7 @@ use self::neighbours::Neighbours;
 pub use self::senses::{Belief, Senses};
 pub use self::sight::Cone;
 use self::sight::Optics;
+pub use self::talk::{Remark, Talk, TalkInput, Wish};
 pub(crate) use self::walking::{Errand, Progress};
 use crate::files::{Figures, Role};
 use crate::hash::StateHasher;
@@ -57,6 +59,7 @@ pub(crate) struct World {
     pub sounds: Vec<Sound>,
     pub clues: Vec<Clue>,
     pub log: VecDeque<LogEntry>,
+    pub talk: Talk,
     /// By role.
     optics: [Optics; 4],
     search: Search,
@@ -78,6 +81,7 @@ impl World {
             sounds: Vec::new(),
             clues: Vec::new(),
             log: VecDeque::new(),
+            talk: Talk::default(),
             optics: Optics::by_role(&figures),
             search: Search::default(),
             way: Vec::new(),

@@ -1,0 +1,69 @@
+//! Personas, worlds and phrases as files of a project.
+
+use wiles_project::{Documents, Project, Setup, action_calls};
+use wiles_runtime::Diagnostic;
+use wiles_runtime::tooling::asset_name;
+use wiles_speech::{Cue, Persona, Phrases, Script, World};
+
+pub const FOLDER: &str = "personas";
+
+pub fn register(setup: Setup) -> Setup {
+    setup
+        .format::<Persona>(Persona::SUFFIX, "persona", FOLDER)
+        .format::<World>(World::SUFFIX, "world prompt", FOLDER)
+        .format::<Phrases>(Phrases::SUFFIX, "phrase book", FOLDER)
+        .check(check)
+        .on_move(follow_in_casts)
+}
+
+pub fn is_script_file(path: &str) -> bool {
+    let path = path.to_ascii_lowercase();
+    [Persona::SUFFIX, World::SUFFIX, Phrases::SUFFIX].iter().any(|suffix| path.ends_with(suffix))
+}
+
+pub fn script_of(documents: &Documents) -> Script {
+    let mut script = Script::new();
+    documents.all::<Persona>().for_each(|(path, it)| script.insert_persona(path, it.clone()));
+    documents.all::<World>().for_each(|(path, it)| script.insert_world(path, it.clone()));
+    documents.all::<Phrases>().for_each(|(path, it)| script.insert_phrases(path, it.clone()));
+    script
+}
+
+fn check(project: &Project) -> Vec<Diagnostic> {
+    let script = script_of(project);
+    let mut found = script.check();
+    // Another game's `Say` may mean something else by `#`.
+    if !project.manifest().actions.iter().any(|action| action.name == "Chat") {
+        return found;
+    }
+    for (path, asset) in project.assets() {
+        action_calls(asset, |item, action, args| {
+            let field = if action == "Chat" { "topic" } else { "line" };
+            let given = args.get(field).filter(|_| matches!(action, "Say" | "Chat"));
+            let quoted = given.and_then(|it| it.as_str().trim().strip_prefix(['\'', '"']));
+            let cue = Cue::say(quoted.and_then(|it| it.strip_suffix(['\'', '"'])).unwrap_or(""));
+            if let Some(name) = cue.phrase_set()
+                && let Some(remedy) = script.missing_set(name)
+            {
+                let message = format!("there is no set of phrases `{name}`");
+                let mut warning = Diagnostic::warning(path, message, remedy).in_field(field);
+                warning.item = item.map(str::to_owned);
+                found.push(warning);
+            }
+        });
+    }
+    found
+}
+
+fn follow_in_casts(documents: &mut Documents, from: &str, to: &str) {
+    if documents.get::<Persona>(to).is_none() {
+        return;
+    }
+    let worlds: Vec<String> = documents.all::<World>().map(|(path, _)| path.to_owned()).collect();
+    for path in worlds {
+        let cast =
+            documents.get_mut::<World>(&path).into_iter().flat_map(|it| it.cast.values_mut());
+        cast.filter(|name| *name == asset_name(from))
+            .for_each(|name| *name = asset_name(to).into());
+    }
+}
