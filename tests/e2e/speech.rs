@@ -136,7 +136,7 @@ fn a_models_lines_feed_the_next_prompt_and_replay_without_it() {
             .iter()
             .all(|it| second.contains(it))
     );
-    assert!(app.shows("Model lines"));
+    assert!(server.requests()[1].head.contains(KEY) && app.shows("Model lines"));
 
     app.ticks(5);
     app.with_cx(|cx| cx.control(Control::Seek(30)));

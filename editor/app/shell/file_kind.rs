@@ -32,11 +32,11 @@ impl FileKind {
         Self::Asset(AssetKind::Fsm),
         Self::Asset(AssetKind::Board),
         Self::Asset(AssetKind::Agent),
-        Self::Level,
-        Self::Scenario,
         Self::World,
         Self::Phrases,
         Self::Persona,
+        Self::Level,
+        Self::Scenario,
     ];
 
     pub fn of(path: &str) -> Self {

@@ -41,6 +41,14 @@ impl Drop for Device {
     }
 }
 
+/// The crate's own search leaves out `XDG_CONFIG_HOME`, where the server looks.
+fn cookie() -> Option<Vec<u8>> {
+    let path = |name| std::env::var_os(name).map(std::path::PathBuf::from);
+    let configured = path("XDG_CONFIG_HOME").map(|folder| folder.join("pulse/cookie"));
+    let places = [path("PULSE_COOKIE"), configured, pulseaudio::cookie_path_from_env()];
+    places.into_iter().flatten().find_map(|path| std::fs::read(path).ok())
+}
+
 struct Connection {
     socket: BufReader<UnixStream>,
     version: u16,
@@ -53,13 +61,12 @@ impl Connection {
         socket.set_read_timeout(Some(HANDSHAKE_TIMEOUT))?;
         let socket = BufReader::new(socket);
         let mut this = Self { socket, version: protocol::MAX_VERSION, channel: 0, bytes_wanted: 0 };
-        let cookie = pulseaudio::cookie_path_from_env().and_then(|path| std::fs::read(path).ok());
         let greeting: protocol::AuthReply = this.ask(Command::Auth(protocol::AuthParams {
             version: this.version,
             supports_shm: false,
             supports_memfd: false,
             // A server that trusts its own user still wants one of the right length.
-            cookie: cookie.unwrap_or_else(|| vec![0; 256]),
+            cookie: cookie().unwrap_or_else(|| vec![0; 256]),
         }))?;
         this.version = this.version.min(greeting.version);
         let mut props = protocol::Props::new();
