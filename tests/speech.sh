@@ -33,7 +33,7 @@ eventually() {
 
 # Records the null sink into a file until stop_listening.
 listen() {
-    parec --device=nowhere.monitor --format=s16le --rate=24000 --channels=1 --latency-msec=50 >"$1" &
+    parec --device=nowhere.monitor --format=s16le --rate=24000 --channels=1 --latency-msec=50 >"$1" 2>parec.log &
     recorder=$!
     started+=("$recorder")
     eventually test -s "$1"

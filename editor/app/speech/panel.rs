@@ -52,6 +52,9 @@ impl SpeechPanel {
             if icon_toggle(ui, icon::GEAR_SIX, "Set up models and voices", is_open).clicked() {
                 self.setup = (!is_open).then(|| SetupForm::new(studio));
             }
+            if let Some(form) = &mut self.setup {
+                form.buttons(ui, studio);
+            }
         });
     }
 }

@@ -10,7 +10,7 @@ use crate::forms::text_row;
 use crate::panels::page::{choice, note};
 use crate::theme::{icon, size};
 use crate::widgets::{
-    PropertyRow, Tone, alert, button, labelled, primary_button, property_row, section_header,
+    PropertyRow, Tone, alert, icon_button, labelled, primary_button, property_row, section_header,
 };
 
 /// Nothing counts until it is applied, so that half an address is never contacted.
@@ -27,7 +27,7 @@ impl SetupForm {
     pub fn ui(&mut self, ui: &mut Ui, studio: &mut Studio) {
         ui.set_max_width(ui.available_width().min(size::FORM_WIDTH));
         self.draft.sound = studio.sound();
-        self.buttons(ui, studio);
+        self.notices(ui, studio);
         self.model(ui, studio);
         self.voice(ui, studio);
         section_header(ui, "Sound");
@@ -41,22 +41,23 @@ impl SetupForm {
         }
     }
 
-    fn buttons(&mut self, ui: &mut Ui, studio: &mut Studio) {
-        ui.horizontal(|ui| {
-            let may_apply = self.draft != *studio.stored() && studio.unreadable().is_none();
-            if ui.add_enabled_ui(may_apply, |ui| primary_button(ui, "Apply")).inner.clicked() {
-                self.refusal = studio.apply(self.draft.clone()).err().map(|problems| {
-                    let each = problems.iter().map(|it| format!("{}. {}", it.message, it.remedy));
-                    each.collect::<Vec<_>>().join("\n")
-                });
-            }
-            let help = "Reads the saved settings, and retries whatever has failed.";
-            if button(ui, icon::ARROWS_CLOCKWISE, "Reload and retry").on_hover_text(help).clicked()
-            {
-                studio.reload();
-                *self = Self::new(studio);
-            }
-        });
+    /// For the panel's toolbar, where they stay in view while the form scrolls.
+    pub fn buttons(&mut self, ui: &mut Ui, studio: &mut Studio) {
+        self.draft.sound = studio.sound();
+        if icon_button(ui, icon::ARROWS_CLOCKWISE, "Reload the settings and retry").clicked() {
+            studio.reload();
+            *self = Self::new(studio);
+        }
+        let may_apply = self.draft != *studio.stored() && studio.unreadable().is_none();
+        if may_apply && primary_button(ui, "Apply").clicked() {
+            self.refusal = studio.apply(self.draft.clone()).err().map(|problems| {
+                let each = problems.iter().map(|it| format!("{}. {}", it.message, it.remedy));
+                each.collect::<Vec<_>>().join("\n")
+            });
+        }
+    }
+
+    fn notices(&self, ui: &mut Ui, studio: &Studio) {
         if let Some(refusal) = &self.refusal {
             alert(ui, Tone::Error, refusal);
         }

@@ -18,6 +18,8 @@ use crate::widgets::Tone;
 const LONGEST_STEP_TICKS: u64 = TICKS_PER_SEC / 2;
 /// In metres. Without a limit, a whole building's footsteps would drown the voices.
 const EARSHOT: f32 = 16.0;
+/// In a crowd, only the nearest are played.
+const MOST_SOUNDS_A_FRAME: usize = 2;
 
 /// How far the run had come at the last frame.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -121,7 +123,13 @@ impl Soundtrack {
     }
 
     fn make_sounds(&self, sim: &Sim, ear: Vec2, ticks: u64) {
-        for (effect, at, loudness) in effects(sim, ticks, &self.markers) {
+        let mut effects = effects(sim, ticks, &self.markers);
+        effects
+            .retain(|&(effect, at, _)| effect == SoundEffect::Alert || at.distance(ear) < EARSHOT);
+        effects.sort_by_key(|&(effect, at, _)| {
+            (effect == SoundEffect::Footstep, at.distance(ear) as u32)
+        });
+        for (effect, at, loudness) in effects.into_iter().take(MOST_SOUNDS_A_FRAME) {
             let nearness = 1.0 - at.distance(ear) / EARSHOT;
             // An alarm concerns the listener wherever it is raised.
             let nearness = if effect == SoundEffect::Alert { 1.0 } else { nearness };
@@ -161,7 +169,7 @@ fn effects(
         _ => (SoundEffect::Clatter, sound.at, 1.0),
     });
     let mut found: Vec<_> = sounds.collect();
-    for actor in sim.actors() {
+    for actor in sim.actors().iter().filter(|actor| actor.marker().is_some()) {
         let effect = match (markers.get(&actor.id), actor.marker()) {
             (None | Some(Marker::Curious), Some(Marker::Alarmed)) => SoundEffect::Alert,
             (None, Some(Marker::Curious)) => SoundEffect::Notice,

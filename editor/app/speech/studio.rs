@@ -209,6 +209,10 @@ impl Studio {
 
     /// Asks the model for a line, ahead of the run. The utterance has the authored one.
     pub(super) fn ask_for_preview(&mut self, prompt: Prompt, authored: Utterance) {
+        if self.problem.is_some() {
+            // The user is asking, and has perhaps just mended what was wrong.
+            self.dialogue.configure(&self.settings.chat);
+        }
         self.dialogue.ask(prompt, authored.text.clone(), Instant::now());
         (self.asker, self.previewed) = (Some(Asker::Preview(authored)), None);
     }
