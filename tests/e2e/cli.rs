@@ -53,10 +53,6 @@ impl Terminal {
         fs::write(self.0.path().join(path), bytes).unwrap();
     }
 
-    pub fn path(&self, path: &str) -> std::path::PathBuf {
-        self.0.path().join(path)
-    }
-
     pub fn read(&self, path: &str) -> String {
         fs::read_to_string(self.0.path().join(path)).unwrap()
     }

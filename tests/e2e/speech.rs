@@ -230,6 +230,14 @@ fn a_renamed_persona_keeps_its_part_and_a_misspelt_set_is_found() {
     assert_eq!(sim(&app).talk().persona_of(guard).unwrap().0, "zoe");
 }
 
+#[test]
+fn the_inputs_that_version_1_recordings_hold_are_still_read() {
+    let inputs: Vec<Input> = serde_json::from_str(include_str!("../frozen/v1/talk.json")).unwrap();
+    let line = |wish, text: Option<&str>| TalkInput::Line { wish, text: text.map(Into::into) };
+    let expected = [TalkInput::Improvise(true), line(1, Some("Quiet night.")), line(2, None)];
+    assert_eq!(inputs, expected.map(Input::Talk));
+}
+
 fn printed(out: &str) -> Vec<Value> {
     out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
@@ -280,13 +288,13 @@ fn say_writes_a_wav_file_or_says_why_not() {
     with("echo");
     let ran = terminal.run("say #halt --persona tibor --out a.wav --json");
     assert_eq!(printed(&ran.expect(0, &[]).out)[0]["text"], "Stop.");
-    let wav = String::from_utf8_lossy(&std::fs::read(terminal.path("a.wav")).unwrap()).into_owned();
+    let wav = String::from_utf8_lossy(&std::fs::read(terminal.at("a.wav")).unwrap()).into_owned();
     assert!(wav.starts_with("RIFF") && wav.contains("-v en-us+m7") && wav.contains("|Stop."));
     terminal.run("say Hello --out no/such/folder.wav").expect(1, &["cannot be written"]);
     terminal.run("say ... --out b.wav").expect(2, &["no words"]);
     with("absent");
     terminal.run("say Hello --out b.wav").expect(1, &["Install espeak-ng"]);
-    assert!(!terminal.path("b.wav").exists());
+    assert!(!terminal.at("b.wav").exists());
 }
 
 #[test]
