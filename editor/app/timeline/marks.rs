@@ -41,7 +41,10 @@ pub fn show(
     // A player's every change of direction would bury the rest.
     let is_marked = |(_, entry): &(usize, &Entry)| {
         let Change::Intervention(Intervention::World(input)) = &entry.change else { return true };
-        !matches!(input, Input::Player(PlayerInput::Walk { .. }) | Input::Talk(TalkInput::Improvise(_)))
+        !matches!(
+            input,
+            Input::Player(PlayerInput::Walk { .. }) | Input::Talk(TalkInput::Improvise(_))
+        )
     };
     let entries = history
         .entries()
@@ -136,7 +139,9 @@ fn intervened(sim: &Sim, intervention: &Intervention) -> String {
         Intervention::World(Input::Talk(TalkInput::Line { text: Some(text), .. })) => {
             format!("The model wrote “{text}”")
         }
-        Intervention::World(Input::Talk(_)) => "An authored line stood in for the model's".to_owned(),
+        Intervention::World(Input::Talk(_)) => {
+            "An authored line stood in for the model's".to_owned()
+        }
         Intervention::World(Input::Player(input)) => match input {
             PlayerInput::Walk { .. } => "You walked",
             PlayerInput::Hide => "You hid, or came out",
