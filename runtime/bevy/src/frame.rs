@@ -68,6 +68,8 @@ pub(crate) fn tick(
             // All start before any mail is read, so that a sender who is as new is known as an agent.
             for (entity, mut brain) in members.iter_mut(world).filter(|(_, it)| it.agent.is_none())
             {
+                // No observer hears of a brain that was overwritten in place.
+                agents.dismiss(entity);
                 match brains.spawn(brain.name()) {
                     Ok(agent) => {
                         brain.agent = Some(agent);
@@ -80,6 +82,7 @@ pub(crate) fn tick(
                 deliver(brain.bypass_change_detection(), brains, &mut agents);
             }
         });
+        host.despawn_dismissed(brains);
         #[cfg(feature = "link")]
         if !crate::link::update(brains, host) {
             return;

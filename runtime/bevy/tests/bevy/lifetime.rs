@@ -43,6 +43,8 @@ fn removing_or_replacing_the_brain_aborts_and_takes_the_task_away() {
     let copy = rig.brain(worker).clone();
     rig.app.world_mut().entity_mut(worker).insert(copy);
     assert_eq!(rig.run(1), ["Despawned Work", "start Work"]);
+    *rig.brain(worker) = Brain::new("main");
+    assert_eq!(rig.run(1), ["Despawned Work", "start Work"]);
     rig.app.world_mut().entity_mut(worker).remove::<Brain>();
     assert_eq!(rig.run(1), ["Despawned Work"]);
     assert!(rig.app.world().get::<Task<Work>>(worker).is_none());

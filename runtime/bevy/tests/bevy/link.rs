@@ -30,7 +30,7 @@ fn an_editor_lists_agents_by_name_pauses_them_and_pushes_an_edit() {
     let ticket = running_games(tickets.path()).remove(0);
     let editor = Client::start(Target::Announced { folder: tickets.path().into(), ticket }, || ());
     let lists_ada = |event| matches!(event, Event::Report(report, _) if format!("{:?}", report.roster).contains("Ada"));
-    wait_until(&mut app, |_| editor.events().any(lists_ada));
+    wait_until(&mut app, |_| editor.events().into_iter().any(lists_ada));
 
     editor.push(1, Assets::new().add("main.tree.ron", adding(-1)).clone());
     wait_until(&mut app, |world| coins(world) < 0);
