@@ -1,14 +1,16 @@
 //! Loads a project through Bevy's asset server, and compiles it whenever a file changes.
 
+use std::path::PathBuf;
+
 use bevy_asset::io::Reader;
 use bevy_asset::{
     Asset, AssetEvent, AssetLoader, AssetPath, AssetServer, Assets, Handle, LoadContext, LoadState,
-    LoadedFolder,
 };
 use bevy_ecs::prelude::*;
 use bevy_reflect::TypePath;
-use wiles_runtime::tooling::is_hidden;
 use wiles_runtime::{Assets as Sources, Diagnostic, Diagnostics, Manifest, Program};
+
+use crate::listing::{Lister, Listing};
 
 const PACK: &str = "wiles";
 
@@ -42,23 +44,72 @@ impl AssetLoader for BrainFileLoader {
 
 #[derive(Resource)]
 pub struct Library {
-    path: AssetPath<'static>,
+    root: AssetPath<'static>,
     manifest: Manifest,
-    /// Asked for in the first frame, by when the game has registered its own loaders.
-    root: Option<Root>,
+    lister: Lister,
+    listing: Option<Listing>,
+    /// One for each file of the listing.
+    handles: Vec<Handle<BrainFile>>,
     is_stale: bool,
-    /// False after a failure too, when any event may mean that the path has appeared.
-    has_loaded: bool,
-}
-
-enum Root {
-    Folder(Handle<LoadedFolder>),
-    Pack(Handle<BrainFile>),
+    /// A file that failed to load may yet appear, which Bevy does not count as a change to it.
+    lacks_a_file: bool,
 }
 
 impl Library {
-    pub fn new(path: AssetPath<'static>, manifest: Manifest) -> Self {
-        Self { path, manifest, root: None, is_stale: true, has_loaded: false }
+    pub fn new(root: AssetPath<'static>, manifest: Manifest) -> Self {
+        let (lister, listing, handles) = Default::default();
+        Self { root, manifest, lister, listing, handles, is_stale: false, lacks_a_file: false }
+    }
+
+    fn is_pack(&self) -> bool {
+        self.root.path().extension().is_some_and(|it| it == PACK)
+    }
+
+    fn follow_listing(&mut self, server: &AssetServer) {
+        let listing = if self.is_pack() {
+            self.listing.is_none().then(|| Ok([self.root.path().to_owned()].into()))
+        } else {
+            self.lister.poll(server, &self.root)
+        };
+        if listing.is_some() && listing != self.listing {
+            let source = self.root.source();
+            let load = |path: &PathBuf| {
+                server.load(AssetPath::from(path.clone()).with_source(source.clone_owned()))
+            };
+            self.handles = listing.iter().flatten().flatten().map(load).collect();
+            (self.listing, self.is_stale) = (listing, true);
+        }
+    }
+
+    /// `None` while any file is still on its way.
+    fn gather(
+        &mut self,
+        server: &AssetServer,
+        files: &Assets<BrainFile>,
+    ) -> Option<Result<Sources, Diagnostics>> {
+        let unreadable = |path: &str, why: &dyn std::fmt::Display| {
+            let remedy = "Check the path, which starts in the game's folder of assets.";
+            Some(Err(Diagnostic::error(path, format!("it cannot be read: {why}"), remedy).into()))
+        };
+        let paths = match self.listing.as_ref()? {
+            Ok(paths) => paths,
+            Err(why) => return unreadable(&self.root.to_string(), why),
+        };
+        let mut sources = Sources::new();
+        self.lacks_a_file = false;
+        for (path, handle) in paths.iter().zip(&self.handles) {
+            let Some(BrainFile(bytes)) = files.get(handle) else {
+                let LoadState::Failed(why) = server.load_state(handle) else { return None };
+                self.lacks_a_file = true;
+                return unreadable(&path.to_string_lossy(), &why);
+            };
+            if self.is_pack() {
+                return Some(Sources::from_pack(&self.root.to_string(), bytes));
+            }
+            let inside = path.strip_prefix(self.root.path()).unwrap_or(path);
+            sources.add(&inside.to_string_lossy().replace('\\', "/"), bytes);
+        }
+        Some(Ok(sources))
     }
 }
 
@@ -66,65 +117,19 @@ impl Library {
 pub fn compile(
     mut library: ResMut<Library>,
     server: Res<AssetServer>,
-    (files, mut file_events): (Res<Assets<BrainFile>>, MessageReader<AssetEvent<BrainFile>>),
-    (folders, mut folder_events): (
-        Res<Assets<LoadedFolder>>,
-        MessageReader<AssetEvent<LoadedFolder>>,
-    ),
+    files: Res<Assets<BrainFile>>,
+    mut events: MessageReader<AssetEvent<BrainFile>>,
 ) -> Option<Result<Program, Diagnostics>> {
-    let Library { path, manifest, root, is_stale, has_loaded } = &mut *library;
-    let root =
-        root.get_or_insert_with(|| match path.path().extension().is_some_and(|it| it == PACK) {
-            true => Root::Pack(server.load(path.clone())),
-            false => Root::Folder(server.load_folder(path.clone())),
-        });
-    // Not the events of first loading, which come a frame after the files are there and compiled.
-    let file_changes =
-        file_events.read().filter(|it| !*has_loaded || matches!(it, AssetEvent::Modified { .. }));
-    let is_ours = |event: &&AssetEvent<LoadedFolder>| {
-        !*has_loaded || matches!(root, Root::Folder(it) if event.is_modified(it.id()))
-    };
-    *is_stale |= file_changes.count() + folder_events.read().filter(is_ours).count() > 0;
-    if !*is_stale {
+    library.follow_listing(&server);
+    for event in events.read() {
+        if library.lacks_a_file || matches!(event, AssetEvent::Modified { .. }) {
+            library.is_stale = true;
+        }
+    }
+    if !library.is_stale {
         return None;
     }
-    let (id, sources) = match root {
-        Root::Pack(pack) => (
-            pack.id().untyped(),
-            files.get(pack).map(|file| Sources::from_pack(&path.to_string(), &file.0)),
-        ),
-        Root::Folder(folder) => (
-            folder.id().untyped(),
-            folders.get(folder).and_then(|it| gather(path, it, &files)).map(Ok),
-        ),
-    };
-    let sources = sources.or_else(|| match server.load_state(id) {
-        LoadState::Failed(error) => {
-            let remedy = "Give a project's folder or a pack, as a path among the game's assets.";
-            Some(Err(Diagnostic::error(&path.to_string(), error.to_string(), remedy).into()))
-        }
-        _ => None,
-    })?;
-    (*is_stale, *has_loaded) = (false, !server.load_state(id).is_failed());
-    Some(sources.and_then(|sources| Program::compile(&sources, manifest)))
-}
-
-/// `None` while any file is still on its way.
-fn gather(
-    root: &AssetPath<'_>,
-    folder: &LoadedFolder,
-    files: &Assets<BrainFile>,
-) -> Option<Sources> {
-    let mut sources = Sources::new();
-    for handle in &folder.handles {
-        let (Ok(id), Some(path)) = (handle.id().try_typed::<BrainFile>(), handle.path()) else {
-            continue;
-        };
-        let inside = path.path().strip_prefix(root.path()).unwrap_or(path.path());
-        let inside = inside.to_string_lossy().replace('\\', "/");
-        if !inside.split('/').any(is_hidden) {
-            sources.add(&inside, &files.get(id)?.0);
-        }
-    }
-    Some(sources)
+    let sources = library.gather(&server, &files)?;
+    library.is_stale = false;
+    Some(sources.and_then(|sources| Program::compile(&sources, &library.manifest)))
 }

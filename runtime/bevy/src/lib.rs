@@ -12,6 +12,7 @@ mod frame;
 mod host;
 #[cfg(feature = "link")]
 mod link;
+mod listing;
 mod plugin;
 mod task;
 

@@ -65,6 +65,6 @@ fn trace(path: &'static str) -> String {
 #[test]
 fn a_folder_and_a_pack_give_the_trace_that_plain_rust_gives() {
     let expected = std::fs::read_to_string(Path::new(PROJECT).join("expected.txt")).unwrap();
-    assert_eq!(trace("graphs"), expected);
+    assert_eq!(trace(""), expected);
     assert_eq!(trace("courier-v1.wiles"), expected);
 }

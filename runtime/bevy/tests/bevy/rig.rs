@@ -67,6 +67,11 @@ impl Rig {
         let folder = TempDir::new().unwrap();
         std::fs::create_dir(folder.path().join("ai")).unwrap();
         std::fs::write(folder.path().join("ai/main.tree.ron"), tree(nodes)).unwrap();
+        for (other, text) in
+            [("project.ron", "(version: 1)"), ("NOTES.md", "Bevy has no loader for this.")]
+        {
+            std::fs::write(folder.path().join("ai").join(other), text).unwrap();
+        }
         let manifest = Manifest::from_ron(format!("(version: 1, {host})")).unwrap();
         let mut app = app(folder.path(), WilesPlugin::new("ai", manifest));
         app.add_observer(|it: On<ActionStarted>, mut log: ResMut<Journal>| {
