@@ -93,6 +93,8 @@ fn tuned_values_are_applied_as_one_undoable_edit() {
     driver.type_into("Runs in a trial", "2");
     driver.pick("Add a number to vary", "steal_secs");
     driver.pick("Add a number to vary", "thief.thief_speed");
+    // A crawl would dwarf the other number's effect, and that one would be left alone.
+    driver.type_into("Least thief.thief_speed", "2.5");
     run_to_the_end(&mut driver, "Find values");
     assert!(!driver.project().has_unsaved());
     driver.click("Apply");
