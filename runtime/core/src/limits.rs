@@ -19,6 +19,8 @@ pub const LIST_CAPACITY: u32 = 1024;
 pub const CHOICES: usize = 1024;
 /// A weighted pick is among at most this many.
 pub const PICKS: usize = 16;
+/// The children of a reactive node share memory if none needs more words than this.
+pub const SET_ASIDE_WORDS: usize = 24;
 pub const QUERY_PARAMS: usize = 8;
 pub const ACTION_PARAMS: usize = 32;
 pub const LOG_VALUES: usize = 8;

@@ -161,6 +161,8 @@ impl From<Scalar> for Ty {
 
 /// Seals [`Data`], and keeps the encoding out of the public surface.
 pub trait Encoded: Copy + Default {
+    const WIDTH: u32;
+
     fn fits(scalar: Scalar) -> bool;
     fn to_raw(self) -> Raw;
     fn from_raw(raw: Raw) -> Self;
@@ -173,8 +175,10 @@ pub trait Data: Encoded {}
 impl<T: Encoded> Data for T {}
 
 macro_rules! encode {
-    ($rust:ty, $scalar:pat, |$value:ident| $to_raw:expr, |$raw:ident| $from_raw:expr) => {
+    ($rust:ty, $width:literal, $scalar:pat, |$value:ident| $to_raw:expr, |$raw:ident| $from_raw:expr) => {
         impl Encoded for $rust {
+            const WIDTH: u32 = $width;
+
             #[inline]
             fn fits(scalar: Scalar) -> bool {
                 matches!(scalar, $scalar)
@@ -194,14 +198,15 @@ macro_rules! encode {
     };
 }
 
-encode!(bool, Scalar::Bool, |flag| Raw::word(flag.into()), |raw| raw.0[0] != 0);
-encode!(i32, Scalar::Int | Scalar::Enum(_), |int| Raw::word(int as u32), |raw| raw.0[0] as i32);
-encode!(f32, Scalar::Float, |float| Raw::word(float.to_bits()), |raw| f32::from_bits(raw.0[0]));
-encode!([f32; 2], Scalar::Vec2, |v| Raw([v[0].to_bits(), v[1].to_bits(), 0]), |raw| [0, 1]
+encode!(bool, 1, Scalar::Bool, |flag| Raw::word(flag.into()), |raw| raw.0[0] != 0);
+encode!(i32, 1, Scalar::Int | Scalar::Enum(_), |int| Raw::word(int as u32), |raw| raw.0[0] as i32);
+encode!(f32, 1, Scalar::Float, |float| Raw::word(float.to_bits()), |raw| f32::from_bits(raw.0[0]));
+encode!([f32; 2], 2, Scalar::Vec2, |v| Raw([v[0].to_bits(), v[1].to_bits(), 0]), |raw| [0, 1]
     .map(|part| f32::from_bits(raw.0[part])));
-encode!([f32; 3], Scalar::Vec3, |v| Raw(v.map(f32::to_bits)), |raw| raw.0.map(f32::from_bits));
+encode!([f32; 3], 3, Scalar::Vec3, |v| Raw(v.map(f32::to_bits)), |raw| raw.0.map(f32::from_bits));
 encode!(
     Entity,
+    3,
     Scalar::Entity,
     |entity| match entity {
         Entity::None => Raw::default(),

@@ -10,13 +10,12 @@ use wiles::shell::{App, Control, Launch, Preferences};
 use wiles_runtime::tooling::{Asset, FORMAT_VERSION, Id, Node, NodeKind, Tree};
 use wiles_sim::{Role, Scenario, Spawn};
 
-use crate::measure::{median, nanos, rounded};
+use crate::measure::{FRAME_MS, median, nanos, rounded};
 
 const PATH: &str = "graphs/measured.tree.ron";
 const CHILDREN: usize = 4;
 const ROUNDS: usize = 5;
 const FRAMES_A_ROUND: usize = 20;
-const FRAME_MS: f64 = 1000.0 / 60.0;
 
 type Fallible<T> = Result<T, Box<dyn Error>>;
 type Scene = (&'static str, fn(&mut Editor) -> Fallible<()>);

@@ -2,6 +2,8 @@
 
 use std::time::Instant;
 
+pub const FRAME_MS: f64 = 1000.0 / 60.0;
+
 pub fn nanos(work: impl FnOnce()) -> f64 {
     let start = Instant::now();
     work();

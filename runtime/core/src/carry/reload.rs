@@ -65,7 +65,7 @@ impl Brains {
             }
             let arrived = arrival.add(&stored, &settled, 0);
             arrived.churn = agent.churn;
-            if agent.alive && agent.is_debugged() {
+            if agent.alive && agent.debugged {
                 let (old, new) =
                     (self.shared.brain(agent.brain), &program.0.brains[arrived.brain as usize]);
                 let locals =
@@ -76,7 +76,7 @@ impl Brains {
                     .watch()
                     .map(|watch| Watch { journal: journal(watch), ..watch.carried(old, new) });
                 arrived.extra().forced = std::mem::take(&mut agent.extra().forced);
-                arrived.busy = true;
+                (arrived.busy, arrived.debugged) = (true, true);
             }
         }
         let carry = |(&board, journal): (&BoardId, &Journal)| {

@@ -165,10 +165,7 @@ impl<'a> Arrival<'a> {
         shared.teams = stored
             .teams
             .iter()
-            .map(|(number, words)| Team {
-                number: *number,
-                words: translation.board(Scope::Team, words),
-            })
+            .map(|(number, words)| Team::new(*number, translation.board(Scope::Team, words)))
             .collect();
         shared.claims = stored
             .claims
@@ -205,7 +202,7 @@ impl<'a> Arrival<'a> {
         );
         agent.starts = stored.starts;
         for mail in stored.outbox.iter().filter_map(|&mail| translation.mail(mail)) {
-            agent.extra().outbox.push(mail);
+            agent.post(mail);
         }
         if let Some((life, to)) = living {
             (agent.team, agent.random, agent.last_tick) = (life.team, life.random, life.last_tick);
@@ -217,6 +214,9 @@ impl<'a> Arrival<'a> {
                 .filter_map(|&letter| translation.letter(letter))
             {
                 agent.extra().inbox.push(letter);
+            }
+            if !agent.inbox().is_empty() {
+                self.brains.with_letters.push(stored.id.index);
             }
             if life.published.is_empty() {
                 self.brains.shared.publish(stored.id.index(), &agent.words);
@@ -236,7 +236,9 @@ impl<'a> Arrival<'a> {
                 agent.resume_at = 0;
             }
             self.report.add_frames(stored.id, &life.frames, fates);
-        } else if !stored.just_despawned {
+        } else if stored.just_despawned {
+            agent.has_mail = true;
+        } else {
             self.brains.vacant.insert(stored.id.index);
         }
         self.brains.shared.roster.push(if agent.alive { stored.id.generation } else { 0 });
@@ -247,7 +249,7 @@ impl<'a> Arrival<'a> {
     fn abandon(&mut self, index: usize, life: &Life, frame: &Frame, host: &mut dyn Host) {
         let (agent, shared) = (&mut self.brains.agents[index], &self.brains.shared);
         match &frame.progress {
-            &Progress::Claim { ticket } => agent.extra().outbox.push(Mail::Release { ticket }),
+            &Progress::Claim { ticket } => agent.post(Mail::Release { ticket }),
             Progress::Action { name, handle, args, memory } => {
                 let Some(&action) = shared.schema().action_by_name.get(name) else { return };
                 let signature = &shared.schema().actions[action as usize];
@@ -295,7 +297,7 @@ impl<'a> Arrival<'a> {
             Scope::Team => BoardId::Team(agent.team),
             Scope::World => BoardId::World,
         };
-        agent.extra().outbox.push(Mail::Write { board, key: slot.index, op, value });
+        agent.post(Mail::Write { board, key: slot.index, op, value });
         Some(())
     }
 }

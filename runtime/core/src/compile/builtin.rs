@@ -162,7 +162,7 @@ impl Lowering<'_, '_> {
         let (op, result) = match (name, value.ty.scalar()) {
             ("age", _) => {
                 return Some(
-                    compiler.emit(Code::Age(value.place?), Scalar::Float, name, &[value]).polled(),
+                    compiler.emit(Code::Age(value.place?), Scalar::Float, name, &[value]),
                 );
             }
             ("len", None) => {
@@ -170,7 +170,7 @@ impl Lowering<'_, '_> {
             }
             ("exists", Some(Scalar::Entity)) => {
                 return Some(
-                    compiler.emit(Code::Exists(value.code), Scalar::Bool, name, &[value]).polled(),
+                    compiler.emit(Code::Exists(value.code), Scalar::Bool, name, &[value]),
                 );
             }
             ("int", Some(Scalar::Bool | Scalar::Enum(_)))
@@ -212,7 +212,7 @@ impl Lowering<'_, '_> {
 
     fn random(&mut self) -> Typed {
         self.rolls += 1;
-        self.compiler.emit(Code::Random, Scalar::Float, "random", &[]).polled()
+        self.compiler.emit(Code::Random, Scalar::Float, "random", &[])
     }
 
     fn fold(&mut self, name: &str, list_ast: &Ast, lambda: Option<(&str, &Ast)>) -> Checked<Typed> {
@@ -313,6 +313,6 @@ impl Lowering<'_, '_> {
         let (name, returns) = (signature.name.clone(), signature.returns);
         let code =
             Code::Query { query, args: args.iter().map(|arg| arg.code).collect(), site: self.site };
-        self.compiler.emit(code, returns, name, args).polled()
+        self.compiler.emit(code, returns, name, args)
     }
 }

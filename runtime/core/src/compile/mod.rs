@@ -7,12 +7,14 @@ mod declare;
 mod effect;
 mod expr;
 mod field;
+mod idle;
 mod library;
 mod machine;
 mod node;
 mod overrides;
 mod probe;
 mod report;
+mod scorecard;
 mod shape;
 mod table;
 mod typed;
@@ -113,8 +115,11 @@ impl<'a> Compiler<'a> {
     }
 
     fn finish(self, brains: Vec<Brain>) -> Result<Compiled, Diagnostics> {
-        let Self { report, schema, code, pool, texts, sites, clauses, reads_others, .. } = self;
+        let Self { report, mut schema, code, pool, texts, sites, clauses, reads_others, .. } = self;
         let (files, warnings) = report.finish()?;
+        let places = schema.keys.iter().take(self.manifest.keys.len());
+        let places: Vec<_> = places.map(|key| (key.scope as u8, key.slot.at, key.slot.ty)).collect();
+        schema.manifest_layout = crate::stable::hash(places) | 1;
         let mut boards = Assets::new();
         for (path, source) in
             self.assets.sources().filter(|(_, source)| source.asset.kind() == AssetKind::Board)

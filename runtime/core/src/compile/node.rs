@@ -7,8 +7,8 @@ use super::report::Spot;
 use super::typed::{Typed, signature_of};
 use super::{Compiler, Env};
 use crate::asset::{Args, Arity, AssetKind, Expr, Guid, Id, NodeKind, Tree, asset_name};
-use crate::host::Status::{self, Failure, Success};
-use crate::program::{Code, Effect, Node, NodeIndex, Op, Origin, Owner, word};
+use crate::host::Status::{Failure, Success};
+use crate::program::{Node, NodeIndex, Op, Origin, word};
 use crate::raw::Scalar;
 use crate::{limits, stable};
 
@@ -83,65 +83,6 @@ impl<'a> Compiler<'a> {
         (node.end, node.polls, node.calm, node.op) = (end, op.polls(), op.is_calm(), op);
         brain.origins[index as usize].signature = signature;
         self.draft.ends_idle[index as usize] = self.can_end_idle(index);
-    }
-
-    /// Whether a node can succeed, and whether it can fail, in its first tick without starting anything
-    /// that lasts. It errs towards yes.
-    fn can_end_idle(&self, index: NodeIndex) -> (bool, bool) {
-        let brain = &self.draft.brain;
-        let of = |node: NodeIndex| {
-            self.draft.ends_idle.get(node as usize).copied().unwrap_or((true, true))
-        };
-        match &brain.node(index).op {
-            &Op::Chain { stop_on } | &Op::Reactive { stop_on, .. } => {
-                let oriented = |(succeeds, fails): (bool, bool)| {
-                    if stop_on == Failure { (succeeds, fails) } else { (fails, succeeds) }
-                };
-                let step = |(passes, stops): (bool, bool),
-                            (child_passes, child_stops): (bool, bool)| {
-                    (passes && child_passes, stops || passes && child_stops)
-                };
-                oriented(
-                    brain
-                        .children(index)
-                        .map(|child| oriented(of(child)))
-                        .fold((true, false), step),
-                )
-            }
-            &Op::Map { success, failure } => {
-                let gives = |status: Status| {
-                    of(index + 1).0 && success == status || of(index + 1).1 && failure == status
-                };
-                (gives(Success), gives(Failure))
-            }
-            Op::Scope(_) | Op::Uninterruptible { .. } | Op::Timeout { .. } => of(index + 1),
-            Op::Monitor(_) | Op::MonitorTree | Op::Cooldown { .. } | Op::Chance { .. } => {
-                (of(brain.body(index)).0, true)
-            }
-            Op::Parallel { children: 1.., succeed_at: None, fail_at: None } => (
-                brain.children(index).all(|child| of(child).0),
-                brain.children(index).any(|child| of(child).1),
-            ),
-            Op::Loop { times: None, again_on } => {
-                (*again_on == Failure && of(index + 1).0, *again_on == Success && of(index + 1).1)
-            }
-            Op::Machine(machine) => of(machine.initial),
-            Op::State(state) => (state.result == Some(Success), state.result == Some(Failure)),
-            Op::Action(call) => (call.instant, call.instant),
-            Op::Claim { .. } => (false, false),
-            Op::Wait { secs, .. } => (
-                !matches!(self.code[*secs as usize], Code::Const(secs) if secs.get::<f32>() > 1e-6),
-                false,
-            ),
-            Op::Effect(effect) => match **effect {
-                Effect::Set { place, .. } | Effect::Lock { place, .. } => {
-                    (true, matches!(place.owner, Owner::Agent(_)))
-                }
-                Effect::Log { .. } => (true, false),
-                _ => (true, true),
-            },
-            _ => (true, true),
-        }
     }
 
     /// Gives the end of the memory that the node and its descendants use.
@@ -223,6 +164,29 @@ impl<'a> Compiler<'a> {
         end
     }
 
+    /// Moves the children of an open reactive node, whose memory runs up to `end`, onto the same words,
+    /// if the running one's can be set aside while an earlier one is tried. Gives how many words that is.
+    fn overlay_children(&mut self, parent: NodeIndex, end: u32) -> Option<u32> {
+        let nodes = &mut self.draft.brain.nodes;
+        let start = nodes[parent as usize].memory + 1;
+        let within = |child: usize| (child < nodes.len()).then_some(child);
+        let children: Vec<usize> = std::iter::successors(within(parent as usize + 1), |&child| {
+            within(nodes[child].end as usize)
+        })
+        .collect();
+        let starts: Vec<u32> =
+            children.iter().map(|&child| nodes[child].memory).chain([end]).collect();
+        let most = starts.windows(2).map(|pair| pair[1].saturating_sub(pair[0])).max()?;
+        if most as usize > limits::SET_ASIDE_WORDS || self.report.has_given_up() {
+            return None;
+        }
+        for (child, from) in children.into_iter().zip(starts) {
+            let descendants = child..nodes[child].end as usize;
+            nodes[descendants].iter_mut().for_each(|node| node.memory -= from - start);
+        }
+        Some(most)
+    }
+
     fn composite(&mut self, env: &mut Env<'a>, kind: &'a NodeKind, subject: Subject<'a>) -> Built {
         let (spot, count) = (subject.spot, subject.children.len() as u32);
         let stop_on =
@@ -262,7 +226,11 @@ impl<'a> Compiler<'a> {
             }
             NodeKind::ReactiveSequence { late_abort }
             | NodeKind::ReactiveSelector { late_abort } => {
-                (Op::Reactive { stop_on, late_abort }, 1, true)
+                let end = self.children(env, subject, 1, true);
+                let shared_words = self.overlay_children(subject.index, end);
+                let end = shared_words.map_or(end, |words| self.memory_of(subject) + 1 + words);
+                let shared_words = shared_words.unwrap_or(0);
+                return (Op::Reactive { stop_on, late_abort, shared_words }, 0, end);
             }
             NodeKind::Parallel { ref succeed_at, ref fail_at } => {
                 let succeed_at = self.optional(env, spot, "succeed_at", succeed_at, Scalar::Int);
@@ -313,7 +281,7 @@ impl<'a> Compiler<'a> {
                 return self.monitor_tree(env, subtree, args, subject);
             }
             NodeKind::Monitor { test, .. } => {
-                (Op::Monitor(self.condition(env, spot, "test", test).as_test()), 0, 1)
+                (Op::Monitor(self.condition(env, spot, "test", test).code), 0, 1)
             }
             NodeKind::Invert {} => (Op::Map { success: Failure, failure: Success }, 0, 1),
             NodeKind::ForceSuccess {} => (Op::Map { success: Success, failure: Success }, 0, 1),
@@ -446,9 +414,7 @@ impl<'a> Compiler<'a> {
         );
         self.close(condition, op, signature);
         let brain = &self.draft.brain;
-        let is_pure = |op: &Op| {
-            op.is_calm() || matches!(op, Op::Condition(_) | Op::Monitor(_) | Op::Parallel { .. })
-        };
+        let is_pure = |op: &Op| op.is_pure() || matches!(op, Op::Parallel { .. });
         if let Some(impure) =
             (condition..brain.nodes.len() as NodeIndex).find(|&node| !is_pure(&brain.node(node).op))
         {
@@ -529,7 +495,7 @@ impl<'a> Compiler<'a> {
                 )
             }
             NodeKind::Condition { test } => {
-                (Op::Condition(self.condition(env, spot, "test", test).as_test()), 0, 0)
+                (Op::Condition(self.condition(env, spot, "test", test).code), 0, 0)
             }
             NodeKind::WaitFor { .. } => (
                 self.wait_for(env, spot, kind)

@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use super::Compiler;
 use crate::asset::Scope;
-use crate::program::{Binary, Code, CodeIndex, KeyInfo, Owner, Place, Test, Unary};
+use crate::program::{Binary, Code, CodeIndex, KeyInfo, Comparison, Owner, Place, Unary, Word};
 use crate::raw::{Raw, Scalar, Ty};
 use crate::stable;
 
@@ -14,8 +14,6 @@ pub struct Typed {
     pub ty: Ty,
     /// Changes when an edit changes what it computes, and not when other things merely move.
     pub signature: u64,
-    pub reads: u32,
-    pub polled: bool,
     pub depth: u32,
     pub cost: u64,
     /// The key that it is, if it is one.
@@ -24,14 +22,6 @@ pub struct Typed {
 }
 
 impl Typed {
-    pub fn as_test(self) -> Test {
-        Test { code: self.code, reads: self.reads, polled: self.polled }
-    }
-
-    pub fn polled(self) -> Self {
-        Self { polled: true, ..self }
-    }
-
     pub fn read_only(self) -> Self {
         Self { writable: false, ..self }
     }
@@ -60,8 +50,6 @@ impl Compiler<'_> {
             code: self.code.len() as CodeIndex - 1,
             ty: ty.into(),
             signature: stable::hash(what),
-            reads: 0,
-            polled: false,
             depth: 1,
             cost: 1,
             place: None,
@@ -69,8 +57,6 @@ impl Compiler<'_> {
         };
         operands.iter().fold(alone, |all, operand| Typed {
             signature: stable::mix(all.signature, operand.signature),
-            reads: all.reads | operand.reads,
-            polled: all.polled || operand.polled,
             depth: all.depth.max(operand.depth + 1),
             cost: all.cost.saturating_add(operand.cost),
             ..all
@@ -125,10 +111,28 @@ impl Compiler<'_> {
     pub fn binary(&mut self, op: Binary, result: Scalar, a: Typed, b: Typed) -> Typed {
         match (self.value_of(a), self.value_of(b), op) {
             (Some(a), Some(b), _) => self.constant(result, op.apply(a, b)),
-            (.., Binary::Equal(_)) => {
-                self.emit(Code::Binary(op, a.code, b.code), result, "==", &[a, b])
+            (.., Binary::Equal(_)) => self.emit(self.fused(op, a, b), result, "==", &[a, b]),
+            _ => self.emit(self.fused(op, a, b), result, op, &[a, b]),
+        }
+    }
+
+    /// The commonest comparisons are one operation with their operands.
+    fn fused(&self, op: Binary, a: Typed, b: Typed) -> Code {
+        let is_near = |place: &Place| !matches!(place.owner, Owner::Agent(_));
+        match (&self.code[a.code as usize], &self.code[b.code as usize], op, Comparison::of(op)) {
+            (&Code::Word(word), Code::Const(limit), _, Some(comparison)) => {
+                Code::Threshold(word, comparison, limit.0[0])
             }
-            _ => self.emit(Code::Binary(op, a.code, b.code), result, op, &[a, b]),
+            (Code::Age(a), Code::Age(b), Binary::OrderFloats(order), _) if is_near(a) && is_near(b) => {
+                Code::AgesAre(*a, order, *b)
+            }
+            (Code::Age(place), _, Binary::OrderFloats(order), _) if is_near(place) => {
+                Code::AgeIs(*place, order, b.code)
+            }
+            (_, Code::Age(place), Binary::OrderFloats(order), _) if is_near(place) => {
+                Code::AgeIs(*place, order.mirrored(), a.code)
+            }
+            _ => Code::Binary(op, a.code, b.code),
         }
     }
 
@@ -155,16 +159,20 @@ impl Compiler<'_> {
         };
         self.reads_others |= other.is_some();
         let place = Place { owner, slot: key.slot };
+        let code = match key.slot.ty.scalar() {
+            Some(scalar) if owner == Owner::Me && scalar.width() == 1 => {
+                Code::Word(Word { at: key.slot.value_at(), change_bit: key.slot.change_bit() as u32 })
+            }
+            _ => Code::Key(place),
+        };
         // Its first name, so that a rename restarts nothing.
         let typed = self.emit(
-            Code::Key(place),
+            code,
             key.slot.ty,
             key.formerly.first().unwrap_or(&key.name),
             other.as_slice(),
         );
         Typed {
-            reads: typed.reads | if owner == Owner::Me { key.slot.bit() } else { 0 },
-            polled: owner != Owner::Me,
             cost: typed.cost.saturating_add(key.slot.ty.capacity.map_or(0, u64::from)),
             place: Some(place),
             writable: !key.derived,

@@ -52,7 +52,9 @@ impl<'a> Compiler<'a> {
                 Seat { parent: index, ordinal, memory },
             ));
         }
-        self.close(index, Op::Set(UtilitySet { every_secs, weighted }.into()), 0);
+        let is_plain = every_secs.is_none() && weighted.is_none();
+        let card = is_plain.then(|| self.scorecard(index + 1)).flatten();
+        self.close(index, Op::Set(UtilitySet { every_secs, weighted, card }.into()), 0);
         end
     }
 

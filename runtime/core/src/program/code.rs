@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Binary, Slot, Unary};
+use super::{Binary, Comparison, Order, Slot, Unary};
 use crate::limits;
 use crate::raw::{Raw, Scalar, Ty};
 
@@ -32,14 +32,29 @@ pub struct Place {
     pub slot: Slot,
 }
 
+/// A key of the agent itself that holds a bool, int, float or enum.
+#[derive(Clone, Copy)]
+pub struct Word {
+    pub at: u32,
+    pub change_bit: u32,
+}
+
 pub enum Code {
     Const(Raw),
     /// Its place in the pool.
     ConstList(u32),
     Me,
     Register(u8),
+    Word(Word),
+    /// Compares a word with a constant.
+    Threshold(Word, Comparison, u32),
+    /// Any other key.
     Key(Place),
     Age(Place),
+    /// Compares a key's age with a limit, which tells when the answer will change.
+    AgeIs(Place, Order, CodeIndex),
+    /// Compares two keys' ages, which only a write can change.
+    AgesAre(Place, Order, Place),
     Unary(Unary, CodeIndex),
     Binary(Binary, CodeIndex, CodeIndex),
     /// A division or remainder of ints, with the site to warn about if it is by zero.
@@ -74,16 +89,6 @@ pub enum Code {
         args: Box<[CodeIndex]>,
         site: u32,
     },
-}
-
-/// A condition, with what can change its result.
-#[derive(Clone, Copy)]
-pub struct Test {
-    pub code: CodeIndex,
-    /// The bits of the agent's own keys that it reads.
-    pub reads: u32,
-    /// It reads something else too, so only asking again can tell.
-    pub polled: bool,
 }
 
 pub struct Clause {

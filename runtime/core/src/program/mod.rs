@@ -4,6 +4,7 @@ mod code;
 mod node;
 mod operator;
 mod schema;
+mod scorecard;
 
 use std::collections::HashMap;
 use std::fmt;
@@ -13,6 +14,7 @@ pub use code::*;
 pub use node::*;
 pub use operator::*;
 pub use schema::*;
+pub use scorecard::*;
 
 use crate::asset::{Guid, Id, asset_name};
 use crate::diagnostic::{Diagnostic, Diagnostics};
@@ -129,6 +131,11 @@ impl Brain {
     #[inline]
     pub fn node(&self, index: NodeIndex) -> &Node {
         &self.nodes[index as usize]
+    }
+
+    #[inline]
+    pub fn scorecard(&self, set: NodeIndex) -> Option<&Scorecard> {
+        if let Op::Set(set) = &self.node(set).op { set.card.as_ref() } else { None }
     }
 
     pub fn origin(&self, index: NodeIndex) -> &Origin {

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::{CodeIndex, Place, Slot, Test};
+use super::{CodeIndex, Place, Scorecard, Slot};
 use crate::asset::{Combine, Curve, Id, Outcome, SetOp};
 use crate::host::Status;
 use crate::raw::{Scalar, Ty};
@@ -19,9 +19,9 @@ pub struct Node {
     pub end: NodeIndex,
     /// Its place among its siblings.
     pub ordinal: u32,
-    /// While it runs, a tick must visit it and cannot skip to the node below.
+    /// While it runs, every tick must visit it. Others ask for a visit when they need one.
     pub polls: bool,
-    /// Entering it has no effect, and depends only on the agent's own keys.
+    /// Entering it has no effect of its own, or else it marks the run as restless.
     pub calm: bool,
 }
 
@@ -37,13 +37,15 @@ pub enum Op {
     Reactive {
         stop_on: Status,
         late_abort: bool,
+        /// If its children share memory, the most words that one of them uses.
+        shared_words: u32,
     },
     Parallel {
         succeed_at: Option<CodeIndex>,
         fail_at: Option<CodeIndex>,
         children: u32,
     },
-    Monitor(Test),
+    Monitor(CodeIndex),
     /// Its first child is the condition and its second the body.
     MonitorTree,
     /// Invert, ForceSuccess, ForceFailure, and a call of another asset.
@@ -84,7 +86,7 @@ pub enum Op {
         secs: CodeIndex,
         up_to: Option<CodeIndex>,
     },
-    Condition(Test),
+    Condition(CodeIndex),
     Effect(Box<Effect>),
     WaitFor(Box<WaitFor>),
     Action(Box<ActionCall>),
@@ -99,32 +101,28 @@ impl Op {
     pub const CALL: Self = Self::Map { success: Status::Success, failure: Status::Failure };
 
     pub fn polls(&self) -> bool {
-        match self {
+        matches!(
+            self,
+            Self::Parallel { .. } | Self::Claim { .. } | Self::Uninterruptible { .. } | Self::Action(_)
+        )
+    }
+
+    /// It changes nothing, whatever it is entered with.
+    pub fn is_pure(&self) -> bool {
+        matches!(
+            self,
             Self::Chain { .. }
-            | Self::Shuffled { .. }
-            | Self::Reactive { .. }
-            | Self::Map { .. }
-            | Self::Loop { .. }
-            | Self::Cooldown { .. }
-            | Self::Chance { .. }
-            | Self::ForEach { .. }
-            | Self::Scope(_)
-            | Self::Wait { .. } => false,
-            Self::Monitor(test) => test.polled,
-            _ => true,
-        }
+                | Self::Reactive { .. }
+                | Self::Map { .. }
+                | Self::Monitor(_)
+                | Self::MonitorTree
+                | Self::Condition(_)
+                | Self::Fixed(_)
+        )
     }
 
     pub fn is_calm(&self) -> bool {
-        match self {
-            Self::Chain { .. }
-            | Self::Reactive { .. }
-            | Self::Map { .. }
-            | Self::MonitorTree
-            | Self::Fixed(_) => true,
-            Self::Monitor(test) | Self::Condition(test) => !test.polled,
-            _ => false,
-        }
+        self.is_pure() || matches!(self, Self::Cooldown { .. } | Self::WaitFor(_))
     }
 
     pub fn is_leaf(&self) -> bool {
@@ -183,6 +181,8 @@ pub struct WaitFor {
 pub struct ActionCall {
     pub action: u32,
     pub instant: bool,
+    /// Once started it has no inputs to refresh and no outputs to write.
+    pub only_steps: bool,
     /// The live ones come first.
     pub inputs: Vec<Input>,
     pub live_inputs: usize,
@@ -200,6 +200,7 @@ pub struct Input {
 pub struct UtilitySet {
     pub every_secs: Option<CodeIndex>,
     pub weighted: Option<WeightedPick>,
+    pub card: Option<Scorecard>,
 }
 
 pub struct WeightedPick {
@@ -279,7 +280,7 @@ pub mod word {
     pub const COUNT: u32 = 1;
     /// How many attempts a loop makes.
     pub const LIMIT: u32 = 2;
-    /// When a Timeout, option or state began, a set last scored, or an Uninterruptible was first asked.
+    /// When a Timeout, option or state began, a paced set last scored, or an Uninterruptible was first asked.
     pub const SINCE: u32 = 1;
     /// A state's held result, or whether an Uninterruptible was asked since its last tick.
     pub const FLAG: u32 = 3;

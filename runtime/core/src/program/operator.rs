@@ -40,6 +40,40 @@ pub enum Order {
     AtLeast,
 }
 
+/// An operator that compares two single words, as the set of outcomes that make it true.
+#[derive(Clone, Copy)]
+pub struct Comparison {
+    floats: bool,
+    /// A bit each for less, equal and greater.
+    accepts: u8,
+}
+
+impl Comparison {
+    pub fn of(op: Binary) -> Option<Self> {
+        let accepts = |order: Order| (0..3).map(|a| u8::from(order.holds(a, 1)) << a).sum();
+        match op {
+            Binary::OrderInts(order) => Some(Self { floats: false, accepts: accepts(order) }),
+            Binary::OrderFloats(order) => Some(Self { floats: true, accepts: accepts(order) }),
+            Binary::Equal(scalar) if scalar.width() == 1 => {
+                Some(Self { floats: scalar == Scalar::Float, accepts: 0b010 })
+            }
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn holds(self, a: u32, b: u32) -> bool {
+        fn outcome<T: PartialOrd>(a: T, b: T) -> u8 {
+            u8::from(a < b) | u8::from(a == b) << 1 | u8::from(a > b) << 2
+        }
+        let outcome = match self.floats {
+            true => outcome(f32::from_bits(a), f32::from_bits(b)),
+            false => outcome(a as i32, b as i32),
+        };
+        outcome & self.accepts != 0
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum Binary {
     Int(Arithmetic),
@@ -130,8 +164,18 @@ impl Arithmetic {
 }
 
 impl Order {
+    /// The same test with its operands swapped.
+    pub fn mirrored(self) -> Self {
+        match self {
+            Self::Less => Self::Greater,
+            Self::AtMost => Self::AtLeast,
+            Self::Greater => Self::Less,
+            Self::AtLeast => Self::AtMost,
+        }
+    }
+
     #[inline]
-    fn holds<T: PartialOrd>(self, a: T, b: T) -> bool {
+    pub fn holds<T: PartialOrd>(self, a: T, b: T) -> bool {
         match self {
             Self::Less => a < b,
             Self::AtMost => a <= b,

@@ -15,11 +15,12 @@ pub struct Slot {
 }
 
 impl Slot {
+    pub const LOCK: u32 = 2;
     pub const HEADER_WORDS: u32 = 4;
 
     #[inline]
     pub fn lock_at(self) -> u32 {
-        self.at + 2
+        self.at + Self::LOCK
     }
 
     #[inline]
@@ -27,10 +28,22 @@ impl Slot {
         self.at + Self::HEADER_WORDS
     }
 
-    /// Keys share bits, which costs only a needless check.
+    /// Stands for a change of its value. Keys share bits, which costs only a needless check.
     #[inline]
-    pub fn bit(self) -> u32 {
+    pub fn change_bit(self) -> u64 {
         1 << (self.index % 32)
+    }
+
+    /// Stands for any write, which resets its age.
+    #[inline]
+    pub fn write_bit(self) -> u64 {
+        self.change_bit() << 32
+    }
+
+    /// The bits that stand for a write to it.
+    #[inline]
+    pub fn news(self, changed: bool) -> u64 {
+        self.write_bit() | if changed { self.change_bit() } else { 0 }
     }
 }
 
@@ -85,6 +98,8 @@ pub struct Schema {
     pub enums: Vec<EnumDecl>,
     /// The manifest's come first, so their places outlast any edit to the assets.
     pub keys: Vec<KeyInfo>,
+    /// A digest of the places and types of the manifest's keys. It is never zero.
+    pub manifest_layout: u64,
     pub key_by_name: HashMap<String, u32>,
     pub events: Vec<EventInfo>,
     pub event_by_name: HashMap<String, u32>,

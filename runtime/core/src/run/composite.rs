@@ -2,16 +2,20 @@
 
 use super::Run;
 use crate::host::{AbortReason, Status};
+use crate::limits;
 use crate::program::{Node, NodeIndex, Op, word};
 use crate::stable::next_fraction;
 
 /// A reactive node's running child, while an earlier child is tried.
-#[derive(Clone, Copy)]
 pub struct Challenge {
     incumbent: NodeIndex,
     challenger: NodeIndex,
     late_abort: bool,
     displaced: bool,
+    /// Where the two share memory: its start, its length, and the words of the one that is not in it.
+    memory: usize,
+    shared_words: usize,
+    set_aside: [u32; limits::SET_ASIDE_WORDS],
 }
 
 impl Run<'_> {
@@ -98,7 +102,7 @@ impl Run<'_> {
         mut running: Option<NodeIndex>,
     ) -> Status {
         let node = self.brain.node(index);
-        let Op::Reactive { stop_on, late_abort } = node.op else { return Status::Failure };
+        let Op::Reactive { stop_on, .. } = node.op else { return Status::Failure };
         while child < node.end {
             let earlier_were_calm = !self.restless;
             let status = match running {
@@ -109,10 +113,7 @@ impl Run<'_> {
                     self.restless |= status != Status::Running;
                     status
                 }
-                Some(incumbent) => match self.challenge(
-                    Challenge { incumbent, challenger: child, late_abort, displaced: false },
-                    stop_on,
-                ) {
+                Some(incumbent) => match self.challenge(node, child, incumbent) {
                     Some((status, displaced)) => {
                         running = running.filter(|_| !displaced);
                         status
@@ -140,40 +141,73 @@ impl Run<'_> {
 
     /// Tries an earlier child. Gives its status and whether the running one was aborted, or `None` if
     /// an Uninterruptible made it give way.
-    fn challenge(&mut self, challenge: Challenge, stop_on: Status) -> Option<(Status, bool)> {
+    fn challenge(
+        &mut self,
+        node: &Node,
+        challenger: NodeIndex,
+        incumbent: NodeIndex,
+    ) -> Option<(Status, bool)> {
+        let Op::Reactive { stop_on, late_abort, shared_words } = node.op else { return None };
+        let (memory, shared_words) = (node.memory as usize + 1, shared_words as usize);
         // The child starts afresh, so nothing below it has a challenge of its own.
-        self.challenge = Some(challenge);
-        let child = challenge.challenger;
-        let status = self.enter(child);
-        let displaced = self.challenge.take().is_some_and(|challenge| challenge.displaced);
-        let takes_over = !displaced && (status == Status::Running || status == stop_on);
-        if self.blocked || takes_over && self.defers(challenge.incumbent) {
-            self.blocked = true;
-            if status == Status::Running {
-                self.abort(child, AbortReason::Preempted, Some(challenge.incumbent.into()));
-            }
-            self.blocked = false;
-            return None;
+        let challenge = self.challenge.insert(Challenge {
+            incumbent,
+            challenger,
+            late_abort,
+            displaced: false,
+            memory,
+            shared_words,
+            set_aside: Default::default(),
+        });
+        challenge.set_aside[..shared_words].copy_from_slice(&self.agent.words[memory..][..shared_words]);
+        let status = self.enter(challenger);
+        let mut displaced = self.challenge.as_ref().is_some_and(|challenge| challenge.displaced);
+        if !displaced && (status == Status::Running || status == stop_on) {
+            displaced = self.displace(true);
         }
-        if takes_over {
-            self.interrupt(challenge.incumbent, AbortReason::Preempted, challenge.challenger);
+        let blocked = self.blocked;
+        if blocked && status == Status::Running {
+            self.abort(challenger, AbortReason::Preempted, Some(incumbent.into()));
         }
-        Some((status, displaced || takes_over))
+        if !displaced && let Some(challenge) = &self.challenge {
+            self.agent.words[memory..][..shared_words].copy_from_slice(&challenge.set_aside[..shared_words]);
+        }
+        (self.challenge, self.blocked) = (None, false);
+        (!blocked).then_some((status, displaced))
     }
 
     /// Called before anything lasting starts: aborts the child that it displaces, if any.
     /// False if it must not start after all.
     #[inline]
     pub(super) fn make_way(&mut self) -> bool {
-        let Some(challenge) = self.challenge.filter(|challenge| !challenge.displaced) else {
-            return true;
-        };
-        self.blocked = self.blocked || self.defers(challenge.incumbent);
-        if !self.blocked && !challenge.late_abort {
-            self.challenge = Some(Challenge { displaced: true, ..challenge });
-            self.interrupt(challenge.incumbent, AbortReason::Preempted, challenge.challenger);
+        match self.challenge {
+            Some(Challenge { displaced: false, late_abort, .. }) => {
+                self.displace(!late_abort);
+                !self.blocked
+            }
+            _ => true,
         }
-        !self.blocked
+    }
+
+    /// Asks the challenged child to give way, and aborts it if it does and the time has come.
+    /// Tells whether it was aborted.
+    fn displace(&mut self, abort_now: bool) -> bool {
+        let Some(Challenge { incumbent, challenger, .. }) = self.challenge else { return false };
+        self.swap_memory();
+        self.blocked = self.blocked || self.defers(incumbent);
+        let aborts = abort_now && !self.blocked;
+        if aborts && let Some(challenge) = &mut self.challenge {
+            challenge.displaced = true;
+            self.interrupt(incumbent, AbortReason::Preempted, challenger);
+        }
+        self.swap_memory();
+        aborts
+    }
+
+    fn swap_memory(&mut self) {
+        if let Some(Challenge { memory, shared_words, set_aside, .. }) = &mut self.challenge {
+            self.agent.words[*memory..][..*shared_words].swap_with_slice(&mut set_aside[..*shared_words]);
+        }
     }
 
     pub(super) fn enter_parallel(&mut self, index: NodeIndex, children: u32) -> Status {

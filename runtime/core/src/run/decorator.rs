@@ -29,26 +29,28 @@ impl Run<'_> {
         status
     }
 
-    fn monitor_holds(&mut self, index: NodeIndex) -> bool {
+    /// Gives also whether the answer is restless.
+    #[inline]
+    fn monitor_holds(&mut self, index: NodeIndex) -> (bool, bool) {
         match self.brain.node(index).op {
-            _ if self.watched && self.forced(index).is_some() => true,
-            Op::Monitor(test) => self.test(test),
-            _ => self.enter(index + 1) == Status::Success,
+            _ if self.watched && self.forced(index).is_some() => (true, true),
+            Op::Monitor(test) => self.vouch(|run| run.check(test)),
+            _ => self.vouch(|run| run.enter(index + 1) == Status::Success),
         }
     }
 
     pub(super) fn enter_monitor(&mut self, index: NodeIndex) -> Status {
-        match self.monitor_holds(index) {
-            true => self.go_on(index, self.brain.body(index)),
-            false => Status::Failure,
-        }
+        let (true, restless) = self.monitor_holds(index) else { return Status::Failure };
+        let status = self.go_on(index, self.brain.body(index));
+        self.visit_if(restless, index, status)
     }
 
     pub(super) fn resume_monitor(&mut self, index: NodeIndex) -> Status {
-        if self.monitor_holds(index) {
-            return self.resume_child(index);
-        }
-        self.fail_unless_deferred(index, AbortReason::MonitorFailed)
+        let (true, restless) = self.monitor_holds(index) else {
+            return self.fail_unless_deferred(index, AbortReason::MonitorFailed);
+        };
+        let status = self.resume_child(index);
+        self.visit_if(restless, index, status)
     }
 
     fn fail_unless_deferred(&mut self, index: NodeIndex, reason: AbortReason) -> Status {
@@ -60,10 +62,7 @@ impl Run<'_> {
             return Status::Failure;
         }
         let status = self.resume_child(index);
-        if status == Status::Running {
-            self.visit_next_tick(index);
-        }
-        status
+        self.visit_if(true, index, status)
     }
 
     pub(super) fn enter_loop(&mut self, index: NodeIndex) -> Status {
@@ -131,23 +130,25 @@ impl Run<'_> {
         secs: CodeIndex,
         rest_at: u32,
     ) -> Status {
-        if self.is_resting(index, rest_at, Some(secs)) {
-            Status::Failure
-        } else {
-            self.go_on(index, index + 1)
+        if self.vouch(|run| run.is_resting(index, rest_at, Some(secs))).0 {
+            return Status::Failure;
         }
+        self.restless = true;
+        self.go_on(index, index + 1)
     }
 
     pub(super) fn enter_timeout(&mut self, index: NodeIndex, secs: CodeIndex) -> Status {
         let timer_at = self.brain.node(index).memory + word::SINCE;
         self.start_timer(timer_at);
-        self.deadline(index, timer_at, secs, None);
+        let deadline = self.deadline(index, timer_at, secs, None);
+        self.agent.stir_at(deadline);
         self.go_on(index, index + 1)
     }
 
     pub(super) fn resume_timeout(&mut self, index: NodeIndex, secs: CodeIndex) -> Status {
-        if self.now < self.deadline(index, self.brain.node(index).memory + word::SINCE, secs, None)
-        {
+        let deadline = self.deadline(index, self.brain.node(index).memory + word::SINCE, secs, None);
+        if self.now < deadline {
+            self.agent.stir_at(deadline);
             return self.resume_child(index);
         }
         self.fail_unless_deferred(index, AbortReason::TimedOut)

@@ -66,7 +66,7 @@ impl Run<'_> {
                 .into_iter()
                 .for_each(|watch| watch.senders.push((place, part.clone().into())));
         }
-        self.agent.extra().outbox.push(mail);
+        self.agent.post(mail);
         self.shared.mail_waiting.set(1);
     }
 
@@ -98,9 +98,8 @@ impl Run<'_> {
     pub(super) fn copy_list(&mut self, place: Place, list: List) -> bool {
         let Some(board) = self.destination(place.owner) else { return false };
         if board.is_none() && list == (List { source: Source::Own, at: place.slot.value_at() }) {
-            if board::touch(&mut self.agent.words, place.slot, self.now) {
-                self.agent.changed(place.slot);
-            }
+            board::touch(&mut self.agent.words, place.slot, self.now);
+            self.agent.news |= place.slot.news(false);
             return true;
         }
         self.write_to(board, place, SetOp::Clear, Raw::default());

@@ -4,9 +4,10 @@ use super::Run;
 use crate::asset::Scope;
 use crate::host::{Callee, Query};
 use crate::limits;
-use crate::program::{Binary, Code, CodeIndex, Owner, QueryKind, Test};
+use crate::program::{Binary, Code, CodeIndex, Order, Owner, Place, QueryKind, Unary, Word};
 use crate::raw::{Raw, Scalar};
 use crate::stable::next_fraction;
+use crate::time::to_nanos;
 use crate::value::Entity;
 use crate::world::{Agent, Alarm, Shared, board};
 
@@ -43,13 +44,6 @@ impl Source {
 }
 
 impl Run<'_> {
-    /// Evaluates a condition that a later tick may skip, and listens to the keys that it reads.
-    #[inline]
-    pub(super) fn test(&mut self, test: Test) -> bool {
-        self.agent.listening |= test.reads;
-        self.check(test.code)
-    }
-
     pub(super) fn holds(&mut self, test: Option<CodeIndex>) -> bool {
         test.is_none_or(|test| self.check(test))
     }
@@ -76,12 +70,56 @@ impl Run<'_> {
     pub(super) fn eval(&mut self, code: CodeIndex) -> Raw {
         match &self.program.code[code as usize] {
             Code::Const(raw) => *raw,
-            Code::Key(place) if place.owner == Owner::Me => {
-                board::read(&self.agent.words, place.slot)
-            }
+            &Code::Word(word) => Raw::word(self.own_word(word)),
             &Code::Binary(op, a, b) => self.binary(op, a, b),
             other => self.compute(other),
         }
+    }
+
+    /// As [`Self::eval`], but quicker for the logic that most conditions are made of.
+    pub(super) fn is_true(&mut self, mut code: CodeIndex) -> bool {
+        let mut negated = false;
+        loop {
+            let holds = match self.program.code[code as usize] {
+                Code::Const(raw) => raw.get(),
+                Code::Word(word) => self.own_word(word) != 0,
+                Code::Threshold(word, comparison, limit) => {
+                    self.work = self.work.wrapping_add(1);
+                    comparison.holds(self.own_word(word), limit)
+                }
+                Code::Unary(Unary::Not, operand) => {
+                    self.work = self.work.wrapping_add(1);
+                    (code, negated) = (operand, !negated);
+                    continue;
+                }
+                Code::Choice(test, then, otherwise) => {
+                    self.work = self.work.wrapping_add(1);
+                    code = if self.is_true(test) { then } else { otherwise };
+                    continue;
+                }
+                Code::Binary(op, a, b) => self.binary(op, a, b).get(),
+                ref other => self.compute(other).get(),
+            };
+            return holds != negated;
+        }
+    }
+
+    #[inline(always)]
+    fn own_word(&mut self, word: Word) -> u32 {
+        self.depends.keys |= u64::from(word.change_bit);
+        self.agent.words[word.at as usize]
+    }
+
+    fn age_is(&mut self, place: Place, order: Order, limit: CodeIndex) -> bool {
+        let limit: f32 = self.operand(limit).get();
+        let words = self.source(place.owner).words(self.agent, self.shared);
+        let age = board::age_secs(words, place.slot, self.now).unwrap_or(f32::MAX);
+        match board::written_at(words, place.slot) {
+            // Another write can only put off the time at which the age passes the limit.
+            Some(written) if age <= limit => self.good_until(written.saturating_add(to_nanos(limit))),
+            _ => self.depends.keys |= place.slot.write_bit(),
+        }
+        order.holds(age, limit)
     }
 
     #[inline(never)]
@@ -103,10 +141,24 @@ impl Run<'_> {
             Code::ConstList(_) => Raw::default(),
             Code::Me => Raw::of(Entity::Agent(self.agent.id)),
             Code::Register(register) => self.registers[usize::from(register)],
+            Code::Word(word) => Raw::word(self.own_word(word)),
+            Code::Threshold(word, comparison, limit) => {
+                Raw::of(comparison.holds(self.own_word(word), limit))
+            }
             Code::Key(place) => {
+                self.depends.keys |= place.slot.change_bit();
                 board::read(self.source(place.owner).words(self.agent, self.shared), place.slot)
             }
+            Code::AgeIs(place, order, limit) => Raw::of(self.age_is(place, order, limit)),
+            Code::AgesAre(a, order, b) => {
+                self.depends.keys |= a.slot.write_bit() | b.slot.write_bit();
+                let [a, b] = [a, b].map(|place| {
+                    board::written_at(self.source(place.owner).words(self.agent, self.shared), place.slot)
+                });
+                Raw::of(order.holds(b, a))
+            }
             Code::Age(place) => {
+                self.restless = true;
                 let words = self.source(place.owner).words(self.agent, self.shared);
                 Raw::of(board::age_secs(words, place.slot, self.now).unwrap_or(f32::MAX))
             }
@@ -120,15 +172,22 @@ impl Run<'_> {
                 op.apply(a, b)
             }
             Code::Choice(test, then, otherwise) => {
-                let branch = if self.operand(test).get() { then } else { otherwise };
+                let branch = if self.is_true(test) { then } else { otherwise };
                 self.operand(branch)
             }
-            Code::Random => Raw::of(next_fraction(&mut self.agent.random)),
-            Code::Exists(entity) => Raw::of(match self.operand(entity).get() {
-                Entity::None => false,
-                Entity::Agent(agent) => self.shared.is_alive(agent),
-                Entity::Object(object) => self.host.exists(object),
-            }),
+            Code::Random => {
+                self.restless = true;
+                Raw::of(next_fraction(&mut self.agent.random))
+            }
+            Code::Exists(entity) => {
+                let entity = self.operand(entity).get();
+                self.restless |= entity != Entity::None;
+                Raw::of(match entity {
+                    Entity::None => false,
+                    Entity::Agent(agent) => self.shared.is_alive(agent),
+                    Entity::Object(object) => self.host.exists(object),
+                })
+            }
             Code::Len(list) => {
                 let list = self.list(list);
                 Raw::word(list.source.words(self.agent, self.shared)[list.at as usize])
@@ -172,6 +231,8 @@ impl Run<'_> {
     }
 
     fn source(&mut self, owner: Owner) -> Source {
+        self.depends.shared |= matches!(owner, Owner::Team | Owner::World);
+        self.restless |= matches!(owner, Owner::Agent(_));
         match owner {
             Owner::Me => Source::Own,
             Owner::Team => Source::Team,
@@ -190,6 +251,7 @@ impl Run<'_> {
     pub(super) fn list(&mut self, code: CodeIndex) -> List {
         match self.program.code[code as usize] {
             Code::Key(place) => {
+                self.depends.keys |= place.slot.change_bit();
                 List { source: self.source(place.owner), at: place.slot.value_at() }
             }
             Code::Choice(test, then, otherwise) => {
@@ -210,6 +272,7 @@ impl Run<'_> {
 
     fn ask(&mut self, query: u32, args: &[CodeIndex], site: u32) -> Raw {
         let (kind, signature) = &self.program.schema.queries[query as usize];
+        self.restless = true;
         let mut words = [0; 3 * limits::QUERY_PARAMS];
         for (param, &arg) in signature.params.iter().zip(args) {
             self.operand(arg).store(&mut words, param.at, param.ty.item.width());

@@ -26,15 +26,21 @@ impl Run<'_> {
         if self.now >= deadline {
             return Status::Success;
         }
-        self.agent.resume_at = index;
-        self.agent.wake_at = deadline;
+        self.sleep(index, deadline);
         Status::Running
     }
 
-    pub(super) fn wait_for(&mut self, wait: &WaitFor) -> Status {
-        let Some(letter) = self.find_match(wait.event, wait.test) else {
-            return if wait.or_fail { Status::Failure } else { Status::Running };
+    /// The arrival of an event stirs the agent, so this can sleep.
+    pub(super) fn wait_for(&mut self, index: NodeIndex, wait: &WaitFor) -> Status {
+        let (found, restless) = self.vouch(|run| run.find_match(wait.event, wait.test));
+        let Some(letter) = found else {
+            if wait.or_fail {
+                return Status::Failure;
+            }
+            self.sleep(index, if restless { 0 } else { u64::MAX });
+            return Status::Running;
         };
+        self.restless = true;
         self.consume(letter);
         self.apply_all(&wait.effects);
         Status::Success

@@ -10,25 +10,29 @@ use crate::program::{Machine, Node, NodeIndex, Op, State, word};
 impl Run<'_> {
     /// Tries the rows once, then ticks whichever state is current.
     pub(super) fn resume_machine(&mut self, index: NodeIndex, machine: &Machine) -> Status {
-        if let Some(current) = self.running_child(self.brain.node(index))
-            && let Some((nth, letter)) = self.matching_row(machine, current)
-            && !self.defers(current)
-        {
-            let row = &machine.rows[nth as usize];
-            self.consume(letter);
-            self.interrupt(
-                current,
-                AbortReason::StateLeft,
-                Subject { node: index, row: Some(nth) },
-            );
-            if self.watched {
-                self.agent
-                    .note(self.now, Happening::Fired { machine: index, row: nth, from: current });
-            }
-            self.apply_all(&row.effects);
-            return self.go_on(index, row.to);
+        let Some(current) = self.running_child(self.brain.node(index)) else {
+            let status = self.resume_child(index);
+            return self.visit_if(true, index, status);
+        };
+        let (found, restless) = self.vouch(|run| run.matching_row(machine, current));
+        let Some((nth, letter)) = found.filter(|_| !self.defers(current)) else {
+            let status = self.resume_child(index);
+            return self.visit_if(restless || found.is_some(), index, status);
+        };
+        let row = &machine.rows[nth as usize];
+        self.consume(letter);
+        self.interrupt(current, AbortReason::StateLeft, Subject { node: index, row: Some(nth) });
+        if self.watched {
+            self.agent.note(self.now, Happening::Fired { machine: index, row: nth, from: current });
         }
-        self.resume_child(index)
+        self.apply_all(&row.effects);
+        self.go_to_state(index, row.to)
+    }
+
+    /// The new state's rows are first tried on the next tick.
+    pub(super) fn go_to_state(&mut self, machine: NodeIndex, state: NodeIndex) -> Status {
+        let status = self.go_on(machine, state);
+        self.visit_if(true, machine, status)
     }
 
     fn matching_row(
@@ -73,6 +77,11 @@ impl Run<'_> {
         let node = self.brain.node(index);
         match Status::from_word(self.word(node, word::FLAG)) {
             None if self.running_child(node).is_some() => self.resume_child(index),
+            Some(_) if !state.loops && state.result.is_none() => {
+                self.set_word(node, word::CURSOR, word::NO_CHILD);
+                self.sleep(index, u64::MAX);
+                Status::Running
+            }
             // The state may have been made final by an edit since its behaviour finished.
             Some(held) if !state.loops => self.behaviour_finished(node, state, held),
             _ => self.start_behaviour(index, state),
@@ -101,6 +110,7 @@ impl Run<'_> {
         if state.result.is_some() {
             self.apply_all(&state.effects.on_exit);
         }
-        state.result.unwrap_or(Status::Running)
+        // A row may be waiting for this result.
+        self.visit_if(true, node.parent, state.result.unwrap_or(Status::Running))
     }
 }

@@ -2,9 +2,10 @@
 //!
 //! [`Run::enter`], [`Run::resume`] and [`Run::halt`] own every node's life. Coming down from the root
 //! through them is always right. As they return, they note the outermost node that the next tick must
-//! visit and the keys whose change would matter above it, so most ticks go straight there.
+//! visit and what would have to change to matter above it ([`calm`]), so most ticks go straight there.
 
 mod action;
+mod calm;
 mod composite;
 mod decorator;
 mod effect;
@@ -12,73 +13,22 @@ mod eval;
 mod halt;
 mod leaf;
 mod machine;
+mod tick;
 mod timer;
 mod utility;
 mod witness;
 
 use crate::asset::SetOp;
 use crate::host::{AbortReason, Host, Status};
-use crate::inspect::{Happening, Writer};
+use crate::inspect::{Happening, Verdict, Writer};
 use crate::limits;
 use crate::program::{Brain, Compiled, Derived, Node, NodeIndex, Op, register, word};
 use crate::raw::{Raw, load_long, store_long};
 use crate::time::to_secs;
 use crate::world::{Agent, IDLE, Shared, board};
 
+pub use tick::{tick, tick_each};
 pub use timer::timer_view;
-
-/// Generic, so that the two commonest ticks, sleeping and stepping an action, inline into the game.
-#[inline]
-pub fn tick<H: Host>(agent: &mut Agent, shared: &Shared, host: &mut H) -> Status {
-    let dt_nanos = shared.now.wrapping_sub(std::mem::replace(&mut agent.last_tick, shared.now));
-    if !(agent.stirred | agent.busy) {
-        if shared.now < agent.wake_at {
-            return Status::Running;
-        }
-        let node = shared.brain(agent.brain).node(agent.resume_at);
-        if let Op::Action(call) = &node.op
-            && call.live_inputs == 0
-            && call.outputs.is_empty()
-        {
-            return match host.step(&mut action::handle(agent, shared, call, node.memory, dt_nanos))
-            {
-                Status::Running => Status::Running,
-                status => after_action(agent, shared, host, dt_nanos, status),
-            };
-        }
-    }
-    whole_tick(agent, shared, host, dt_nanos)
-}
-
-fn after_action(
-    agent: &mut Agent,
-    shared: &Shared,
-    host: &mut dyn Host,
-    dt_nanos: u64,
-    status: Status,
-) -> Status {
-    let node = agent.resume_at;
-    Run::new(agent, shared, host, dt_nanos).climb(node, status)
-}
-
-fn whole_tick(agent: &mut Agent, shared: &Shared, host: &mut dyn Host, dt_nanos: u64) -> Status {
-    let mut run = Run::new(agent, shared, host, dt_nanos);
-    for derived in &run.brain.derived {
-        run.derive(derived);
-    }
-    let from = run.agent.resume_at;
-    if run.agent.stirred || run.watched {
-        run.agent.stirred = false;
-        run.agent.listening = 0;
-        let status = if from == IDLE { run.enter(0) } else { run.resume(0) };
-        run.climb(0, status)
-    } else if shared.now < run.agent.wake_at {
-        Status::Running
-    } else {
-        let status = run.resume(from);
-        run.climb(from, status)
-    }
-}
 
 pub struct Run<'a> {
     agent: &'a mut Agent,
@@ -93,8 +43,10 @@ pub struct Run<'a> {
     challenge: Option<composite::Challenge>,
     /// The tried child was stopped short by an Uninterruptible, and will be taken back.
     blocked: bool,
-    /// Something was entered that might go differently with the same keys.
+    /// Something was entered or evaluated that might go differently with the same keys.
     restless: bool,
+    depends: calm::Depends,
+    prescored: Option<tick::Prescored<'a>>,
     /// Evaluating only for a watcher's sake, which must raise no warning.
     muted: bool,
     /// It is watched or has forced nodes.
@@ -116,7 +68,7 @@ impl<'a> Run<'a> {
         Self {
             program: &shared.program.0,
             brain: shared.brain(agent.brain),
-            watched: agent.is_debugged(),
+            watched: agent.debugged,
             subject: Default::default(),
             work: 0,
             now: shared.now,
@@ -128,6 +80,8 @@ impl<'a> Run<'a> {
             challenge: None,
             blocked: false,
             restless: false,
+            depends: calm::Depends::NOTHING,
+            prescored: None,
             muted: false,
             fuel: limits::FOR_EACH_FUEL,
         }
@@ -143,7 +97,7 @@ impl<'a> Run<'a> {
 
     fn rewind(&mut self) {
         self.agent.resume_at = IDLE;
-        self.agent.stirred = true;
+        self.agent.stir();
     }
 
     /// Hands a node's result to its ancestors, until one of them keeps running.
@@ -184,13 +138,13 @@ impl<'a> Run<'a> {
             Op::Claim { key, slots } => self.enter_claim(index, *key, *slots),
             Op::Uninterruptible { .. } => self.enter_uninterruptible(index),
             Op::Wait { secs, up_to } => self.enter_wait(index, *secs, *up_to),
-            Op::Condition(test) => self.test(*test).into(),
+            Op::Condition(test) => self.vouch(|run| run.check(*test)).0.into(),
             Op::Effect(effect) => self.apply(effect).into(),
-            Op::WaitFor(wait) => self.wait_for(wait),
+            Op::WaitFor(wait) => self.wait_for(index, wait),
             Op::Action(call) => self.enter_action(node, call),
-            Op::Set(set) => self.tick_set(index, set, None),
+            Op::Set(set) => self.tick_set(index, set, None, Verdict::Started),
             Op::Choice(_) => self.enter_choice(index),
-            Op::Machine(machine) => self.go_on(index, machine.initial),
+            Op::Machine(machine) => self.go_to_state(index, machine.initial),
             Op::State(state) => self.enter_state(index, state),
             Op::Fixed(status) => *status,
         };
@@ -215,9 +169,9 @@ impl<'a> Run<'a> {
             Op::Claim { .. } => self.resume_claim(index),
             Op::Uninterruptible { .. } => self.resume_uninterruptible(index),
             Op::Wait { secs, up_to } => self.tick_wait(index, *secs, *up_to),
-            Op::WaitFor(wait) => self.wait_for(wait),
+            Op::WaitFor(wait) => self.wait_for(index, wait),
             Op::Action(call) => self.resume_action(node, call),
-            Op::Set(set) => self.tick_set(index, set, self.running_child(node)),
+            Op::Set(set) => self.tick_set(index, set, self.running_child(node), Verdict::Started),
             Op::Machine(machine) => self.resume_machine(index, machine),
             Op::State(state) => self.resume_state(index, state),
             Op::Condition(_) | Op::Effect(_) | Op::Fixed(_) => return self.enter(index),
@@ -237,13 +191,6 @@ impl<'a> Run<'a> {
         }
         self.attend(node.parent);
         status
-    }
-
-    /// Ancestors call this after their descendants, so the outermost wins.
-    #[inline]
-    fn visit_next_tick(&mut self, index: NodeIndex) {
-        self.agent.resume_at = index;
-        self.agent.wake_at = 0;
     }
 
     /// Ticks the child under the cursor, whether it runs already or is still to be entered.
@@ -270,6 +217,7 @@ impl<'a> Run<'a> {
             _ if child == node.end => {
                 // An option or state with no behaviour idles.
                 self.set_word(node, word::CURSOR, word::PENDING | child);
+                self.sleep(index, u64::MAX);
                 Status::Running
             }
             _ => match self.enter_child(node, child) {
@@ -294,6 +242,9 @@ impl<'a> Run<'a> {
                 self.run_shuffled(index)
             }
             Op::Reactive { .. } => self.tick_reactive_after(index, child),
+            Op::Set(ref set) if status == Status::Failure => {
+                self.tick_set(index, set, None, Verdict::AfterFailure)
+            }
             Op::Loop { again_on, .. } if status != again_on => status,
             Op::ForEach { .. } if status == Status::Failure => status,
             Op::Loop { .. } | Op::ForEach { .. } => {

@@ -66,13 +66,22 @@ impl Run<'_> {
             .program
             .constant(secs)
             .map_or_else(|| self.steady_secs(index, started, secs, None), |secs| secs.get());
-        self.now.saturating_sub(started) >= to_nanos(secs)
+        self.has_come(started.saturating_add(to_nanos(secs)))
+    }
+
+    fn has_come(&mut self, time: u64) -> bool {
+        if self.now < time {
+            self.good_until(time);
+        }
+        self.now >= time
     }
 
     pub(super) fn start_rest(&mut self, index: NodeIndex, at: u32, secs: CodeIndex, cause: u32) {
         self.start_timer(at);
-        self.deadline(index, at, secs, None);
+        let deadline = self.deadline(index, at, secs, None);
         self.agent.words[(at + word::REST_CAUSE) as usize] = cause;
+        // Another Cooldown of the same name may be waiting for a later end.
+        self.agent.stir_at(deadline);
     }
 
     pub(super) fn is_resting(
@@ -82,6 +91,9 @@ impl Run<'_> {
         secs: Option<CodeIndex>,
     ) -> bool {
         self.agent.words[(at + word::REST_CAUSE) as usize] != word::RESTED
-            && secs.is_some_and(|secs| self.now < self.deadline(index, at, secs, None))
+            && secs.is_some_and(|secs| {
+                let deadline = self.deadline(index, at, secs, None);
+                !self.has_come(deadline)
+            })
     }
 }

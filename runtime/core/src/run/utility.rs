@@ -5,7 +5,7 @@ use crate::asset::SetOp;
 use crate::host::{AbortReason, Status};
 use crate::inspect::{Barred, Happening, MotiveScore, Scored, Verdict};
 use crate::limits;
-use crate::program::{Choice, Consideration, NodeIndex, Op, UtilitySet, register, word};
+use crate::program::{Choice, Consideration, NodeIndex, Op, Scorecard, UtilitySet, Worksheet, register, word};
 use crate::raw::{Raw, load_long};
 use crate::stable::next_fraction;
 use crate::world::{Alarm, board};
@@ -50,17 +50,21 @@ impl<'a> Run<'a> {
         index: NodeIndex,
         set: &UtilitySet,
         mut running: Option<NodeIndex>,
+        mut verdict_if_idle: Verdict,
     ) -> Status {
         let node = self.brain.node(index);
-        let mut verdict_if_idle = Verdict::Started;
         loop {
-            let is_due = running.is_none()
-                || set.every_secs.is_none_or(|secs| self.has_lasted(index, self.since(node), secs));
-            let next = if is_due {
-                self.choose(index, set, running, verdict_if_idle)
-            } else {
-                Err(running)
-            };
+            let (next, mut needs_visit) = self.vouch(|run| {
+                let is_due = running.is_none()
+                    || set.every_secs.is_none_or(|secs| run.has_lasted(index, run.since(node), secs));
+                if is_due { run.choose(index, set, running, verdict_if_idle) } else { Err(running) }
+            });
+            if set.card.is_none() {
+                // An option that starts has not been weighed as the running one yet.
+                needs_visit |= next.is_ok();
+            } else if let Some(option) = next.map_or_else(|kept| kept, |winner| Some(winner.option)) {
+                needs_visit |= !self.leave_to_scorecard(option);
+            }
             let status = match next {
                 Err(Some(option)) => self.resume(option),
                 Err(None) => {
@@ -87,10 +91,37 @@ impl<'a> Run<'a> {
             };
             // An option that failed is barred for this tick at least, so the loop ends.
             if status != Status::Failure {
-                return status;
+                return self.visit_if(needs_visit, index, status);
             }
             (running, verdict_if_idle) = (None, Verdict::AfterFailure);
         }
+    }
+
+    /// From now on ticks check by the scorecard that this option holds. False if an enclosing set has
+    /// that place already.
+    fn leave_to_scorecard(&mut self, option: NodeIndex) -> bool {
+        let other = self.agent.scoring;
+        let is_taken = other < option && option < self.brain.node(other).end;
+        if !is_taken {
+            self.agent.scoring = option;
+        }
+        !is_taken
+    }
+
+    /// Whether the option that was left to its scorecard, if any, is sure to go on.
+    pub(super) fn choice_stands(&self) -> bool {
+        let Some(option) = self.brain.nodes.get(self.agent.scoring as usize) else { return true };
+        let card = self.brain.scorecard(option.parent);
+        card.filter(|card| self.agent.news & card.reads != 0).is_none_or(|card| {
+            card.holds(&self.score_alone(card), 0, option.ordinal)
+        })
+    }
+
+    fn score_alone(&self, card: &Scorecard) -> Worksheet<1> {
+        let mut sheet = Worksheet::new();
+        card.gather(&self.agent.words, &mut sheet, 0);
+        card.score(&mut sheet);
+        sheet
     }
 
     /// The candidate to start; or else the option to carry on with, if any.
@@ -101,7 +132,11 @@ impl<'a> Run<'a> {
         running: Option<NodeIndex>,
         verdict_if_idle: Verdict,
     ) -> Result<Candidate, Option<NodeIndex>> {
-        self.set_since_now(self.brain.node(index));
+        if running.is_none() || set.every_secs.is_some() {
+            self.set_since_now(self.brain.node(index));
+        }
+        // The next visit of a paced set finds when it is due again.
+        self.restless |= set.every_secs.is_some();
         let (top, within) = match &set.weighted {
             Some(pick) => (
                 self.int_or(pick.top, i32::MAX),
@@ -115,7 +150,10 @@ impl<'a> Run<'a> {
             room: top.clamp(1, limits::PICKS as i32) as usize,
         };
         let incumbent = running.map(|option| (option, self.target_of(option)));
-        let own_score = self.rank(index, incumbent, &mut rivals);
+        let card = set.card.as_ref().filter(|_| !self.watched);
+        let own_score = card
+            .and_then(|card| self.rank_by_card(index, card, running, &mut rivals))
+            .unwrap_or_else(|| self.rank(index, incumbent, &mut rivals));
         let best = rivals.all().first().map(|best| best.score);
         let among_best = |score: f32| best.is_none_or(|best| score >= best - within);
         let holds_its_place = own_score.is_some_and(|own| {
@@ -180,6 +218,7 @@ impl<'a> Run<'a> {
         {
             Verdict::HeldByMargin
         } else if self.defers(option) {
+            self.restless = true;
             Verdict::HeldByUninterruptible
         } else {
             match (own_score, best_rival) {
@@ -202,6 +241,30 @@ impl<'a> Run<'a> {
             left < 0.0
         });
         *drawn.unwrap_or(&finalists[0])
+    }
+
+    /// As [`Self::rank`], unless a score is not finite.
+    fn rank_by_card(
+        &mut self,
+        index: NodeIndex,
+        card: &Scorecard,
+        running: Option<NodeIndex>,
+        rivals: &mut Ranking,
+    ) -> Option<Option<f32>> {
+        let mut room = [0.0; Scorecard::MOST];
+        let totals = match self.prescored {
+            Some(known) if known.set == index && self.agent.news & card.reads == 0 => known.totals,
+            _ => card.totals(&self.score_alone(card), 0, &mut room)?,
+        };
+        let mut own_score = None;
+        for (option, &score) in self.brain.children(index).zip(totals) {
+            if running == Some(option) {
+                own_score = Some(score);
+            } else if self.rest_bar(option, self.choice(option)?).is_none() {
+                rivals.offer(Candidate { option, target: Raw::default(), score });
+            }
+        }
+        Some(own_score)
     }
 
     /// Scores every option and target. Gives the running one's score, if it is still eligible.
@@ -315,6 +378,9 @@ impl<'a> Run<'a> {
             }
             word::FAILED => {
                 let failed_just_now = load_long(&self.agent.words, at) == self.now;
+                if failed_just_now {
+                    self.good_until(self.now.saturating_add(1));
+                }
                 (self.is_resting(option, at, Some(choice.retry_secs)) || failed_just_now)
                     .then_some(Barred::Failed)
             }

@@ -100,7 +100,7 @@ impl<'a> Run<'a> {
     /// Evaluates the subject's condition.
     #[inline]
     pub(super) fn check(&mut self, code: CodeIndex) -> bool {
-        let holds = self.eval(code).get();
+        let holds = self.is_true(code);
         if self.watched {
             self.keep_evidence(code, holds);
         }

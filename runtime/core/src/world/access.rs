@@ -1,8 +1,6 @@
 //! The game's reads and writes of keys. Its writes land at once, on any board.
 
-use std::marker::PhantomData;
-
-use super::{BoardId, Brains, board};
+use super::{BoardId, Brains, Key, ListKey, board};
 use crate::asset::{Scope, SetOp};
 use crate::diagnostic::{Diagnostic, Diagnostics, suggest};
 use crate::inspect::Writer;
@@ -10,21 +8,13 @@ use crate::program::{KeyInfo, Slot};
 use crate::raw::{Data, Raw};
 use crate::value::{AgentId, Value};
 
-/// A key of the manifest, looked up once. It stays valid while the manifest's keys stay the same.
-#[derive(Clone, Copy, Debug)]
-pub struct Key<T>(u32, PhantomData<T>);
-
-/// A [`Key`] that holds a list of `T`.
-#[derive(Clone, Copy, Debug)]
-pub struct ListKey<T>(u32, PhantomData<T>);
-
 impl Brains {
     /// Looks up a key of the manifest, written as in expressions: `alert`, `team.alert`.
     ///
     /// # Errors
     /// If the manifest has no such key, or it does not hold a `T`.
     pub fn key<T: Data>(&self, name: &str) -> Result<Key<T>, Diagnostics> {
-        self.manifest_key::<T>(name, false).map(|index| Key(index, PhantomData))
+        self.manifest_key::<T>(name, false).map(|key| Key::new(key, self.shared.schema()))
     }
 
     /// As [`key`](Self::key), for a list.
@@ -32,13 +22,13 @@ impl Brains {
     /// # Errors
     /// If the manifest has no such key, or it does not hold a list of `T`.
     pub fn list_key<T: Data>(&self, name: &str) -> Result<ListKey<T>, Diagnostics> {
-        self.manifest_key::<T>(name, true).map(|index| ListKey(index, PhantomData))
+        self.manifest_key::<T>(name, true).map(ListKey::new)
     }
 
     /// Reads a key of the agent, its team or the world.
     #[inline]
     pub fn get<T: Data>(&self, agent: AgentId, key: Key<T>) -> T {
-        self.typed::<T>(key.0, false).map_or_else(T::default, |(scope, slot)| {
+        self.shared.typed::<T>(key.index, false).map_or_else(T::default, |(scope, slot)| {
             board::read(self.seen_by(agent, scope), slot).get()
         })
     }
@@ -46,7 +36,15 @@ impl Brains {
     /// Writes a key of the agent, its team or the world.
     #[inline]
     pub fn set<T: Data>(&mut self, agent: AgentId, key: Key<T>, value: T) {
-        if let Some((scope, slot)) = self.typed::<T>(key.0, false)
+        let own = self.agents.get_mut(agent.index()).filter(|found| found.is(agent));
+        if !own.is_some_and(|own| key.write_directly(own, &self.shared, value)) {
+            self.look_up_and_set(agent, key.index, value);
+        }
+    }
+
+    #[inline(never)]
+    fn look_up_and_set<T: Data>(&mut self, agent: AgentId, key: u32, value: T) {
+        if let Some((scope, slot)) = self.shared.typed::<T>(key, false)
             && let Some(board) = self.board_of(agent, scope)
         {
             self.write(board, slot, SetOp::Assign, Raw::of(value));
@@ -57,7 +55,7 @@ impl Brains {
     /// The items of a list.
     pub fn get_list<T: Data>(&self, agent: AgentId, key: ListKey<T>) -> impl Iterator<Item = T> {
         let list = self
-            .typed::<T>(key.0, true)
+            .shared.typed::<T>(key.index, true)
             .map(|(scope, slot)| slot.ty.items(board::value(self.seen_by(agent, scope), slot)));
         list.into_iter().flatten().map(Raw::get)
     }
@@ -69,7 +67,7 @@ impl Brains {
         key: ListKey<T>,
         items: impl IntoIterator<Item = T>,
     ) {
-        if let Some((scope, slot)) = self.typed::<T>(key.0, true)
+        if let Some((scope, slot)) = self.shared.typed::<T>(key.index, true)
             && let Some(board) = self.board_of(agent, scope)
         {
             self.replace(board, slot, items.into_iter().map(Raw::of));
@@ -130,12 +128,12 @@ impl Brains {
         Ok(())
     }
 
-    fn manifest_key<T: Data>(&self, name: &str, is_list: bool) -> Result<u32, Diagnostics> {
+    fn manifest_key<T: Data>(&self, name: &str, is_list: bool) -> Result<&KeyInfo, Diagnostics> {
         let keys = &self.shared.schema().keys[..self.program().manifest().keys.len()];
         let Some(key) = keys.iter().find(|key| key.name == name) else {
             return Err(unknown_key(name, keys.iter().map(|key| key.name.as_str())));
         };
-        self.typed::<T>(key.slot.index, is_list).map(|(_, slot)| slot.index).ok_or_else(|| {
+        self.shared.typed::<T>(key.slot.index, is_list).map(|_| key).ok_or_else(|| {
             let message = format!(
                 "the key `{name}` is of type {}",
                 self.shared.schema().declared_type(key.slot.ty)
@@ -147,13 +145,6 @@ impl Brains {
             )
             .into()
         })
-    }
-
-    #[inline]
-    fn typed<T: Data>(&self, index: u32, is_list: bool) -> Option<(Scope, Slot)> {
-        let key = self.shared.schema().keys.get(index as usize)?;
-        (T::fits(key.slot.ty.item) && key.slot.ty.is_list() == is_list)
-            .then_some((key.scope, key.slot))
     }
 
     fn locals_of(&self, agent: AgentId, call: usize) -> impl Iterator<Item = &KeyInfo> {
@@ -195,19 +186,25 @@ impl Brains {
         slot: Slot,
         change: impl FnOnce(&mut [u32]) -> bool,
     ) -> bool {
-        match board {
-            BoardId::World => change(&mut self.shared.world),
-            BoardId::Team(team) => change(&mut self.shared.teams[team as usize].words),
-            BoardId::Agent(id) => {
-                self.agents.get_mut(id.index()).filter(|agent| agent.is(id)).is_some_and(|agent| {
-                    let changed = change(&mut agent.words);
-                    if changed {
-                        agent.changed(slot);
-                    }
-                    changed
-                })
+        let shared = &mut self.shared;
+        let (words, news) = match board {
+            BoardId::World => (&mut shared.world, &mut shared.world_news),
+            BoardId::Team(team) => {
+                let team = &mut shared.teams[team as usize];
+                (&mut team.words, &mut team.news)
             }
-        }
+            BoardId::Agent(id) => {
+                let agent = self.agents.get_mut(id.index()).filter(|agent| agent.is(id));
+                return agent.is_some_and(|agent| {
+                    let changed = change(&mut agent.words);
+                    agent.news |= slot.news(changed);
+                    changed
+                });
+            }
+        };
+        let changed = change(words);
+        news.add(slot.news(changed));
+        changed
     }
 
     #[inline]

@@ -25,18 +25,28 @@ pub struct Agent {
     pub wake_at: u64,
     /// The outermost running node that a tick must visit, unless the agent is stirred.
     pub resume_at: NodeIndex,
-    /// The bits of the keys read by the conditions that a tick would skip.
-    pub listening: u32,
+    /// The running option of a set that is not visited while its scorecard says that the option holds.
+    pub scoring: NodeIndex,
+    /// From this time the agent is stirred: a tick must come down from the root, checking everything.
+    pub calm_until: u64,
+    /// The bits of the keys read by the checks that a tick would skip. News of one stirs the agent.
+    pub listening: u64,
+    /// The bits of its own keys that were written since they were last looked at.
+    pub news: u64,
     /// The last handle or ticket given out. It carries on from the slot's previous agent.
     pub starts: u32,
     /// Recent interruptions, for the warning about dithering.
     pub churn: u32,
     pub brain: u32,
     pub team: u32,
-    /// The next tick must come down from the root, checking everything.
-    pub stirred: bool,
+    /// It listens to keys of its team or the world too.
+    pub hears_shared: bool,
     /// Every tick has work besides the running node: derived keys, or a watcher.
     pub busy: bool,
+    /// It is watched or has forced nodes.
+    pub debugged: bool,
+    /// The next commit must look at it: it has mail, or has been despawned.
+    pub has_mail: bool,
     pub alive: bool,
 }
 
@@ -80,13 +90,18 @@ impl Agent {
             last_tick: 0,
             wake_at: 0,
             resume_at: IDLE,
+            scoring: IDLE,
+            calm_until: 0,
             listening: 0,
+            news: 0,
             starts,
             churn: 0,
             brain: 0,
             team: 0,
-            stirred: true,
+            hears_shared: false,
             busy: false,
+            debugged: false,
+            has_mail: false,
             alive: false,
         }
     }
@@ -105,6 +120,12 @@ impl Agent {
         self.extra.get_or_insert_default()
     }
 
+    /// The caller must also set [`Shared::mail_waiting`].
+    pub fn post(&mut self, mail: Mail) {
+        self.extra().outbox.push(mail);
+        self.has_mail = true;
+    }
+
     pub fn outbox(&self) -> &[Mail] {
         self.extra.as_ref().map_or(&[], |extra| &extra.outbox)
     }
@@ -113,15 +134,34 @@ impl Agent {
         self.extra.as_ref().map_or(&[], |extra| &extra.inbox)
     }
 
-    /// Whether it is watched or has forced nodes.
-    #[inline]
-    pub fn is_debugged(&self) -> bool {
-        self.extra.as_ref().is_some_and(|extra| extra.watch.is_some() || !extra.forced.is_empty())
+    pub fn refresh_busy(&mut self, shared: &Shared) {
+        self.debugged =
+            self.extra.as_ref().is_some_and(|extra| extra.watch.is_some() || !extra.forced.is_empty());
+        self.busy = self.debugged || !shared.brain(self.brain).derived.is_empty();
+        self.stir();
     }
 
-    pub fn refresh_busy(&mut self, shared: &Shared) {
-        self.busy = self.is_debugged() || !shared.brain(self.brain).derived.is_empty();
-        self.stirred = true;
+    #[inline]
+    pub fn stir(&mut self) {
+        self.calm_until = 0;
+    }
+
+    #[inline]
+    pub fn stir_at(&mut self, time: u64) {
+        self.calm_until = self.calm_until.min(time);
+    }
+
+    /// Before a tick that comes down from the root and makes them all again.
+    #[inline]
+    pub fn forget_checks(&mut self) {
+        (self.listening, self.hears_shared) = (0, false);
+        (self.calm_until, self.scoring) = (u64::MAX, IDLE);
+    }
+
+    /// Gives the time since its last tick.
+    #[inline]
+    pub fn catch_up(&mut self, now: u64) -> u64 {
+        now.wrapping_sub(std::mem::replace(&mut self.last_tick, now))
     }
 
     pub fn forced(&self, asset: &Id, item: &Id) -> Option<Status> {
@@ -143,14 +183,7 @@ impl Agent {
 
     #[inline]
     pub fn write(&mut self, slot: Slot, op: SetOp, value: Raw, now: u64) {
-        if board::write(&mut self.words, slot, op, value, now) {
-            self.changed(slot);
-        }
-    }
-
-    #[inline]
-    pub fn changed(&mut self, slot: Slot) {
-        self.stirred |= self.listening & slot.bit() != 0;
+        self.news |= slot.news(board::write(&mut self.words, slot, op, value, now));
     }
 
     /// Never zero, and clear of the bit that marks a resumed action.

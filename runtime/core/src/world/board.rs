@@ -16,9 +16,13 @@ pub fn read(words: &[u32], slot: Slot) -> Raw {
 }
 
 /// `None` if the key was never written.
+#[inline]
+pub fn written_at(words: &[u32], slot: Slot) -> Option<u64> {
+    load_long(words, slot.at).checked_sub(1)
+}
+
 pub fn age_secs(words: &[u32], slot: Slot, now: u64) -> Option<f32> {
-    load_long(words, slot.at)
-        .checked_sub(1)
+    written_at(words, slot)
         .map(|written| to_secs(now.saturating_sub(written)) as f32)
 }
 

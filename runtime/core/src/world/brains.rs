@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::time::Duration;
 
-use super::{Agent, BoardId, Mail, Shared};
+use super::{Agent, AgentMut, Batch, BoardId, Mail, Shared};
 use crate::diagnostic::{Diagnostic, Diagnostics, suggest};
 use crate::host::{AbortReason, Host, Status};
 use crate::program::{Brain, Program};
-use crate::run::{Run, tick};
+use crate::run::{Run, tick, tick_each};
 use crate::value::AgentId;
 
 /// Every agent of one game world, with their boards, their events and the clock.
@@ -24,6 +24,8 @@ pub struct Brains {
     pub(crate) agents: Vec<Agent>,
     /// The lowest is reused first, so that ids depend on nothing but the order of spawns and despawns.
     pub(crate) vacant: BTreeSet<u32>,
+    /// The indices of the agents whose inboxes may hold something.
+    pub(crate) with_letters: Vec<u32>,
     /// Kept between commits for its capacity.
     pub(crate) recipients: Vec<AgentId>,
 }
@@ -35,6 +37,7 @@ impl Brains {
             shared: Shared::new(program, seed),
             agents: Vec::new(),
             vacant: BTreeSet::new(),
+            with_letters: Vec::new(),
             recipients: Vec::new(),
         }
     }
@@ -69,6 +72,10 @@ impl Brains {
         };
         let index = self.vacant.pop_first().unwrap_or_else(|| {
             let index = self.agents.len() as u32;
+            if self.agents.len() == self.agents.capacity() {
+                // Doubling would leave up to half of a large array unused.
+                self.agents.reserve_exact(self.agents.len() / 16 + 16);
+            }
             self.agents.push(Agent::vacant(AgentId { index, generation: 0 }, 0));
             self.shared.roster.push(0);
             index
@@ -87,7 +94,7 @@ impl Brains {
             return;
         };
         Run::new(agent, &self.shared, host, 0).stop(AbortReason::Despawned);
-        agent.alive = false;
+        (agent.alive, agent.has_mail) = (false, true);
         self.shared.roster[id.index()] = 0;
         self.shared.mail_waiting.set(1);
     }
@@ -128,10 +135,11 @@ impl Brains {
         let on_old_team =
             held.chain(asked).filter(|&(_, board)| board == BoardId::Team(agent.team));
         for release in on_old_team.map(|(ticket, _)| Mail::Release { ticket }).collect::<Vec<_>>() {
-            agent.extra().outbox.push(release);
+            agent.post(release);
             self.shared.mail_waiting.set(1);
         }
         agent.team = team;
+        agent.stir();
     }
 
     /// Runs one agent's brain. After it has finished, the next tick starts it again.
@@ -145,19 +153,20 @@ impl Brains {
 
     /// Ticks every agent, in order of id.
     pub fn tick_all(&mut self, host: &mut impl Host) {
-        for mut agent in self.agents_mut() {
-            agent.tick(host);
-        }
+        tick_each(&mut self.agents, &self.shared, host);
     }
 
     /// A handle to each living agent, which can be ticked on any thread. The result of a frame does not
     /// depend on the order.
     pub fn agents_mut(&mut self) -> impl Iterator<Item = AgentMut<'_>> {
+        AgentMut::each(&mut self.agents, &self.shared)
+    }
+
+    /// The agents in order of id, in batches of up to `size`, each of which can be ticked on any thread.
+    /// A few hundred agents stay in the cache from the writing of their keys to their tick.
+    pub fn batches(&mut self, size: usize) -> impl ExactSizeIterator<Item = Batch<'_>> {
         let shared = &self.shared;
-        self.agents
-            .iter_mut()
-            .filter(|agent| agent.alive)
-            .map(move |agent| AgentMut { agent, shared })
+        self.agents.chunks_mut(size.max(1)).map(move |agents| Batch { agents, shared })
     }
 
     /// What has gone wrong at run time since the last reload, once for each place.
@@ -184,25 +193,5 @@ impl fmt::Debug for Brains {
             .field("agents", &self.agents().count())
             .field("now", &self.now())
             .finish_non_exhaustive()
-    }
-}
-
-/// One agent, borrowed apart from the others.
-pub struct AgentMut<'a> {
-    agent: &'a mut Agent,
-    shared: &'a Shared,
-}
-
-impl AgentMut<'_> {
-    /// Which agent it is.
-    #[inline]
-    pub fn id(&self) -> AgentId {
-        self.agent.id
-    }
-
-    /// As [`Brains::tick`].
-    #[inline]
-    pub fn tick(&mut self, host: &mut impl Host) -> Status {
-        tick(self.agent, self.shared, host)
     }
 }

@@ -71,19 +71,20 @@ impl Brains {
     }
 
     fn commit_dyn(&mut self, host: &mut dyn Host, dt_nanos: u64) {
-        let mail_waiting = std::mem::take(&mut self.shared.mail_waiting).get() != 0;
-        if mail_waiting {
-            (0..self.agents.len()).for_each(|index| self.empty_outbox(index, host));
+        if std::mem::take(&mut self.shared.mail_waiting).get() != 0 {
+            for index in 0..self.agents.len() {
+                if std::mem::take(&mut self.agents[index].has_mail) {
+                    self.empty_outbox(index, host);
+                }
+            }
         }
         if self.shared.program.0.reads_others {
             for agent in self.agents.iter().filter(|agent| agent.alive) {
                 self.shared.publish(agent.id.index(), &agent.words);
             }
         }
-        self.shared.now = self.shared.now.saturating_add(dt_nanos);
-        if mail_waiting {
-            self.expire_letters();
-        }
+        self.shared.advance(dt_nanos);
+        self.expire_letters();
         let now = self.shared.now;
         let mut parcels = std::mem::take(&mut self.shared.parcels);
         for parcel in parcels.extract_if(.., |parcel| parcel.letter.at <= now) {
@@ -202,7 +203,8 @@ impl Brains {
             } else if board::read(words, slot) == holder {
                 slot.ty.fill(&mut words[slot.value_at() as usize..], []);
             }
-            board::touch(words, slot, now)
+            board::touch(words, slot, now);
+            true
         });
     }
 
@@ -220,8 +222,11 @@ impl Brains {
             agent.note(shared.now, Happening::Dropped(oldest.event, DropReason::InboxFull));
             shared.raise(shared.schema().events[oldest.event as usize].site, Alarm::InboxFull);
         }
+        if agent.inbox().is_empty() {
+            self.with_letters.push(to.index);
+        }
         agent.extra().inbox.push(letter);
-        shared.mail_waiting.set(1);
+        agent.stir();
     }
 
     fn expire_letters(&mut self) {
@@ -230,15 +235,17 @@ impl Brains {
             now.saturating_sub(letter.at)
                 >= shared.schema().events[letter.event as usize].keep_nanos
         };
-        for agent in &mut self.agents {
+        // One that emptied its inbox and got another letter is listed twice.
+        self.with_letters.sort_unstable();
+        self.with_letters.dedup();
+        self.with_letters.retain(|&index| {
+            let agent = &mut self.agents[index as usize];
             while let Some(index) = agent.inbox().iter().position(is_stale) {
                 let letter = agent.extra().inbox.remove(index);
                 agent.note(now, Happening::Dropped(letter.event, DropReason::Expired));
             }
-            if !agent.inbox().is_empty() {
-                shared.mail_waiting.set(1);
-            }
-        }
+            !agent.inbox().is_empty()
+        });
     }
 
     pub(crate) fn texts_in_use(&self) -> HashMap<u64, Arc<str>> {

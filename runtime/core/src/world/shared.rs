@@ -14,9 +14,14 @@ use crate::value::{AgentId, Value};
 #[derive(Clone)]
 pub struct Shared {
     pub program: Program,
+    /// The schema's, nearer to hand.
+    pub manifest_layout: u64,
     pub seed: u64,
     pub now: u64,
+    /// By how much the clock last moved.
+    pub last_dt: u64,
     pub world: Vec<u32>,
+    pub world_news: News,
     pub teams: Vec<Team>,
     /// Each slot's agent keys as of the last commit; empty if no brain reads another's.
     pub published: Vec<u32>,
@@ -31,7 +36,7 @@ pub struct Shared {
     pub journals: Option<HashMap<BoardId, Journal>>,
     /// The bits of the alarms raised at each site.
     pub alarms: Vec<Flags>,
-    /// Whether the next commit has any outbox or inbox to look at.
+    /// Whether the next commit has any agent's mail to look at.
     pub mail_waiting: Flags,
 }
 
@@ -40,6 +45,29 @@ pub struct Team {
     /// The game's number for it.
     pub number: u32,
     pub words: Vec<u32>,
+    pub news: News,
+}
+
+impl Team {
+    pub fn new(number: u32, words: Vec<u32>) -> Self {
+        Self { number, words, news: News::default() }
+    }
+}
+
+/// The bits of the keys that were lately written on a shared board.
+#[derive(Clone, Copy, Default)]
+pub struct News {
+    this_frame: u64,
+    /// In this frame or the one before.
+    recent: u64,
+}
+
+impl News {
+    #[inline]
+    pub fn add(&mut self, bits: u64) {
+        self.this_frame |= bits;
+        self.recent |= bits;
+    }
 }
 
 /// Bits that agents on any thread may set.
@@ -70,8 +98,11 @@ impl Shared {
         let texts = Texts::default();
         texts.extend(program.0.texts.values().cloned());
         let mut shared = Self {
+            manifest_layout: program.0.schema.manifest_layout,
             seed,
             now: 0,
+            last_dt: 0,
+            world_news: News::default(),
             world: program.0.schema.fresh_board(Scope::World).to_vec(),
             teams: Vec::new(),
             published: Vec::new(),
@@ -103,11 +134,31 @@ impl Shared {
         agent.generation != 0 && self.roster.get(agent.index()) == Some(&agent.generation)
     }
 
+    pub fn advance(&mut self, dt_nanos: u64) {
+        let before = self.now;
+        self.now = before.saturating_add(dt_nanos);
+        if self.now != before {
+            self.last_dt = self.now - before;
+            let teams = self.teams.iter_mut().map(|team| &mut team.news);
+            for news in teams.chain([&mut self.world_news]) {
+                news.recent = std::mem::take(&mut news.this_frame);
+            }
+        }
+    }
+
+    /// What may have been written to the boards that an agent shares, if it last ticked this long ago.
+    #[inline]
+    pub fn news_since(&self, dt_nanos: u64, team: u32) -> u64 {
+        if dt_nanos > self.last_dt {
+            return u64::MAX;
+        }
+        self.world_news.recent | self.teams[team as usize].news.recent
+    }
+
     /// Founds the team if it is new.
     pub fn team_index(&mut self, number: u32) -> u32 {
         let found = self.teams.iter().position(|team| team.number == number).unwrap_or_else(|| {
-            self.teams
-                .push(Team { number, words: self.schema().fresh_board(Scope::Team).to_vec() });
+            self.teams.push(Team::new(number, self.schema().fresh_board(Scope::Team).to_vec()));
             self.teams.len() - 1
         });
         found as u32

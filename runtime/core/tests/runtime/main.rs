@@ -10,6 +10,7 @@ mod decorators;
 mod diagnostics;
 mod expressions;
 mod grounds;
+mod fast_paths;
 mod laws;
 mod loading;
 mod machines;

@@ -17,7 +17,14 @@ const MANY: [&str; 9] = [
     "Parallel(succeed_at: 1, fail_at: 2)",
 ];
 
-const ONE: [&str; 15] = [
+const ONE: [&str; 22] = [
+    "Monitor(test: 'age(n) < 0.4')",
+    "Monitor(test: '!flag || 0.3 <= age(x)')",
+    "Monitor(test: 'age(n) <= age(team.count)')",
+    "Monitor(test: 'team.count < 2 && world.alarm < 0.6')",
+    "Cooldown(secs: 0.6, name: 'both')",
+    "Cooldown(secs: 0.2, name: 'both', on_failure: true)",
+    "Scope(on_exit: [Set(key: 'y', value: '1.0 - y')])",
     "Monitor(test: 'n < 2')",
     "Monitor(test: 'flag')",
     "Monitor(test: 'Safe')",
@@ -35,8 +42,15 @@ const ONE: [&str; 15] = [
     "Uninterruptible(max_secs: 0.3)",
 ];
 
-/// The last three are calls, which only `main` may make.
-const LEAVES: [&str; 17] = [
+/// How many of the leaves `sub` may have. The rest are calls, which only `main` may make.
+const SUB_LEAVES: usize = 19;
+
+const LEAVES: [&str; 25] = [
+    "Condition(test: 'age(world.alarm) > 0.2')",
+    "WaitFor(test: 'flag && x > 0.3')",
+    "WaitFor(event: 'hit', or_fail: true)",
+    "Set(key: 'x', value: '1.0 - x')",
+    "Utility(asset: 'inner')",
     "@A",
     "@B",
     "@C",
@@ -54,6 +68,25 @@ const LEAVES: [&str; 17] = [
     "Subtree(asset: 'sub')",
     "Utility(asset: 'set')",
     "StateMachine(asset: 'table')",
+    "Utility(asset: 'plain')",
+    "Utility(asset: 'plain')",
+    "StateMachine(asset: 'table')",
+];
+
+const BEHAVIOURS: [&str; 5] = [
+    "Action(name: 'A')",
+    "Action(name: 'B')",
+    "Subtree(asset: 'sub')",
+    "Wait(secs: 0.2)",
+    "Utility(asset: 'inner')",
+];
+
+const CLAUSES: [&str; 5] = [
+    "when: 'flag'",
+    "event: 'hit'",
+    "result: Finished",
+    "when: 'age(n) > 0.3 && team.count > 1'",
+    "when: 'Safe', after_secs: 'x'",
 ];
 
 /// A node: its place among its siblings, a number that picks its parent, and one that picks its kind.
@@ -70,10 +103,11 @@ pub const GENES: usize = 22;
 fn outline(genes: &[Gene], leaves: &[&'static str]) -> String {
     let kind_of = |nth: usize| {
         let pick = usize::from(genes[nth].2);
+        let among = pick / 7 + pick % 7 * 37;
         match if nth == 0 { 0 } else { pick % 7 } {
-            0 | 1 => (MANY[pick / 7 % MANY.len()], usize::MAX),
-            2 | 3 => (ONE[pick / 7 % ONE.len()], 1),
-            _ => (leaves[pick / 7 % leaves.len()], 0),
+            0 | 1 => (MANY[among % MANY.len()], usize::MAX),
+            2 | 3 => (ONE[among % ONE.len()], 1),
+            _ => (leaves[among % leaves.len()], 0),
         }
     };
     let mut children = vec![Vec::new(); genes.len()];
@@ -99,8 +133,7 @@ fn outline(genes: &[Gene], leaves: &[&'static str]) -> String {
 
 pub fn project(genes: &[Gene]) -> Vec<File> {
     let run = |nth: usize| {
-        ["Action(name: 'A')", "Action(name: 'B')", "Subtree(asset: 'sub')", "Wait(secs: 0.2)"]
-            [usize::from(genes[nth].2) % 4]
+        BEHAVIOURS[usize::from(genes[nth].2) % BEHAVIOURS.len()]
     };
     let id = |nth: usize| format!("i{nth}v{}", genes[nth].1 % 2);
     let commit = |nth: usize| {
@@ -130,21 +163,37 @@ pub fn project(genes: &[Gene]) -> Vec<File> {
         option(18, "motives: [(motive: 'mx')]"),
         option(
             19,
-            "targets: (list: '[1, 2]', item: 't'), when: 't != n', motives: [(motive: 'noisy')]",
+            &format!(
+                "targets: (list: '[1, 2]', item: 't'), when: 't != n', motives: [(motive: '{}')]",
+                ["noisy", "my"][usize::from(genes[19].1) / 2 % 2]
+            ),
         ),
     ];
+    let pace = ["", "every_secs: 0.3,", "pick: Weighted(within: 0.2),", ""][usize::from(genes[18].1) / 2 % 4];
+    // Sets that compile to scorecards. `inner` may run within `plain`.
+    let plain = [
+        option(18, "motives: [(motive: 'mx'), (motive: 'my', weight: -0.3)]"),
+        option(19, "combine: Min, motives: [(motive: 'my'), (motive: 'mx', weight: 3)]"),
+        "(id: 'idle', name: 'O', motives: [(motive: 'my', weight: 0.6)])".to_owned(),
+    ];
+    let inner = "(id: 'p', name: 'O', run: Action(name: 'B'), motives: [(motive: 'mx', weight: -1)]), \
+        (id: 'q', name: 'O', run: Action(name: 'C'), motives: [(motive: 'my', weight: -1)])";
     let rows = format!(
-        "(id: 'r0', from_any: true, to: '{}', when: 'flag'), (id: 'r1', from: ['{0}'], to: '{}', after_secs: 0.3)",
+        "(id: 'r0', from_any: true, to: '{}', {}), (id: 'r1', from: ['{0}'], to: '{}', after_secs: 0.3)",
         id(21),
+        CLAUSES[usize::from(genes[20].1) / 2 % CLAUSES.len()],
         id(20)
     );
     vec![
         tree("main", &outline(&genes[..12], &LEAVES)),
-        tree("sub", &outline(&genes[12..18], &LEAVES[..14])),
+        tree("sub", &outline(&genes[12..18], &LEAVES[..SUB_LEAVES])),
         tree("calm", "Condition(test: 'x < 0.8')"),
-        asset("set.utility", &format!("options: [{}]", options.join(", "))),
+        asset("set.utility", &format!("{pace} options: [{}]", options.join(", "))),
+        asset("plain.utility", &format!("options: [{}]", plain.join(", "))),
+        asset("inner.utility", &format!("options: [{inner}]")),
         asset("table.fsm", &format!("states: [{}, {}], rows: [{rows}]", state(20), state(21))),
         motive("mx", "x"),
+        motive("my", "y"),
         motive("noisy", "random(0.4, 0.6)"),
     ]
 }

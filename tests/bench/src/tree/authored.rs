@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use wiles_runtime::{
     AbortReason, Action, ActionDecl, AgentId, Assets, Brains, FunctionDecl, Host, Key, KeyDecl,
-    Manifest, Program, Query, Status, Type,
+    Diagnostics, Manifest, Program, Query, ReloadReport, Status, Type,
 };
 
 use super::guard::{ACTION_TICKS, Guard, Guards, totals};
@@ -52,7 +52,7 @@ impl Writer {
 }
 
 /// With each branch's steps repeated `copies` times, which widens the tree and does not deepen it.
-fn tree(copies: usize) -> String {
+pub fn guard_tree(copies: usize) -> String {
     let branches = [
         (3, ["A1", "ammo A2 A3 W2", "A4 A5", "A6 W3"]),
         (2, ["A7 A8 W5", "coin A9 W4", "A10 W6", "A11 W4"]),
@@ -71,6 +71,17 @@ fn tree(copies: usize) -> String {
     });
     let root = writer.node("ReactiveSelector", &branches);
     format!("(version: 1, id: \"guard\", root: {root:?}, nodes: [{}])", writer.nodes.join(",\n"))
+}
+
+pub fn guard_program(tree: &str) -> Result<Program, Diagnostics> {
+    let mut manifest = Manifest::new()
+        .key(KeyDecl::new("alert", Type::Int))
+        .condition(FunctionDecl::new("ammo"))
+        .condition(FunctionDecl::new("coin"));
+    manifest
+        .actions
+        .extend((1..ACTION_TICKS.len()).map(|id| ActionDecl::new(&format!("A{id}")).memory(1)));
+    Program::compile(Assets::new().add("guard.tree.ron", tree), &manifest)
 }
 
 struct Game {
@@ -106,17 +117,7 @@ pub struct Authored {
 
 impl Authored {
     pub fn new(agents: u32, copies: usize) -> Result<Self, Box<dyn Error>> {
-        let mut manifest = Manifest::new()
-            .key(KeyDecl::new("alert", Type::Int))
-            .condition(FunctionDecl::new("ammo"))
-            .condition(FunctionDecl::new("coin"));
-        manifest
-            .actions
-            .extend((1..ACTION_TICKS.len()).map(|id| ActionDecl::new(&format!("A{id}")).memory(1)));
-        let brains = Brains::new(
-            Program::compile(Assets::new().add("guard.tree.ron", tree(copies)), &manifest)?,
-            0,
-        );
+        let brains = Brains::new(guard_program(&guard_tree(copies))?, 0);
         // The game's own arrays are made here, so that what `spawn` allocates is the runtime's alone.
         let room = agents.max(super::AGENTS) as usize;
         let game = Game { guards: Vec::with_capacity(room), tick: 0 };
@@ -124,6 +125,10 @@ impl Authored {
             Self { alert: brains.key("alert")?, brains, game, ids: Vec::with_capacity(room) };
         authored.spawn(agents)?;
         Ok(authored)
+    }
+
+    pub fn reload(&mut self, program: Program) -> Result<ReloadReport, Diagnostics> {
+        self.brains.reload(program, &mut self.game)
     }
 
     pub fn spawn(&mut self, agents: u32) -> Result<(), Box<dyn Error>> {

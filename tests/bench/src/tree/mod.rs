@@ -9,8 +9,8 @@ use std::error::Error;
 
 use serde_json::json;
 
-use self::authored::Authored;
-use self::guard::Guards;
+pub use self::authored::{Authored, guard_program, guard_tree};
+pub use self::guard::Guards;
 use crate::measure::{median, nanos, rounded};
 
 const AGENTS: u32 = 10_000;

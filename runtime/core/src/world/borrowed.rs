@@ -1,0 +1,90 @@
+//! Agents borrowed apart from one another, so that threads can share them out.
+
+use super::{Agent, BoardId, Key, Mail, Shared, board};
+use crate::asset::{Scope, SetOp};
+use crate::host::{Host, Status};
+use crate::inspect::Writer;
+use crate::raw::{Data, Raw};
+use crate::run::{tick, tick_each};
+use crate::value::AgentId;
+
+/// One agent, borrowed apart from the others.
+pub struct AgentMut<'a> {
+    pub(super) agent: &'a mut Agent,
+    pub(super) shared: &'a Shared,
+}
+
+impl<'a> AgentMut<'a> {
+    #[inline]
+    pub(super) fn each(agents: &'a mut [Agent], shared: &'a Shared) -> impl Iterator<Item = Self> {
+        agents.iter_mut().filter(|agent| agent.alive).map(move |agent| Self { agent, shared })
+    }
+
+    /// Which agent it is.
+    #[inline]
+    pub fn id(&self) -> AgentId {
+        self.agent.id
+    }
+
+    /// As [`Brains::tick`](super::Brains::tick).
+    #[inline]
+    pub fn tick(&mut self, host: &mut impl Host) -> Status {
+        tick(self.agent, self.shared, host)
+    }
+
+    /// Reads a key of the agent, its team or the world.
+    #[inline]
+    pub fn get<T: Data>(&self, key: Key<T>) -> T {
+        self.shared.typed::<T>(key.index, false).map_or_else(T::default, |(scope, slot)| {
+            let words: &[u32] = match scope {
+                Scope::Agent => &self.agent.words,
+                Scope::Team => &self.shared.teams[self.agent.team as usize].words,
+                Scope::World => &self.shared.world,
+            };
+            board::read(words, slot).get()
+        })
+    }
+
+    /// Writes a key of the agent at once, or one of its team or the world at the next commit.
+    #[inline(always)]
+    pub fn set<T: Data>(&mut self, key: Key<T>, value: T) {
+        if !key.write_directly(self.agent, self.shared, value) {
+            self.look_up_and_set(key.index, value);
+        }
+    }
+
+    #[inline(never)]
+    fn look_up_and_set<T: Data>(&mut self, key: u32, value: T) {
+        let Some((scope, slot)) = self.shared.typed::<T>(key, false) else { return };
+        let (op, value) = (SetOp::Assign, Raw::of(value));
+        let board = match scope {
+            Scope::Agent => {
+                self.agent.write(slot, op, value, self.shared.now);
+                return self.agent.journal(self.shared, slot, Writer::Game);
+            }
+            Scope::Team => BoardId::Team(self.agent.team),
+            Scope::World => BoardId::World,
+        };
+        self.agent.post(Mail::Write { board, key, op, value });
+        self.shared.mail_waiting.set(1);
+    }
+}
+
+/// A run of agents, borrowed apart from the others.
+pub struct Batch<'a> {
+    pub(super) agents: &'a mut [Agent],
+    pub(super) shared: &'a Shared,
+}
+
+impl Batch<'_> {
+    /// A handle to each, in order of id.
+    #[inline]
+    pub fn agents_mut(&mut self) -> impl Iterator<Item = AgentMut<'_>> {
+        AgentMut::each(self.agents, self.shared)
+    }
+
+    /// Ticks each, in order of id. For utility sets this is faster than ticking them one by one.
+    pub fn tick(&mut self, host: &mut impl Host) {
+        tick_each(self.agents, self.shared, host);
+    }
+}
