@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use super::frames::capture_frames;
+use super::frames::{Purpose, capture_frames};
 use super::stored::*;
 use crate::asset::Guid;
 use crate::program::{Compiled, KeyInfo};
@@ -19,7 +19,11 @@ impl Brains {
             lexicon: Lexicon::of(&self.shared.program.0),
             texts,
             shared: StoredShared::of(&self.shared),
-            agents: self.agents.iter().map(|agent| self.stored_agent(agent, true)).collect(),
+            agents: self
+                .agents
+                .iter()
+                .map(|agent| self.stored_agent(agent, Purpose::Save))
+                .collect(),
         }
     }
 
@@ -28,11 +32,11 @@ impl Brains {
     pub fn state_hash(&self) -> u64 {
         let start = stable::hash(StoredShared::of(&self.shared));
         self.agents.iter().fold(start, |hash, agent| {
-            stable::mix(hash, stable::hash(self.stored_agent(agent, false)))
+            stable::mix(hash, stable::hash(self.stored_agent(agent, Purpose::Hash)))
         })
     }
 
-    pub(super) fn stored_agent(&self, agent: &Agent, with_exits: bool) -> StoredAgent {
+    pub(super) fn stored_agent(&self, agent: &Agent, purpose: Purpose<'_>) -> StoredAgent {
         let life = agent.alive.then(|| Life {
             brain: agent.brain,
             team: agent.team,
@@ -41,7 +45,7 @@ impl Brains {
             words: agent.words[..self.shared.brain(agent.brain).lasting_words as usize].to_vec(),
             published: self.shared.published_keys(agent.id.index()).to_vec(),
             inbox: agent.inbox().to_vec(),
-            frames: capture_frames(agent, &self.shared, with_exits),
+            frames: capture_frames(agent, &self.shared, purpose),
         });
         let just_despawned = !agent.alive && !self.vacant.contains(&agent.id.index);
         StoredAgent {

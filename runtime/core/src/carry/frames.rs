@@ -1,5 +1,6 @@
 //! The running stack, out of node memory and back in: the rules by which an agent keeps its place.
 
+use super::fate::Fate;
 use super::stored::{Exit, Frame, Progress};
 use super::translate::Translation;
 use crate::asset::Guid;
@@ -8,12 +9,25 @@ use crate::program::{Brain, Code, Compiled, Effect, Node, NodeIndex, Op, Owner, 
 use crate::raw::{Ty, load_long, store_long};
 use crate::world::{Agent, Shared};
 
-pub fn capture_frames(agent: &Agent, shared: &Shared, with_exits: bool) -> Vec<Frame> {
+/// What the frames are for, which decides how much they hold.
+#[derive(Clone, Copy)]
+pub enum Purpose<'a> {
+    Save,
+    Hash,
+    /// With the fate of each node of the agent's brain.
+    Reload(&'a [Fate]),
+}
+
+pub fn capture_frames(agent: &Agent, shared: &Shared, purpose: Purpose<'_>) -> Vec<Frame> {
     let (program, brain) = (&*shared.program.0, shared.brain(agent.brain));
     let mut frames = Vec::with_capacity(8);
     agent.each_running(brain, &mut |node, depth| {
         let origin = brain.origin(node);
-        let effects = if with_exits { brain.node(node).op.exit_effects() } else { &[] };
+        let (op, memory) = (&brain.node(node).op, &agent.words[brain.node(node).memory as usize..]);
+        let effects = if matches!(purpose, Purpose::Save) { op.exit_effects() } else { &[] };
+        // The children that have finished matter only if the running one is lost.
+        let goes_on = matches!((purpose, op), (Purpose::Reload(fates), Op::Chain { .. })
+            if matches!(fates.get(memory[word::CURSOR as usize] as usize), Some(Fate::Kept(_))));
         frames.push(Frame {
             key: origin.key,
             depth,
@@ -21,12 +35,11 @@ pub fn capture_frames(agent: &Agent, shared: &Shared, with_exits: bool) -> Vec<F
             signature: origin.signature,
             asset: brain.calls[origin.call as usize].asset.clone(),
             item: origin.item.clone(),
-            progress: progress(
-                program,
-                brain,
-                node,
-                &agent.words[brain.node(node).memory as usize..],
-            ),
+            progress: if goes_on {
+                Progress::Plain
+            } else {
+                progress(program, brain, node, memory)
+            },
             exits: effects.iter().filter_map(|effect| constant_write(program, effect)).collect(),
             node,
         });
@@ -95,49 +108,6 @@ fn progress(program: &Compiled, brain: &Brain, index: NodeIndex, memory: &[u32])
         }
         _ => Progress::Plain,
     }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Fate {
-    Kept(NodeIndex),
-    /// Still there, but what it captured has changed, so it starts again.
-    Restarted(NodeIndex),
-    /// Deleted, retyped or moved.
-    Lost,
-    /// An ancestor was not kept.
-    Orphaned,
-}
-
-pub fn fates(frames: &[Frame], brain: &Brain) -> Vec<Fate> {
-    let mut fates: Vec<Fate> = Vec::with_capacity(frames.len());
-    let mut ancestors: Vec<Fate> = Vec::with_capacity(frames.len());
-    for frame in frames {
-        ancestors.truncate(usize::from(frame.depth));
-        let under = |index: NodeIndex| match ancestors.last() {
-            Some(&parent) => index != 0 && parent == Fate::Kept(brain.node(index).parent),
-            None => index == 0 && fates.is_empty(),
-        };
-        let fate = match brain.node_by_key.get(&frame.key) {
-            _ if ancestors.last().is_some_and(|parent| !matches!(parent, Fate::Kept(_))) => {
-                Fate::Orphaned
-            }
-            Some(&index) if under(index) && brain.origin(index).kind == frame.kind => {
-                let captures = matches!(
-                    brain.node(index).op,
-                    Op::Action(_) | Op::Claim { .. } | Op::Choice(_) | Op::ForEach { .. }
-                );
-                if captures && brain.origin(index).signature != frame.signature {
-                    Fate::Restarted(index)
-                } else {
-                    Fate::Kept(index)
-                }
-            }
-            _ => Fate::Lost,
-        };
-        ancestors.push(fate);
-        fates.push(fate);
-    }
-    fates
 }
 
 /// Writes the kept frames into the memory of a new agent.

@@ -2,6 +2,7 @@
 //! into a form that names things by GUID and by name, and that form is read into the new program.
 
 mod capture;
+mod fate;
 mod frames;
 mod reload;
 mod report;

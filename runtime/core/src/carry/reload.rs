@@ -1,7 +1,10 @@
 //! Swapping the program under running agents.
 
+use std::collections::BTreeMap;
+
 use super::ReloadReport;
-use super::frames::{Fate, fates};
+use super::fate::{Fate, fates_of_all};
+use super::frames::Purpose;
 use super::restore::Arrival;
 use super::stored::{Lexicon, StoredShared};
 use super::translate::Translation;
@@ -39,12 +42,21 @@ impl Brains {
         let mut arrival =
             Arrival::new(program, &translation, &StoredShared::of(&self.shared), in_use)?;
 
+        arrival.brains.agents.reserve_exact(self.agents.len());
+        let (mut fates_by_brain, mut settled) = (BTreeMap::new(), Vec::new());
         for index in 0..self.agents.len() {
-            let mut stored = self.stored_agent(&self.agents[index], false);
+            let agent = &self.agents[index];
+            let fates: &[Fate] = match agent.alive {
+                true => fates_by_brain.entry(agent.brain).or_insert_with(|| {
+                    fates_of_all(self.shared.brain(agent.brain), arrival.brain_for(agent.brain))
+                }),
+                false => &[],
+            };
+            let mut stored = self.stored_agent(agent, Purpose::Reload(fates));
             let agent = &mut self.agents[index];
-            let mut settled = Vec::new();
+            settled.clear();
             if let Some(life) = &mut stored.life {
-                settled = fates(&life.frames, arrival.brain_for(life.brain));
+                settled.extend(life.frames.iter().map(|frame| fates[frame.node as usize]));
                 let mut run = Run::new(agent, &self.shared, host, 0);
                 let ended = life
                     .frames

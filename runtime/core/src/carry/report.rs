@@ -1,6 +1,6 @@
 //! What a reload or a load did.
 
-use super::frames::Fate;
+use super::fate::Fate;
 use super::stored::{Frame, StoredKey};
 use crate::asset::Id;
 use crate::program::Slot;

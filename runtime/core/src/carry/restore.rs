@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::frames::{Fate, Placer, fates, fill_action};
+use super::fate::{Fate, fates};
+use super::frames::{Placer, fill_action};
 use super::stored::{Exit, Frame, Life, Progress, SNAPSHOT_VERSION, StoredAgent, StoredShared};
 use super::translate::Translation;
 use super::{ReloadReport, Snapshot};

@@ -128,6 +128,7 @@ impl<'a> Compiler<'a> {
         self.spend((stack_words + scratch_words) as usize / 4);
         brain.fresh_words.resize((brain.scratch_at + scratch_words) as usize, 0);
         brain.nodes.iter_mut().for_each(|node| node.memory += brain.lasting_words);
+        brain.shortcuts = self.shortcuts(&brain);
         brain.node_by_key =
             brain.origins.iter().zip(0..).map(|(origin, index)| (origin.key, index)).collect();
         brain.listens_to.sort_unstable();

@@ -161,17 +161,13 @@ impl Lowering<'_, '_> {
         let compiler = &mut *self.compiler;
         let (op, result) = match (name, value.ty.scalar()) {
             ("age", _) => {
-                return Some(
-                    compiler.emit(Code::Age(value.place?), Scalar::Float, name, &[value]),
-                );
+                return Some(compiler.emit(Code::Age(value.place?), Scalar::Float, name, &[value]));
             }
             ("len", None) => {
                 return Some(compiler.emit(Code::Len(value.code), Scalar::Int, name, &[value]));
             }
             ("exists", Some(Scalar::Entity)) => {
-                return Some(
-                    compiler.emit(Code::Exists(value.code), Scalar::Bool, name, &[value]),
-                );
+                return Some(compiler.emit(Code::Exists(value.code), Scalar::Bool, name, &[value]));
             }
             ("int", Some(Scalar::Bool | Scalar::Enum(_)))
             | ("int" | "floor" | "ceil" | "round", Some(Scalar::Int)) => {

@@ -285,7 +285,9 @@ impl<'a> Compiler<'a> {
             self.check_name(spot, is_taken);
             let (signature, defaults) =
                 self.signature(spot, index, &decl.params, limits::ACTION_PARAMS);
-            self.schema.actions.push(Signature { memory_words: decl.memory.into(), ..signature });
+            self.schema
+                .actions
+                .push(Signature { memory_words: decl.memory.into(), ..signature }.into());
             self.names.action_defaults.push(defaults);
         }
         manifest

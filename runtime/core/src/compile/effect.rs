@@ -311,7 +311,6 @@ impl<'a> Compiler<'a> {
         let mut call = ActionCall {
             action,
             instant: decl.instant,
-            only_steps: false,
             inputs: Vec::new(),
             live_inputs: 0,
             outputs: Vec::new(),
@@ -354,7 +353,6 @@ impl<'a> Compiler<'a> {
                 call.live_inputs += usize::from(is_live);
             }
         }
-        call.only_steps = call.live_inputs == 0 && call.outputs.is_empty();
         let layout = &self.schema.actions[action as usize];
         Some((call, signature, word::ARGUMENTS + layout.argument_words + layout.memory_words))
     }

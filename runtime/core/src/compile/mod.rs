@@ -16,6 +16,7 @@ mod probe;
 mod report;
 mod scorecard;
 mod shape;
+mod shortcut;
 mod table;
 mod typed;
 mod utility;
@@ -118,7 +119,8 @@ impl<'a> Compiler<'a> {
         let Self { report, mut schema, code, pool, texts, sites, clauses, reads_others, .. } = self;
         let (files, warnings) = report.finish()?;
         let places = schema.keys.iter().take(self.manifest.keys.len());
-        let places: Vec<_> = places.map(|key| (key.scope as u8, key.slot.at, key.slot.ty)).collect();
+        let places: Vec<_> =
+            places.map(|key| (key.scope as u8, key.slot.at, key.slot.ty)).collect();
         schema.manifest_layout = crate::stable::hash(places) | 1;
         let mut boards = Assets::new();
         for (path, source) in

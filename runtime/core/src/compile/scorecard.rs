@@ -33,9 +33,10 @@ impl Compiler<'_> {
                     .filter(|width| width.is_finite() && *width != 0.0)?;
                 let input = CardInput { at: word.at, low, width };
                 let input = place_among(&mut card.inputs, input, PartialEq::eq)?;
-                let motive = place_among(&mut card.motives, (input, used.curve.clone()), |a, b| {
-                    a.0 == b.0 && Arc::ptr_eq(&a.1, &b.1)
-                })?;
+                let motive =
+                    place_among(&mut card.motives, (input, used.curve.clone()), |a, b| {
+                        a.0 == b.0 && Arc::ptr_eq(&a.1, &b.1)
+                    })?;
                 card.reads |= u64::from(word.change_bit);
                 terms.push((motive, constant(used.weight)?));
             }

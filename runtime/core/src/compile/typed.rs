@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use super::Compiler;
 use crate::asset::Scope;
-use crate::program::{Binary, Code, CodeIndex, KeyInfo, Comparison, Owner, Place, Unary, Word};
+use crate::program::{Binary, Code, CodeIndex, Comparison, KeyInfo, Owner, Place, Unary, Word};
 use crate::raw::{Raw, Scalar, Ty};
 use crate::stable;
 
@@ -123,7 +123,9 @@ impl Compiler<'_> {
             (&Code::Word(word), Code::Const(limit), _, Some(comparison)) => {
                 Code::Threshold(word, comparison, limit.0[0])
             }
-            (Code::Age(a), Code::Age(b), Binary::OrderFloats(order), _) if is_near(a) && is_near(b) => {
+            (Code::Age(a), Code::Age(b), Binary::OrderFloats(order), _)
+                if is_near(a) && is_near(b) =>
+            {
                 Code::AgesAre(*a, order, *b)
             }
             (Code::Age(place), _, Binary::OrderFloats(order), _) if is_near(place) => {
@@ -160,9 +162,10 @@ impl Compiler<'_> {
         self.reads_others |= other.is_some();
         let place = Place { owner, slot: key.slot };
         let code = match key.slot.ty.scalar() {
-            Some(scalar) if owner == Owner::Me && scalar.width() == 1 => {
-                Code::Word(Word { at: key.slot.value_at(), change_bit: key.slot.change_bit() as u32 })
-            }
+            Some(scalar) if owner == Owner::Me && scalar.width() == 1 => Code::Word(Word {
+                at: key.slot.value_at(),
+                change_bit: key.slot.change_bit() as u32,
+            }),
             _ => Code::Key(place),
         };
         // Its first name, so that a rename restarts nothing.

@@ -5,6 +5,7 @@ mod node;
 mod operator;
 mod schema;
 mod scorecard;
+mod shortcut;
 
 use std::collections::HashMap;
 use std::fmt;
@@ -15,6 +16,7 @@ pub use node::*;
 pub use operator::*;
 pub use schema::*;
 pub use scorecard::*;
+pub use shortcut::*;
 
 use crate::asset::{Guid, Id, asset_name};
 use crate::diagnostic::{Diagnostic, Diagnostics};
@@ -103,6 +105,7 @@ pub struct Brain {
     pub path: String,
     /// In pre-order, from the root.
     pub nodes: Vec<Node>,
+    pub shortcuts: Vec<Shortcut>,
     pub origins: Vec<Origin>,
     pub node_by_key: HashMap<Guid, NodeIndex>,
     pub calls: Vec<Call>,

@@ -103,7 +103,10 @@ impl Op {
     pub fn polls(&self) -> bool {
         matches!(
             self,
-            Self::Parallel { .. } | Self::Claim { .. } | Self::Uninterruptible { .. } | Self::Action(_)
+            Self::Parallel { .. }
+                | Self::Claim { .. }
+                | Self::Uninterruptible { .. }
+                | Self::Action(_)
         )
     }
 
@@ -181,8 +184,6 @@ pub struct WaitFor {
 pub struct ActionCall {
     pub action: u32,
     pub instant: bool,
-    /// Once started it has no inputs to refresh and no outputs to write.
-    pub only_steps: bool,
     /// The live ones come first.
     pub inputs: Vec<Input>,
     pub live_inputs: usize,

@@ -1,6 +1,7 @@
 //! The project's declarations with their types resolved and their places fixed.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use crate::asset::{Direction, EnumDecl, Scope, Type};
 use crate::raw::{Scalar, Ty};
@@ -103,7 +104,7 @@ pub struct Schema {
     pub key_by_name: HashMap<String, u32>,
     pub events: Vec<EventInfo>,
     pub event_by_name: HashMap<String, u32>,
-    pub actions: Vec<Signature>,
+    pub actions: Vec<Arc<Signature>>,
     pub action_by_name: HashMap<String, u32>,
     /// Conditions, functions and properties.
     pub queries: Vec<(QueryKind, Signature)>,

@@ -34,7 +34,7 @@ pub struct CardOption {
     pub margin: f32,
 }
 
-/// Working room for [`Scorecard::gather`] and then [`Scorecard::score`].
+/// Working room for [`Scorecard::score`].
 pub struct Worksheet<const N: usize> {
     inputs: [Lanes<N>; Scorecard::MOST],
     motives: [Lanes<N>; Scorecard::MOST],
@@ -54,51 +54,51 @@ impl Scorecard {
     /// Inputs, motives or options.
     pub const MOST: usize = 32;
 
-    /// Copies one agent's inputs into its lane.
+    /// `boards` has each lane's agent's words.
     #[inline]
-    pub fn gather<const N: usize>(&self, words: &[u32], sheet: &mut Worksheet<N>, lane: usize) {
-        for (input, lanes) in self.inputs.iter().zip(&mut sheet.inputs) {
-            lanes[lane] = f32::from_bits(words[input.at as usize]);
-        }
-    }
-
-    #[inline]
-    pub fn score<const N: usize>(&self, sheet: &mut Worksheet<N>) {
+    pub fn score<const N: usize>(&self, boards: [&[u32]; N], sheet: &mut Worksheet<N>) {
         // Zero times anything finite is zero, and times anything else NaN.
         let mut poison = [0.0; N];
-        for (input, lanes) in self.inputs.iter().zip(&mut sheet.inputs) {
-            poison = zip(poison, *lanes, |poison, value| poison + value * 0.0);
-            *lanes = lanes.map(|value| ((value - input.low) / input.width).clamp(0.0, 1.0));
+        for (&CardInput { at, low, width }, lanes) in self.inputs.iter().zip(&mut sheet.inputs) {
+            for (value, board) in lanes.iter_mut().zip(&boards) {
+                *value = f32::from_bits(board[at as usize]);
+            }
+            let values = *lanes;
+            update(&mut poison, &values, |poison, value| poison + value * 0.0);
+            update(lanes, &values, |_, value| ((value - low) / width).clamp(0.0, 1.0));
         }
         for ((input, curve), lanes) in self.motives.iter().zip(&mut sheet.motives) {
-            let places = sheet.inputs[usize::from(*input) % Self::MOST];
-            *lanes = match **curve {
-                Curve::Linear { from, to } => places.map(|x| from + (to - from) * x),
+            let places = &sheet.inputs[usize::from(*input) % Self::MOST];
+            match **curve {
+                Curve::Linear { from, to } => update(lanes, places, |_, x| from + (to - from) * x),
                 Curve::Polynomial { exponent: 2.0, from, to } => {
-                    places.map(|x| from + (to - from) * (x * x))
+                    update(lanes, places, |_, x| from + (to - from) * (x * x));
                 }
-                ref other => places.map(|x| other.sample(x)),
-            };
+                ref other => update(lanes, places, |_, x| other.sample(x)),
+            }
         }
         let mut best = [f32::MIN; N];
         for (option, lanes) in self.options.iter().zip(&mut sheet.totals) {
-            let terms = option.terms.iter().map(|&(motive, weight)| {
-                sheet.motives[usize::from(motive) % Self::MOST].map(|output| output * weight)
-            });
-            *lanes = if option.combine == Combine::Sum {
-                terms.fold([0.0; N], |sum, term| zip(sum, term, |a, b| a + b))
-            } else {
-                for term in terms.clone() {
-                    poison = zip(poison, term, |poison, term| poison + term * 0.0);
+            let outputs = |motive: u8| &sheet.motives[usize::from(motive) % Self::MOST];
+            if option.combine == Combine::Sum {
+                let mut sums = [0.0; N];
+                for &(motive, weight) in &option.terms {
+                    update(&mut sums, outputs(motive), |sum, output| sum + output * weight);
                 }
-                std::array::from_fn(|lane| {
-                    option.combine.total(terms.clone().map(|term| term[lane]))
-                })
-            };
-            poison = zip(poison, *lanes, |poison, total| poison + total * 0.0);
-            best = zip(best, *lanes, |best, total| if total > best { total } else { best });
+                *lanes = sums;
+            } else {
+                for (lane, total) in lanes.iter_mut().enumerate() {
+                    let terms =
+                        option.terms.iter().map(|&(motive, weight)| outputs(motive)[lane] * weight);
+                    let is_sound = terms.clone().all(f32::is_finite);
+                    *total = if is_sound { option.combine.total(terms) } else { f32::NAN };
+                }
+            }
+            update(&mut poison, lanes, |poison, total| poison + total * 0.0);
+            update(&mut best, lanes, |best, total| if best > total { best } else { total });
         }
-        sheet.best = zip(best, poison, |best, poison| best + poison);
+        update(&mut best, &poison, |best, poison| best + poison);
+        sheet.best = best;
     }
 
     /// One lane's totals, unless something in it was not finite.
@@ -122,6 +122,8 @@ impl Scorecard {
 }
 
 #[inline(always)]
-fn zip<const N: usize>(a: Lanes<N>, b: Lanes<N>, with: impl Fn(f32, f32) -> f32) -> Lanes<N> {
-    std::array::from_fn(|lane| with(a[lane], b[lane]))
+fn update<const N: usize>(lanes: &mut Lanes<N>, by: &Lanes<N>, with: impl Fn(f32, f32) -> f32) {
+    for lane in 0..N {
+        lanes[lane] = with(lanes[lane], by[lane]);
+    }
 }

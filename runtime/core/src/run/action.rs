@@ -2,25 +2,12 @@
 
 use super::Run;
 use super::eval::{List, Source};
+use super::glide::action;
 use crate::asset::SetOp;
-use crate::host::{AbortReason, Action, Callee, Host, Status};
+use crate::host::{AbortReason, Action, Host, Status};
 use crate::program::{ActionCall, Input, Node, word};
 use crate::raw::Raw;
-use crate::world::{Agent, Alarm, Shared};
-
-/// The host's view of the action whose memory begins at `memory`.
-#[inline]
-pub fn handle<'a>(
-    agent: &'a mut Agent,
-    shared: &'a Shared,
-    call: &ActionCall,
-    memory: u32,
-    dt_nanos: u64,
-) -> Action<'a> {
-    let signature = &shared.schema().actions[call.action as usize];
-    let callee = Callee { signature, shared, agent: agent.id, site: call.site };
-    Action { callee, words: &mut agent.words[memory as usize..], dt_nanos, written: 0 }
-}
+use crate::world::Alarm;
 
 impl Run<'_> {
     pub(super) fn enter_action(&mut self, node: &Node, call: &ActionCall) -> Status {
@@ -45,10 +32,7 @@ impl Run<'_> {
     }
 
     fn start_action(&mut self, call: &ActionCall, memory: u32) -> Status {
-        let signature = &self.program.schema.actions[call.action as usize];
-        self.agent.words[(memory + word::HANDLE) as usize] = self.agent.next_handle();
-        let length = (signature.argument_words + signature.memory_words) as usize;
-        self.agent.words[(memory + word::ARGUMENTS) as usize..][..length].fill(0);
+        self.agent.prepare_action(&self.program.schema.actions[call.action as usize], memory);
         self.capture(&call.inputs, memory);
         self.with_host(call, memory, |host, action| {
             host.start(action);
@@ -99,12 +83,14 @@ impl Run<'_> {
         memory: u32,
         work: impl FnOnce(&mut dyn Host, &mut Action<'_>) -> T,
     ) -> T {
-        let mut action = handle(self.agent, self.shared, call, memory, self.dt_nanos);
+        let signature = &self.program.schema.actions[call.action as usize];
+        let mut action =
+            action(self.agent, self.shared, signature, call.site, memory, self.dt_nanos);
         self.work = self.work.wrapping_add(1);
         let result = work(self.host, &mut action);
         let written = action.written;
         for &(param, place) in call.outputs.iter().filter(|(param, _)| written & 1 << param != 0) {
-            let param = &self.program.schema.actions[call.action as usize].params[param];
+            let param = &signature.params[param];
             let at = memory + word::ARGUMENTS + param.at;
             if param.ty.is_list() {
                 self.copy_list(place, List { source: Source::Own, at });

@@ -159,7 +159,8 @@ impl Run<'_> {
             shared_words,
             set_aside: Default::default(),
         });
-        challenge.set_aside[..shared_words].copy_from_slice(&self.agent.words[memory..][..shared_words]);
+        challenge.set_aside[..shared_words]
+            .copy_from_slice(&self.agent.words[memory..][..shared_words]);
         let status = self.enter(challenger);
         let mut displaced = self.challenge.as_ref().is_some_and(|challenge| challenge.displaced);
         if !displaced && (status == Status::Running || status == stop_on) {
@@ -170,7 +171,8 @@ impl Run<'_> {
             self.abort(challenger, AbortReason::Preempted, Some(incumbent.into()));
         }
         if !displaced && let Some(challenge) = &self.challenge {
-            self.agent.words[memory..][..shared_words].copy_from_slice(&challenge.set_aside[..shared_words]);
+            self.agent.words[memory..][..shared_words]
+                .copy_from_slice(&challenge.set_aside[..shared_words]);
         }
         (self.challenge, self.blocked) = (None, false);
         (!blocked).then_some((status, displaced))
@@ -206,7 +208,8 @@ impl Run<'_> {
 
     fn swap_memory(&mut self) {
         if let Some(Challenge { memory, shared_words, set_aside, .. }) = &mut self.challenge {
-            self.agent.words[*memory..][..*shared_words].swap_with_slice(&mut set_aside[..*shared_words]);
+            self.agent.words[*memory..][..*shared_words]
+                .swap_with_slice(&mut set_aside[..*shared_words]);
         }
     }
 

@@ -146,7 +146,8 @@ impl Run<'_> {
     }
 
     pub(super) fn resume_timeout(&mut self, index: NodeIndex, secs: CodeIndex) -> Status {
-        let deadline = self.deadline(index, self.brain.node(index).memory + word::SINCE, secs, None);
+        let deadline =
+            self.deadline(index, self.brain.node(index).memory + word::SINCE, secs, None);
         if self.now < deadline {
             self.agent.stir_at(deadline);
             return self.resume_child(index);

@@ -116,7 +116,9 @@ impl Run<'_> {
         let age = board::age_secs(words, place.slot, self.now).unwrap_or(f32::MAX);
         match board::written_at(words, place.slot) {
             // Another write can only put off the time at which the age passes the limit.
-            Some(written) if age <= limit => self.good_until(written.saturating_add(to_nanos(limit))),
+            Some(written) if age <= limit => {
+                self.good_until(written.saturating_add(to_nanos(limit)))
+            }
             _ => self.depends.keys |= place.slot.write_bit(),
         }
         order.holds(age, limit)
@@ -153,7 +155,10 @@ impl Run<'_> {
             Code::AgesAre(a, order, b) => {
                 self.depends.keys |= a.slot.write_bit() | b.slot.write_bit();
                 let [a, b] = [a, b].map(|place| {
-                    board::written_at(self.source(place.owner).words(self.agent, self.shared), place.slot)
+                    board::written_at(
+                        self.source(place.owner).words(self.agent, self.shared),
+                        place.slot,
+                    )
                 });
                 Raw::of(order.holds(b, a))
             }

@@ -10,6 +10,7 @@ mod composite;
 mod decorator;
 mod effect;
 mod eval;
+mod glide;
 mod halt;
 mod leaf;
 mod machine;
@@ -92,19 +93,14 @@ impl<'a> Run<'a> {
         if self.agent.resume_at != IDLE {
             self.abort(0, reason, None);
         }
-        self.rewind();
-    }
-
-    fn rewind(&mut self) {
-        self.agent.resume_at = IDLE;
-        self.agent.stir();
+        self.agent.rewind();
     }
 
     /// Hands a node's result to its ancestors, until one of them keeps running.
     fn climb(&mut self, mut index: NodeIndex, mut status: Status) -> Status {
         while status != Status::Running {
             if index == 0 {
-                self.rewind();
+                self.agent.rewind();
                 break;
             }
             let parent = self.brain.node(index).parent;

@@ -1,9 +1,10 @@
-//! Where a tick begins. The two commonest ticks, sleeping and stepping an action, end here too.
+//! Where a tick begins, for one agent or for many.
 
+use super::Run;
 use super::calm::is_calm;
-use super::{Run, action};
+use super::glide::Glide;
 use crate::host::{Host, Status};
-use crate::program::{NodeIndex, Op, Scorecard, Worksheet};
+use crate::program::{NodeIndex, Scorecard, Worksheet};
 use crate::world::{Agent, IDLE, Shared};
 
 /// How many agents are scored side by side.
@@ -16,48 +17,22 @@ pub struct Prescored<'a> {
     pub totals: &'a [f32],
 }
 
-/// Generic, so that it inlines into the game.
 #[inline]
 pub fn tick<H: Host>(agent: &mut Agent, shared: &Shared, host: &mut H) -> Status {
-    let dt_nanos = agent.catch_up(shared.now);
-    if !agent.busy && agent.scoring == IDLE && is_calm(agent, shared, dt_nanos) {
-        calm_tick(agent, shared, host, dt_nanos)
+    let (dt_nanos, shortcuts) = (agent.catch_up(shared.now), &shared.brain(agent.brain).shortcuts);
+    if is_easy(agent, shared, dt_nanos) {
+        Glide { agent, shared, shortcuts, host, dt_nanos }.resume()
+    } else if agent.resume_at == IDLE && !agent.busy {
+        Glide { agent, shared, shortcuts, host, dt_nanos }.start()
     } else {
         whole_tick(agent, shared, host, dt_nanos, None)
     }
 }
 
+/// Whether a tick can go straight to where the last one left off. Never so for an agent that is gone.
 #[inline(always)]
-fn calm_tick<H: Host>(agent: &mut Agent, shared: &Shared, host: &mut H, dt_nanos: u64) -> Status {
-    if shared.now < agent.wake_at {
-        return Status::Running;
-    }
-    let node = shared.brain(agent.brain).node(agent.resume_at);
-    let mut finished = None;
-    if let Op::Action(call) = &node.op
-        && call.only_steps
-    {
-        match host.step(&mut action::handle(agent, shared, call, node.memory, dt_nanos)) {
-            Status::Running => return Status::Running,
-            status => finished = Some(status),
-        }
-    }
-    go_on(agent, shared, host, dt_nanos, finished)
-}
-
-/// From the node that the last tick left off at, which may have `finished` already.
-#[inline(never)]
-fn go_on(
-    agent: &mut Agent,
-    shared: &Shared,
-    host: &mut dyn Host,
-    dt_nanos: u64,
-    finished: Option<Status>,
-) -> Status {
-    let mut run = Run::new(agent, shared, host, dt_nanos);
-    let from = run.agent.resume_at;
-    let status = finished.unwrap_or_else(|| run.resume(from));
-    run.climb(from, status)
+fn is_easy(agent: &Agent, shared: &Shared, dt_nanos: u64) -> bool {
+    !agent.busy && agent.scoring == IDLE && is_calm(agent, shared, dt_nanos)
 }
 
 #[inline(never)]
@@ -93,59 +68,88 @@ fn whole_tick(
 #[inline]
 pub fn tick_each<H: Host>(agents: &mut [Agent], shared: &Shared, host: &mut H) {
     let mut next = 0;
-    while let Some(agent) = agents.get_mut(next) {
-        if agent.scoring != IDLE && !agent.busy && agent.alive {
-            next += tick_scored(&mut agents[next..], shared, host);
-            continue;
-        }
-        if agent.alive {
-            tick(agent, shared, host);
-        }
-        next += 1;
+    while next < agents.len() {
+        let rest = &mut agents[next..];
+        next += match rest.iter().take(LANES).any(has_scorecard) {
+            true => tick_scored(rest, shared, host),
+            false => tick_group(rest, shared, host),
+        };
     }
 }
 
-/// Ticks the first agent, which has a scorecard, and those after it. Gives how many it got through.
+fn has_scorecard(agent: &Agent) -> bool {
+    agent.scoring != IDLE && !agent.busy
+}
+
+/// Ticks the first few agents, and gives how many.
+#[inline(never)]
+fn tick_group<H: Host>(agents: &mut [Agent], shared: &Shared, host: &mut H) -> usize {
+    let (count, brains) = (agents.len().min(8 * LANES), shared.program.0.brains.as_slice());
+    for agent in &mut agents[..count] {
+        let dt_nanos = shared.now.wrapping_sub(agent.last_tick);
+        if is_easy(agent, shared, dt_nanos) {
+            agent.last_tick = shared.now;
+            let shortcuts = &brains[agent.brain as usize].shortcuts;
+            Glide { agent, shared, shortcuts, host, dt_nanos }.resume();
+        } else if agent.alive {
+            tick_apart(agent, shared, host);
+        }
+    }
+    count
+}
+
+/// Keeps what is rare out of a loop.
+#[inline(never)]
+fn tick_apart<H: Host>(agent: &mut Agent, shared: &Shared, host: &mut H) {
+    tick(agent, shared, host);
+}
+
+/// Ticks groups of agents for as long as each has one with a scorecard, and gives how many.
 #[inline(never)]
 fn tick_scored<H: Host>(agents: &mut [Agent], shared: &Shared, host: &mut H) -> usize {
     let mut sheet = Worksheet::<LANES>::new();
     let mut done = 0;
     for group in agents.chunks_mut(LANES) {
-        let has_card = |agent: &&Agent| agent.scoring != IDLE && !agent.busy && agent.alive;
-        let Some(leader) = group.iter().find(has_card) else { break };
+        let Some(leader) = group.iter().find(|agent| has_scorecard(agent)) else { break };
         let (brain_index, brain) = (leader.brain, shared.brain(leader.brain));
         let set = brain.node(leader.scoring).parent;
         let Some(card) = brain.scorecard(set) else { break };
 
-        let mut running = [None; LANES];
-        for (lane, agent) in group.iter().enumerate().filter(|(_, agent)| has_card(agent)) {
-            if agent.brain == brain_index && brain.node(agent.scoring).parent == set {
-                running[lane] = Some(brain.node(agent.scoring).ordinal);
-                card.gather(&agent.words, &mut sheet, lane);
+        let (mut running, mut boards) = ([None; LANES], [&*leader.words; LANES]);
+        for ((agent, running), board) in group.iter().zip(&mut running).zip(&mut boards) {
+            if agent.brain == brain_index
+                && !agent.busy
+                && let Some(option) = brain.nodes.get(agent.scoring as usize)
+                && option.parent == set
+            {
+                (*running, *board) = (Some(option.ordinal), &agent.words);
             }
         }
-        card.score(&mut sheet);
+        card.score(boards, &mut sheet);
 
-        for (lane, agent) in group.iter_mut().enumerate().filter(|(_, agent)| agent.alive) {
-            let Some(option) = running[lane] else {
-                tick(agent, shared, host);
-                continue;
-            };
-            let dt_nanos = agent.catch_up(shared.now);
-            let stands = agent.news & card.reads == 0 || card.holds(&sheet, lane, option);
-            if stands && is_calm(agent, shared, dt_nanos) {
-                agent.news = 0;
-                calm_tick(agent, shared, host, dt_nanos);
-            } else {
-                let mut totals = [0.0; Scorecard::MOST];
-                let prescored = card
-                    .totals(&sheet, lane, &mut totals)
-                    .map(|totals| Prescored { set, totals });
+        for (lane, (agent, running)) in group.iter_mut().zip(running).enumerate() {
+            let dt_nanos = shared.now.wrapping_sub(agent.last_tick);
+            let stands = |option| card.holds(&sheet, lane, option) || agent.news & card.reads == 0;
+            if running.is_some_and(stands) && is_calm(agent, shared, dt_nanos) {
+                (agent.last_tick, agent.news) = (shared.now, 0);
+                Glide { agent, shared, shortcuts: &brain.shortcuts, host, dt_nanos }.resume();
+            } else if agent.alive && running.is_some() {
+                let mut room = [0.0; Scorecard::MOST];
+                let totals = card.totals(&sheet, lane, &mut room);
+                agent.last_tick = shared.now;
                 agent.stir();
-                whole_tick(agent, shared, host, dt_nanos, prescored);
+                whole_tick(
+                    agent,
+                    shared,
+                    host,
+                    dt_nanos,
+                    totals.map(|totals| Prescored { set, totals }),
+                );
+            } else if agent.alive {
+                tick_apart(agent, shared, host);
             }
         }
         done += group.len();
     }
-    done.max(1)
+    done
 }

@@ -5,7 +5,9 @@ use crate::asset::SetOp;
 use crate::host::{AbortReason, Status};
 use crate::inspect::{Barred, Happening, MotiveScore, Scored, Verdict};
 use crate::limits;
-use crate::program::{Choice, Consideration, NodeIndex, Op, Scorecard, UtilitySet, Worksheet, register, word};
+use crate::program::{
+    Choice, Consideration, NodeIndex, Op, Scorecard, UtilitySet, Worksheet, register, word,
+};
 use crate::raw::{Raw, load_long};
 use crate::stable::next_fraction;
 use crate::world::{Alarm, board};
@@ -25,7 +27,14 @@ struct Ranking {
 }
 
 impl Ranking {
+    #[inline]
     fn offer(&mut self, candidate: Candidate) {
+        if self.room == 1 {
+            if self.len == 0 || self.best[0].score < candidate.score {
+                (self.best[0], self.len) = (candidate, 1);
+            }
+            return;
+        }
         let place =
             self.best[..self.len].iter().take_while(|other| other.score >= candidate.score).count();
         if place < self.room {
@@ -56,13 +65,16 @@ impl<'a> Run<'a> {
         loop {
             let (next, mut needs_visit) = self.vouch(|run| {
                 let is_due = running.is_none()
-                    || set.every_secs.is_none_or(|secs| run.has_lasted(index, run.since(node), secs));
+                    || set
+                        .every_secs
+                        .is_none_or(|secs| run.has_lasted(index, run.since(node), secs));
                 if is_due { run.choose(index, set, running, verdict_if_idle) } else { Err(running) }
             });
             if set.card.is_none() {
                 // An option that starts has not been weighed as the running one yet.
                 needs_visit |= next.is_ok();
-            } else if let Some(option) = next.map_or_else(|kept| kept, |winner| Some(winner.option)) {
+            } else if let Some(option) = next.map_or_else(|kept| kept, |winner| Some(winner.option))
+            {
                 needs_visit |= !self.leave_to_scorecard(option);
             }
             let status = match next {
@@ -112,15 +124,13 @@ impl<'a> Run<'a> {
     pub(super) fn choice_stands(&self) -> bool {
         let Some(option) = self.brain.nodes.get(self.agent.scoring as usize) else { return true };
         let card = self.brain.scorecard(option.parent);
-        card.filter(|card| self.agent.news & card.reads != 0).is_none_or(|card| {
-            card.holds(&self.score_alone(card), 0, option.ordinal)
-        })
+        card.filter(|card| self.agent.news & card.reads != 0)
+            .is_none_or(|card| card.holds(&self.score_alone(card), 0, option.ordinal))
     }
 
     fn score_alone(&self, card: &Scorecard) -> Worksheet<1> {
         let mut sheet = Worksheet::new();
-        card.gather(&self.agent.words, &mut sheet, 0);
-        card.score(&mut sheet);
+        card.score([&self.agent.words], &mut sheet);
         sheet
     }
 
@@ -370,6 +380,7 @@ impl<'a> Run<'a> {
         output * weight
     }
 
+    #[inline]
     fn rest_bar(&mut self, option: NodeIndex, choice: &Choice) -> Option<Barred> {
         let at = choice.rest_at;
         match self.agent.words[(at + word::REST_CAUSE) as usize] {

@@ -1,5 +1,6 @@
 //! The game's reads and writes of keys. Its writes land at once, on any board.
 
+use super::key::Permit;
 use super::{BoardId, Brains, Key, ListKey, board};
 use crate::asset::{Scope, SetOp};
 use crate::diagnostic::{Diagnostic, Diagnostics, suggest};
@@ -37,7 +38,7 @@ impl Brains {
     #[inline]
     pub fn set<T: Data>(&mut self, agent: AgentId, key: Key<T>, value: T) {
         let own = self.agents.get_mut(agent.index()).filter(|found| found.is(agent));
-        if !own.is_some_and(|own| key.write_directly(own, &self.shared, value)) {
+        if !own.is_some_and(|own| key.write_directly(own, Permit::of(own, &self.shared), value)) {
             self.look_up_and_set(agent, key.index, value);
         }
     }
@@ -55,7 +56,8 @@ impl Brains {
     /// The items of a list.
     pub fn get_list<T: Data>(&self, agent: AgentId, key: ListKey<T>) -> impl Iterator<Item = T> {
         let list = self
-            .shared.typed::<T>(key.index, true)
+            .shared
+            .typed::<T>(key.index, true)
             .map(|(scope, slot)| slot.ty.items(board::value(self.seen_by(agent, scope), slot)));
         list.into_iter().flatten().map(Raw::get)
     }

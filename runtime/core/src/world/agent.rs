@@ -5,7 +5,7 @@ use crate::asset::{Id, SetOp};
 use crate::host::Status;
 use crate::inspect::{Part, Watch};
 use crate::limits;
-use crate::program::{Brain, NodeIndex, Op, Slot, word};
+use crate::program::{Brain, NodeIndex, Op, Signature, Slot, word};
 use crate::raw::{Raw, store_long};
 use crate::stable::mix;
 use crate::value::AgentId;
@@ -135,8 +135,10 @@ impl Agent {
     }
 
     pub fn refresh_busy(&mut self, shared: &Shared) {
-        self.debugged =
-            self.extra.as_ref().is_some_and(|extra| extra.watch.is_some() || !extra.forced.is_empty());
+        self.debugged = self
+            .extra
+            .as_ref()
+            .is_some_and(|extra| extra.watch.is_some() || !extra.forced.is_empty());
         self.busy = self.debugged || !shared.brain(self.brain).derived.is_empty();
         self.stir();
     }
@@ -189,8 +191,31 @@ impl Agent {
     /// Never zero, and clear of the bit that marks a resumed action.
     #[inline]
     pub fn next_handle(&mut self) -> u32 {
-        self.starts = self.starts % (word::TO_RESUME - 1) + 1;
+        self.starts = if self.starts < word::TO_RESUME - 1 { self.starts + 1 } else { 1 };
         self.starts
+    }
+
+    /// Gives an action that is about to start its handle, and clears the rest of its memory.
+    #[inline]
+    pub fn prepare_action(&mut self, signature: &Signature, memory: u32) {
+        let length = (word::ARGUMENTS + signature.argument_words + signature.memory_words) as usize;
+        let handle = self.next_handle();
+        match &mut self.words[memory as usize..][..length] {
+            // Calling `memset` for a word or none costs more than all the rest.
+            [only] => *only = handle,
+            [first, second] => (*first, *second) = (handle, 0),
+            words => {
+                words.fill(0);
+                words[word::HANDLE as usize] = handle;
+            }
+        }
+    }
+
+    /// Its brain has finished or been stopped.
+    #[inline]
+    pub fn rewind(&mut self) {
+        (self.resume_at, self.scoring) = (IDLE, IDLE);
+        self.stir();
     }
 
     /// The first child of a running node that runs too, or the next after `previous`.

@@ -22,8 +22,7 @@ pub fn written_at(words: &[u32], slot: Slot) -> Option<u64> {
 }
 
 pub fn age_secs(words: &[u32], slot: Slot, now: u64) -> Option<f32> {
-    written_at(words, slot)
-        .map(|written| to_secs(now.saturating_sub(written)) as f32)
+    written_at(words, slot).map(|written| to_secs(now.saturating_sub(written)) as f32)
 }
 
 #[inline]

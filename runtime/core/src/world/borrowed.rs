@@ -1,5 +1,6 @@
 //! Agents borrowed apart from one another, so that threads can share them out.
 
+use super::key::Permit;
 use super::{Agent, BoardId, Key, Mail, Shared, board};
 use crate::asset::{Scope, SetOp};
 use crate::host::{Host, Status};
@@ -10,14 +11,19 @@ use crate::value::AgentId;
 
 /// One agent, borrowed apart from the others.
 pub struct AgentMut<'a> {
-    pub(super) agent: &'a mut Agent,
-    pub(super) shared: &'a Shared,
+    agent: &'a mut Agent,
+    shared: &'a Shared,
+    permit: Permit,
 }
 
 impl<'a> AgentMut<'a> {
     #[inline]
     pub(super) fn each(agents: &'a mut [Agent], shared: &'a Shared) -> impl Iterator<Item = Self> {
-        agents.iter_mut().filter(|agent| agent.alive).map(move |agent| Self { agent, shared })
+        agents.iter_mut().filter(|agent| agent.alive).map(move |agent| Self {
+            permit: Permit::of(agent, shared),
+            agent,
+            shared,
+        })
     }
 
     /// Which agent it is.
@@ -48,25 +54,25 @@ impl<'a> AgentMut<'a> {
     /// Writes a key of the agent at once, or one of its team or the world at the next commit.
     #[inline(always)]
     pub fn set<T: Data>(&mut self, key: Key<T>, value: T) {
-        if !key.write_directly(self.agent, self.shared, value) {
-            self.look_up_and_set(key.index, value);
+        if !key.write_directly(self.agent, self.permit, value) {
+            Self::look_up_and_set(self.agent, self.shared, key.index, value);
         }
     }
 
-    #[inline(never)]
-    fn look_up_and_set<T: Data>(&mut self, key: u32, value: T) {
-        let Some((scope, slot)) = self.shared.typed::<T>(key, false) else { return };
+    #[cold]
+    fn look_up_and_set<T: Data>(agent: &mut Agent, shared: &Shared, key: u32, value: T) {
+        let Some((scope, slot)) = shared.typed::<T>(key, false) else { return };
         let (op, value) = (SetOp::Assign, Raw::of(value));
         let board = match scope {
             Scope::Agent => {
-                self.agent.write(slot, op, value, self.shared.now);
-                return self.agent.journal(self.shared, slot, Writer::Game);
+                agent.write(slot, op, value, shared.now);
+                return agent.journal(shared, slot, Writer::Game);
             }
-            Scope::Team => BoardId::Team(self.agent.team),
+            Scope::Team => BoardId::Team(agent.team),
             Scope::World => BoardId::World,
         };
-        self.agent.post(Mail::Write { board, key, op, value });
-        self.shared.mail_waiting.set(1);
+        agent.post(Mail::Write { board, key, op, value });
+        shared.mail_waiting.set(1);
     }
 }
 

@@ -172,7 +172,8 @@ fn a_scorecard_agrees_with_expressions_on_every_curve_and_way_of_combining() {
 fn the_game_is_asked_only_while_a_condition_gets_as_far_as_the_question() {
     let program = compile(&[tree("main", "Monitor(test: '!flag || Safe')\n @C")]);
     let mut brains = Brains::new(program, 0);
-    let (agent, mut diary) = (brains.spawn("main").unwrap(), Diary { tick: 1, ..Default::default() });
+    let (agent, mut diary) =
+        (brains.spawn("main").unwrap(), Diary { tick: 1, ..Default::default() });
     let mut questions_in_five_ticks = |flag: bool| {
         brains.set_value(agent, "flag", flag.into()).unwrap();
         for _ in 0..5 {

@@ -43,9 +43,10 @@ const ONE: [&str; 22] = [
 ];
 
 /// How many of the leaves `sub` may have. The rest are calls, which only `main` may make.
-const SUB_LEAVES: usize = 19;
+const SUB_LEAVES: usize = 20;
 
-const LEAVES: [&str; 25] = [
+const LEAVES: [&str; 26] = [
+    "Condition(test: 'Safe')",
     "Condition(test: 'age(world.alarm) > 0.2')",
     "WaitFor(test: 'flag && x > 0.3')",
     "WaitFor(event: 'hit', or_fail: true)",
@@ -132,9 +133,7 @@ fn outline(genes: &[Gene], leaves: &[&'static str]) -> String {
 }
 
 pub fn project(genes: &[Gene]) -> Vec<File> {
-    let run = |nth: usize| {
-        BEHAVIOURS[usize::from(genes[nth].2) % BEHAVIOURS.len()]
-    };
+    let run = |nth: usize| BEHAVIOURS[usize::from(genes[nth].2) % BEHAVIOURS.len()];
     let id = |nth: usize| format!("i{nth}v{}", genes[nth].1 % 2);
     let commit = |nth: usize| {
         ["", "margin: 0.2", "min_secs: 0.3, retry_secs: 0.2", "cooldown_secs: 0.3"]
@@ -169,7 +168,8 @@ pub fn project(genes: &[Gene]) -> Vec<File> {
             ),
         ),
     ];
-    let pace = ["", "every_secs: 0.3,", "pick: Weighted(within: 0.2),", ""][usize::from(genes[18].1) / 2 % 4];
+    let pace = ["", "every_secs: 0.3,", "pick: Weighted(within: 0.2),", ""]
+        [usize::from(genes[18].1) / 2 % 4];
     // Sets that compile to scorecards. `inner` may run within `plain`.
     let plain = [
         option(18, "motives: [(motive: 'mx'), (motive: 'my', weight: -0.3)]"),

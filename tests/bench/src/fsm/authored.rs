@@ -16,7 +16,7 @@ const WARN: usize = 2;
 struct Game(Vec<Senses>);
 
 impl Host for Game {
-    #[inline]
+    #[inline(always)]
     fn step(&mut self, action: &mut Action<'_>) -> Status {
         self.0[action.agent().index()].act(action.index());
         if action.index() != WARN {

@@ -90,7 +90,7 @@ struct Game {
 }
 
 impl Host for Game {
-    #[inline]
+    #[inline(always)]
     fn step(&mut self, action: &mut Action<'_>) -> Status {
         let (guard, id) = (&mut self.guards[action.agent().index()], action.index() as u8 + 1);
         let ticks = &mut action.memory()[0];

@@ -10,7 +10,7 @@ use wiles_runtime::{
 use super::senses::{Choosers, Drift, INPUTS, OPTIONS, Senses, motives_of};
 
 const DT: Duration = Duration::from_millis(100);
-const BATCH: usize = 64;
+const BATCH: usize = 128;
 
 fn assets() -> Assets {
     let mut assets = Assets::new();
@@ -37,7 +37,7 @@ struct Game {
 }
 
 impl Host for Game {
-    #[inline]
+    #[inline(always)]
     fn step(&mut self, action: &mut Action<'_>) -> Status {
         self.senses[action.agent().index()].carry_out(action.index());
         Status::Running
@@ -84,7 +84,7 @@ impl Choosers for Authored {
         for mut batch in self.brains.batches(BATCH) {
             for mut agent in batch.agents_mut() {
                 let inputs = self.game.senses[agent.id().index()].next(self.drift);
-                for (key, input) in self.keys.into_iter().zip(inputs) {
+                for (&key, input) in self.keys.iter().zip(inputs) {
                     agent.set(key, input);
                 }
             }

@@ -1,0 +1,55 @@
+//! What a tick needs to go from one leaf to the next without climbing the tree and coming down again.
+
+use std::sync::Arc;
+
+use super::{Comparison, NodeIndex, Signature, Word};
+use crate::host::Status;
+
+/// One for each node.
+pub struct Shortcut {
+    pub kind: Quick,
+    pub memory: u32,
+    /// Where the tick goes when the node succeeds, and when it fails.
+    pub after: [Jump; 2],
+}
+
+#[repr(u8)]
+pub enum Quick {
+    /// An action that, once started, has no inputs to refresh and no outputs to write.
+    Act {
+        /// It has no inputs at all, and is not instant.
+        is_bare: bool,
+        site: u32,
+        signature: Arc<Signature>,
+    },
+    /// Of a constant length above zero.
+    Wait { secs: f32, nanos: u64 },
+    /// Entering it only enters its first child.
+    Open,
+    /// A Monitor of one comparison, and where the tick goes if that keeps it from starting.
+    Gate { word: Word, comparison: Comparison, limit: u32, refused: Jump },
+    /// A Condition of one comparison.
+    Test { word: Word, comparison: Comparison, limit: u32 },
+    /// A Condition that only asks the game a question with no arguments.
+    Ask { query: u32, site: u32 },
+    /// It needs a [`Run`](crate::run::Run).
+    Other,
+}
+
+/// Passes over the ancestors that have nothing to do when a child finishes.
+#[derive(Clone, Copy)]
+pub enum Jump {
+    /// To a later child of some ancestor, whose cursor is at this word.
+    Enter { node: NodeIndex, cursor_at: u32 },
+    /// This node has finished, and its parent has work to do.
+    Climb(NodeIndex, Status),
+    /// The brain has finished.
+    End(Status),
+}
+
+impl Shortcut {
+    #[inline]
+    pub fn after(&self, status: Status) -> Jump {
+        self.after[usize::from(status == Status::Failure)]
+    }
+}
