@@ -28,7 +28,8 @@ pub fn run() -> Result<Value, Box<dyn Error>> {
         let compile_ms = nanos(|| program = Some(guard_program(&edited))) / 1e6;
         let program = program.ok_or("nothing was compiled")??;
         let mut outcome = Ok(0);
-        let migrate_ms = nanos(|| outcome = guards.reload(program).map(|report| report.kept.len())) / 1e6;
+        let migrate_ms =
+            nanos(|| outcome = guards.reload(program).map(|report| report.kept.len())) / 1e6;
         kept = outcome?;
         compiling.push(compile_ms);
         migrating.push(migrate_ms);

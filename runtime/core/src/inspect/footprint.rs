@@ -33,7 +33,10 @@ impl Program {
         /// Its names, its place in the index, and what its kind keeps apart.
         const PER_NODE: usize = 160;
         let of_brain = |brain: &Brain| {
-            size_of_val(&*brain.nodes) + size_of_val(&*brain.origins) + brain.nodes.len() * PER_NODE
+            size_of_val(&*brain.nodes)
+                + size_of_val(&*brain.shortcuts)
+                + size_of_val(&*brain.origins)
+                + brain.nodes.len() * PER_NODE
         };
         DECLARATIONS
             + size_of_val(&*self.0.code)

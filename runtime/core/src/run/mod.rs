@@ -14,6 +14,7 @@ mod glide;
 mod halt;
 mod leaf;
 mod machine;
+mod scoring;
 mod tick;
 mod timer;
 mod utility;

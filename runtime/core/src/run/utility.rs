@@ -1,56 +1,18 @@
-//! Utility sets: scoring, choosing and commitment.
+//! Utility sets: choosing and commitment.
 
 use super::Run;
+use super::scoring::{Candidate, Ranking};
 use crate::asset::SetOp;
 use crate::host::{AbortReason, Status};
-use crate::inspect::{Barred, Happening, MotiveScore, Scored, Verdict};
+use crate::inspect::{Barred, Happening, Verdict};
 use crate::limits;
-use crate::program::{
-    Choice, Consideration, NodeIndex, Op, Scorecard, UtilitySet, Worksheet, register, word,
-};
+use crate::program::{Choice, NodeIndex, Op, UtilitySet, word};
 use crate::raw::{Raw, load_long};
 use crate::stable::next_fraction;
-use crate::world::{Alarm, board};
-
-#[derive(Clone, Copy, Default)]
-struct Candidate {
-    option: NodeIndex,
-    target: Raw,
-    score: f32,
-}
-
-/// The best few candidates, other than the running one. Of equals, the first listed comes first.
-struct Ranking {
-    best: [Candidate; limits::PICKS],
-    len: usize,
-    room: usize,
-}
-
-impl Ranking {
-    #[inline]
-    fn offer(&mut self, candidate: Candidate) {
-        if self.room == 1 {
-            if self.len == 0 || self.best[0].score < candidate.score {
-                (self.best[0], self.len) = (candidate, 1);
-            }
-            return;
-        }
-        let place =
-            self.best[..self.len].iter().take_while(|other| other.score >= candidate.score).count();
-        if place < self.room {
-            self.len = (self.len + 1).min(self.room);
-            self.best.copy_within(place..self.len - 1, place + 1);
-            self.best[place] = candidate;
-        }
-    }
-
-    fn all(&self) -> &[Candidate] {
-        &self.best[..self.len]
-    }
-}
+use crate::world::board;
 
 impl<'a> Run<'a> {
-    fn choice(&self, index: NodeIndex) -> Option<&'a Choice> {
+    pub(super) fn choice(&self, index: NodeIndex) -> Option<&'a Choice> {
         if let Op::Choice(choice) = &self.brain.node(index).op { Some(choice) } else { None }
     }
 
@@ -109,31 +71,6 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// From now on ticks check by the scorecard that this option holds. False if an enclosing set has
-    /// that place already.
-    fn leave_to_scorecard(&mut self, option: NodeIndex) -> bool {
-        let other = self.agent.scoring;
-        let is_taken = other < option && option < self.brain.node(other).end;
-        if !is_taken {
-            self.agent.scoring = option;
-        }
-        !is_taken
-    }
-
-    /// Whether the option that was left to its scorecard, if any, is sure to go on.
-    pub(super) fn choice_stands(&self) -> bool {
-        let Some(option) = self.brain.nodes.get(self.agent.scoring as usize) else { return true };
-        let card = self.brain.scorecard(option.parent);
-        card.filter(|card| self.agent.news & card.reads != 0)
-            .is_none_or(|card| card.holds(&self.score_alone(card), 0, option.ordinal))
-    }
-
-    fn score_alone(&self, card: &Scorecard) -> Worksheet<1> {
-        let mut sheet = Worksheet::new();
-        card.score([&self.agent.words], &mut sheet);
-        sheet
-    }
-
     /// The candidate to start; or else the option to carry on with, if any.
     fn choose(
         &mut self,
@@ -154,11 +91,7 @@ impl<'a> Run<'a> {
             ),
             None => (1, 0.0),
         };
-        let mut rivals = Ranking {
-            best: Default::default(),
-            len: 0,
-            room: top.clamp(1, limits::PICKS as i32) as usize,
-        };
+        let mut rivals = Ranking::new(top.clamp(1, limits::PICKS as i32) as usize);
         let incumbent = running.map(|option| (option, self.target_of(option)));
         let card = set.card.as_ref().filter(|_| !self.watched);
         let own_score = card
@@ -253,135 +186,8 @@ impl<'a> Run<'a> {
         *drawn.unwrap_or(&finalists[0])
     }
 
-    /// As [`Self::rank`], unless a score is not finite.
-    fn rank_by_card(
-        &mut self,
-        index: NodeIndex,
-        card: &Scorecard,
-        running: Option<NodeIndex>,
-        rivals: &mut Ranking,
-    ) -> Option<Option<f32>> {
-        let mut room = [0.0; Scorecard::MOST];
-        let totals = match self.prescored {
-            Some(known) if known.set == index && self.agent.news & card.reads == 0 => known.totals,
-            _ => card.totals(&self.score_alone(card), 0, &mut room)?,
-        };
-        let mut own_score = None;
-        for (option, &score) in self.brain.children(index).zip(totals) {
-            if running == Some(option) {
-                own_score = Some(score);
-            } else if self.rest_bar(option, self.choice(option)?).is_none() {
-                rivals.offer(Candidate { option, target: Raw::default(), score });
-            }
-        }
-        Some(own_score)
-    }
-
-    /// Scores every option and target. Gives the running one's score, if it is still eligible.
-    fn rank(
-        &mut self,
-        index: NodeIndex,
-        incumbent: Option<(NodeIndex, Raw)>,
-        rivals: &mut Ranking,
-    ) -> Option<f32> {
-        if let Some(watch) = self.agent.watch_mut() {
-            watch.begin_scoring(index);
-        }
-        let mut own_score = None;
-        for option in self.brain.children(index) {
-            let Some(choice) = self.choice(option) else { continue };
-            self.attend(option);
-            let resting = self.rest_bar(option, choice);
-            if resting.is_some() && !self.watched {
-                continue;
-            }
-            let list = choice.targets.map(|(list, slot)| {
-                (self.unless_barred(resting, |run| run.list(list)), slot.ty.item)
-            });
-            for nth in 0.. {
-                let target = list.map_or((nth == 0).then(Raw::default), |(list, item)| {
-                    self.item(list, item, nth)
-                });
-                let Some(target) = target else { break };
-                self.registers[usize::from(register::TARGET)] = target;
-                let barred =
-                    resting.or_else(|| (!self.is_allowed(choice)).then_some(Barred::RuledOut));
-                if barred.is_some() && !self.watched {
-                    continue;
-                }
-                let score = self.unless_barred(barred, |run| run.score(index, choice));
-                if let Some(watch) = self.agent.watch_mut() {
-                    watch.sheet(index).candidates.push(Scored {
-                        option,
-                        target,
-                        total: score,
-                        barred,
-                    });
-                }
-                match barred {
-                    Some(_) => {}
-                    None if incumbent == Some((option, target)) => own_score = Some(score),
-                    None => rivals.offer(Candidate { option, target, score }),
-                }
-            }
-        }
-        own_score
-    }
-
-    /// What is barred is evaluated only for a watcher, and must leave no mark on the run.
-    fn unless_barred<T>(
-        &mut self,
-        barred: Option<Barred>,
-        evaluate: impl FnOnce(&mut Self) -> T,
-    ) -> T {
-        if barred.is_some() { self.quietly(evaluate) } else { evaluate(self) }
-    }
-
-    /// No evidence is kept where the answer differs from target to target.
-    fn is_allowed(&mut self, choice: &Choice) -> bool {
-        match choice.when {
-            Some(when) if choice.targets.is_some() => self.eval(when).get(),
-            when => self.holds(when),
-        }
-    }
-
-    fn score(&mut self, set: NodeIndex, choice: &Choice) -> f32 {
-        let total =
-            choice.combine.total(choice.motives.iter().map(|motive| self.weighted(set, motive)));
-        if total.is_finite() { total } else { 0.0 }
-    }
-
     #[inline]
-    fn weighted(&mut self, set: NodeIndex, motive: &Consideration) -> f32 {
-        let input = self.float(motive.input);
-        let range = (self.float(motive.range.0), self.float(motive.range.1));
-        let (width, mut weight) = (range.1 - range.0, self.float(motive.weight));
-        let mut output = motive.curve.sample((input - range.0) / width);
-        if width == 0.0
-            || !(input.is_finite() && width.is_finite() && (output * weight).is_finite())
-        {
-            self.warn(
-                motive.site,
-                if width == 0.0 { Alarm::MotiveRangeEmpty } else { Alarm::MotiveNotFinite },
-            );
-            (output, weight) = (0.0, if weight.is_finite() { weight } else { 0.0 });
-        }
-        if self.watched
-            && let Some(watch) = self.agent.watch_mut()
-        {
-            watch.sheet(set).motives.push(MotiveScore {
-                motive: motive.motive.clone(),
-                input,
-                range,
-                output,
-                weight,
-            });
-        }
-        output * weight
-    }
-
-    #[inline]
-    fn rest_bar(&mut self, option: NodeIndex, choice: &Choice) -> Option<Barred> {
+    pub(super) fn rest_bar(&mut self, option: NodeIndex, choice: &Choice) -> Option<Barred> {
         let at = choice.rest_at;
         match self.agent.words[(at + word::REST_CAUSE) as usize] {
             word::COOLING => {

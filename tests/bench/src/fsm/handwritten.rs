@@ -78,7 +78,9 @@ impl Guard {
             (State::Idle | State::Patrol | State::Warn, Some(2)) => State::Alert,
             (State::Idle, _) if visible => State::Warn,
             (State::Patrol, _) if visible || disturbed => State::Warn,
-            (State::Chase, _) if !visible && !fresh && now - self.sight_changed >= LOSE => State::Alert,
+            (State::Chase, _) if !visible && !fresh && now - self.sight_changed >= LOSE => {
+                State::Alert
+            }
             (State::Warn, _) if now - self.entered >= SCAN_TICKS as i32 => State::Patrol,
             (State::Alert, _) if now - self.last_known >= SEARCH => State::Patrol,
             (State::Idle, _) if now - self.entered >= IDLE => State::Patrol,

@@ -4,8 +4,8 @@ use std::error::Error;
 use std::time::Duration;
 
 use wiles_runtime::{
-    AbortReason, Action, ActionDecl, AgentId, Assets, Brains, FunctionDecl, Host, Key, KeyDecl,
-    Diagnostics, Manifest, Program, Query, ReloadReport, Status, Type,
+    AbortReason, Action, ActionDecl, AgentId, Assets, Brains, Diagnostics, FunctionDecl, Host, Key,
+    KeyDecl, Manifest, Program, Query, ReloadReport, Status, Type,
 };
 
 use super::guard::{ACTION_TICKS, Guard, Guards, totals};

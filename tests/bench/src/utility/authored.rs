@@ -4,7 +4,8 @@ use std::error::Error;
 use std::time::Duration;
 
 use wiles_runtime::{
-    AbortReason, Action, ActionDecl, Assets, Brains, Host, Key, KeyDecl, Manifest, Program, Status, Type,
+    AbortReason, Action, ActionDecl, Assets, Brains, Host, Key, KeyDecl, Manifest, Program, Status,
+    Type,
 };
 
 use super::senses::{Choosers, Drift, INPUTS, OPTIONS, Senses, motives_of};
@@ -24,10 +25,13 @@ fn assets() -> Assets {
     }
     let option = |nth: usize| {
         let motives = motives_of(nth).map(|motive| format!("(motive: \"m{motive}\")")).join(", ");
-        format!("(id: \"o{nth}\", name: \"O{nth}\", motives: [{motives}], run: Action(name: \"O{nth}\"))")
+        format!(
+            "(id: \"o{nth}\", name: \"O{nth}\", motives: [{motives}], run: Action(name: \"O{nth}\"))"
+        )
     };
     let options = (0..OPTIONS).map(option).collect::<Vec<_>>().join(",\n");
-    assets.add("chooser.utility.ron", format!("(version: 1, id: \"chooser\", options: [{options}])"));
+    assets
+        .add("chooser.utility.ron", format!("(version: 1, id: \"chooser\", options: [{options}])"));
     assets
 }
 

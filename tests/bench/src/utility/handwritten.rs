@@ -36,8 +36,9 @@ impl Choosers for Handwritten {
             for (nth, input) in inputs.into_iter().enumerate() {
                 (motives[nth], motives[nth + INPUTS]) = (input, input * input);
             }
-            let scores: [f32; OPTIONS] =
-                std::array::from_fn(|option| motives_of(option).iter().map(|&nth| motives[nth]).sum());
+            let scores: [f32; OPTIONS] = std::array::from_fn(|option| {
+                motives_of(option).iter().map(|&nth| motives[nth]).sum()
+            });
             for option in 0..OPTIONS {
                 if scores[option] > scores[agent.choice] {
                     agent.choice = option;

@@ -27,7 +27,8 @@ fn nanos_per_agent_tick(side: &mut dyn Choosers, ticks: u32) -> f64 {
 fn race(drift: Drift) -> Result<([f64; 2], f64), Box<dyn Error>> {
     let (mut samples, mut switches) = (<[Vec<f64>; 2]>::default(), 0);
     for _ in 0..ROUNDS {
-        let (mut wiles, mut by_hand) = (Authored::new(AGENTS, drift)?, Handwritten::new(AGENTS, drift));
+        let (mut wiles, mut by_hand) =
+            (Authored::new(AGENTS, drift)?, Handwritten::new(AGENTS, drift));
         samples[0].push(nanos_per_agent_tick(&mut wiles, TICKS));
         samples[1].push(nanos_per_agent_tick(&mut by_hand, TICKS));
         if wiles.checksum() != by_hand.checksum() {
@@ -83,7 +84,8 @@ mod tests {
     #[test]
     fn both_sides_make_the_same_choices() {
         for drift in [Drift::WALK, Drift::NOISE] {
-            let (mut wiles, mut by_hand) = (Authored::new(50, drift).unwrap(), Handwritten::new(50, drift));
+            let (mut wiles, mut by_hand) =
+                (Authored::new(50, drift).unwrap(), Handwritten::new(50, drift));
             for _ in 0..200 {
                 wiles.tick();
                 by_hand.tick();
