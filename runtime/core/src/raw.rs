@@ -26,12 +26,9 @@ impl Raw {
 
     #[inline]
     pub fn load(words: &[u32], at: u32, width: u32) -> Self {
-        let at = at as usize;
-        match width {
-            1 => Self([words[at], 0, 0]),
-            2 => Self([words[at], words[at + 1], 0]),
-            _ => Self([words[at], words[at + 1], words[at + 2]]),
-        }
+        // A `match` on the width is compiled to a call of `memmove`, which is far slower.
+        let part = |nth: u32| if nth < width { words[(at + nth) as usize] } else { 0 };
+        Self([words[at as usize], part(1), part(2)])
     }
 
     #[inline]
