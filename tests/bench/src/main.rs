@@ -15,7 +15,16 @@ use std::process::ExitCode;
 
 type Workload = fn() -> Result<serde_json::Value, Box<dyn Error>>;
 
-const WORKLOADS: &[(&str, Workload)] = &[("tree", tree::run), ("utility", utility::run), ("fsm", fsm::run), ("reload", reload::run), ("compile", compile::run), ("frames", frames::run), ("seek", seek::run), ("sim", sim::run)];
+const WORKLOADS: &[(&str, Workload)] = &[
+    ("tree", tree::run),
+    ("utility", utility::run),
+    ("fsm", fsm::run),
+    ("reload", reload::run),
+    ("compile", compile::run),
+    ("frames", frames::run),
+    ("seek", seek::run),
+    ("sim", sim::run),
+];
 
 fn main() -> ExitCode {
     let name = std::env::args().nth(1).unwrap_or_default();
