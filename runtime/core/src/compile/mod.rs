@@ -3,7 +3,9 @@
 mod brain;
 mod builtin;
 mod call;
+mod composite;
 mod declare;
+mod decorator;
 mod effect;
 mod expr;
 mod field;
