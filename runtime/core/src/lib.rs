@@ -51,4 +51,12 @@ pub mod tooling {
     pub use crate::load::*;
     pub use crate::syntax::{Token, TokenKind, lex, quote_name, unquote_name};
     pub use crate::text::*;
+
+    /// What the compiler accepts, for an importer that wants to say so at the place in its own input.
+    pub mod limits {
+        pub use crate::compile::RESERVED_NAMES;
+        pub use crate::limits::{
+            ACTION_PARAMS, EXPRESSION_NESTING, NODES, QUERY_PARAMS, TREE_DEPTH,
+        };
+    }
 }

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use egui::Ui;
 use wiles_runtime::Diagnostics;
 
+use super::folder::path_field;
 use super::{Answer, Leaving, answers, claim_keyboard, heading, typed_path};
 use crate::recording::{self, EXTENSION, Recording};
 use crate::shell::notices::sentence;
 use crate::shell::{App, title_of};
-use crate::theme::{icon, size};
-use crate::widgets::{Tone, alert, button, labelled, text_field};
+use crate::widgets::{Tone, alert};
 
 pub(crate) struct RecordingForm {
     is_saving: bool,
@@ -37,13 +37,12 @@ impl RecordingForm {
         };
         heading(ui, title);
         ui.weak(hint);
-        ui.horizontal(|ui| {
-            let field = text_field(&mut self.file).desired_width(size::DIALOG_WIDTH - 104.0);
-            claim_keyboard(&labelled(ui.add(field), "Recording file"), &self.file);
-            if button(ui, icon::FOLDER_OPEN, "Browse…").clicked() {
-                self.browse();
-            }
+        let is_saving = self.is_saving;
+        let field = path_field(ui, "Recording file", &mut self.file, "", || {
+            let dialog = rfd::FileDialog::new().add_filter("Wiles recording", &[EXTENSION]);
+            if is_saving { dialog.save_file() } else { dialog.pick_file() }
         });
+        claim_keyboard(&field, &self.file);
         let replaces = self.is_saving && Recording::is_at(&typed_path(&self.file));
         if let Some(failure) = &self.failure {
             alert(ui, Tone::Error, failure);
@@ -59,13 +58,6 @@ impl RecordingForm {
             return Answer::Pending;
         }
         answer
-    }
-
-    fn browse(&mut self) {
-        let dialog = rfd::FileDialog::new().add_filter("Wiles recording", &[EXTENSION]);
-        if let Some(file) = if self.is_saving { dialog.save_file() } else { dialog.pick_file() } {
-            self.file = file.display().to_string();
-        }
     }
 
     fn carry_out(&self, ui: &Ui, app: &mut App) -> Result<(), Diagnostics> {

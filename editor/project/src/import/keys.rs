@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use wiles_runtime::tooling::limits::RESERVED_NAMES;
 use wiles_runtime::tooling::quote_name;
 use wiles_runtime::{Direction, KeyDecl, ParamDecl, Type};
 
 use super::Attempt;
 use super::convert::Converter;
 use super::kinds::{Kinds, Var};
-use super::limits::RESERVED_NAMES;
 use super::value::Value;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

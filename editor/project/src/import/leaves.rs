@@ -2,6 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use wiles_runtime::tooling::limits::{
+    ACTION_PARAMS as MOST_ACTION_PARAMS, QUERY_PARAMS as MOST_QUERY_PARAMS, RESERVED_NAMES,
+};
 use wiles_runtime::tooling::{Args, NodeKind, quote_name};
 use wiles_runtime::{ActionDecl, Direction, FunctionDecl, Manifest, ParamDecl, Type};
 
@@ -11,7 +14,6 @@ use super::convert::Converter;
 use super::dialect::{is_built_in, kind_of, pointer, ports_of};
 use super::keys::Access;
 use super::kinds::{Kinds, Types, Var};
-use super::limits::{MOST_ACTION_PARAMS, MOST_QUERY_PARAMS, RESERVED_NAMES};
 use super::value::Value;
 use super::xml::{Element, Place};
 

@@ -13,7 +13,6 @@ mod dialect;
 mod keys;
 mod kinds;
 mod leaves;
-mod limits;
 mod script;
 mod scripting;
 mod settle;

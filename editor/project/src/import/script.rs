@@ -1,8 +1,9 @@
 //! Parses BehaviorTree.CPP's scripting language.
 
+use wiles_runtime::tooling::limits::EXPRESSION_NESTING as MOST_EXPRESSION_NESTING;
+
 use super::Attempt;
 use super::kinds::{real_number, whole_number};
-use super::limits::MOST_EXPRESSION_NESTING;
 
 /// Keeps a statement within the operators that an expression may chain, and so within the stack.
 const MOST_TOKENS: usize = 400;

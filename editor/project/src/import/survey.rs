@@ -2,8 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
+use wiles_runtime::tooling::limits::{NODES as MOST_NODES, TREE_DEPTH as MOST_TREE_DEPTH};
+
 use super::dialect::{POSTCONDITIONS, kind_of, pointer, ports_of};
-use super::limits::{MOST_NODES, MOST_TREE_DEPTH};
 use super::script;
 use super::sources::Sources;
 use super::xml::Element;

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 use wiles_runtime::Diagnostic;
+use wiles_runtime::tooling::limits::{NODES as MOST_NODES, TREE_DEPTH as MOST_TREE_DEPTH};
 
-use super::limits::{MOST_NODES, MOST_TREE_DEPTH};
 use crate::Refusal;
 
 /// `<root>` and `<BehaviorTree>` lie above every node.

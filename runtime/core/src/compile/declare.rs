@@ -13,7 +13,7 @@ use crate::program::{EventInfo, KeyInfo, Param, QueryKind, Signature, Slot};
 use crate::raw::{Raw, Scalar, Ty};
 use crate::time::to_nanos;
 
-const RESERVED: [&str; 6] = ["true", "false", "none", "me", "team", "world"];
+pub const RESERVED_NAMES: [&str; 6] = ["true", "false", "none", "me", "team", "world"];
 
 /// Lookups that only compiling needs.
 #[derive(Default)]
@@ -71,7 +71,7 @@ impl<'a> Compiler<'a> {
     pub fn check_name(&mut self, spot: Spot<'_>, is_taken: bool) {
         if spot.item.trim().is_empty() {
             self.report.error(spot, "name", "a declaration has no name", "Give it one.");
-        } else if RESERVED.contains(&spot.item) {
+        } else if RESERVED_NAMES.contains(&spot.item) {
             self.report.error(
                 spot,
                 "name",

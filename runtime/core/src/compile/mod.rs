@@ -27,6 +27,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 pub use builtin::BUILTINS;
+pub use declare::RESERVED_NAMES;
 pub use probe::compile_probe;
 
 use self::library::Library;
