@@ -9,12 +9,11 @@ use wiles_runtime::tooling::{Args, Motive, Utility};
 use wiles_sim::TICKS_PER_SEC;
 use wiles_sim::history::{History, Keeping};
 
-use crate::measure::{median, nanos, rounded};
+use crate::measure::{FRAME_MS, median, nanos, rounded};
 
 const MINUTE: u64 = 60 * TICKS_PER_SEC;
 const RELOAD_TICKS: u64 = MINUTE / 3;
 const SEEKS: u64 = 400;
-const FRAME_MS: f64 = 1000.0 / 60.0;
 const EDITED: &str = "motives/danger_hide.motive.ron";
 
 type Fallible<T> = Result<T, Box<dyn Error>>;
