@@ -77,6 +77,14 @@ fn an_attack_turns_to_a_chase_when_the_player_gets_out_of_reach() {
 }
 
 #[test]
+fn a_guard_that_has_missed_closes_in_before_it_attacks_again() {
+    let mut sim = guard_in("Attack");
+    show_player(&mut sim, 1.4);
+    sim.takes("out_of_reach", "Attack", "Chase");
+    assert_about(sim.takes("in_reach", "Chase", "Attack"), 0.3);
+}
+
+#[test]
 fn an_idle_guard_is_warned_by_a_sight_and_sure_after_the_confirm_time() {
     let mut sim = guard_in("Idle");
     show_player(&mut sim, 9.0);
