@@ -21,7 +21,9 @@ pub const CHOICES: usize = 1024;
 pub const PICKS: usize = 16;
 /// The children of a reactive node share memory if none needs more words than this.
 pub const SET_ASIDE_WORDS: usize = 24;
+/// Parameters of a condition or a function.
 pub const QUERY_PARAMS: usize = 8;
+/// Parameters of an action.
 pub const ACTION_PARAMS: usize = 32;
 pub const LOG_VALUES: usize = 8;
 /// Nested `item => …` in one expression.

@@ -13,6 +13,7 @@ use crate::program::{EventInfo, KeyInfo, Param, QueryKind, Signature, Slot};
 use crate::raw::{Raw, Scalar, Ty};
 use crate::time::to_nanos;
 
+/// Words of the expression language, which nothing can be named.
 pub const RESERVED_NAMES: [&str; 6] = ["true", "false", "none", "me", "team", "world"];
 
 /// Lookups that only compiling needs.
