@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the last commit in both ways, and runs each result from an empty folder on the current X display.
+# Installs these sources in both ways, and runs each result from an empty folder on the current X display.
 # Arguments go to `cargo install`.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -19,7 +19,12 @@ for crate in wiles-runtime wiles-sim wiles-project wiles-link wiles-speech; do
     install+=(--config "profile.dev.package.$crate.opt-level=0")
 done
 
-git clone --quiet "$repository" "$scratch/clone"
+# A repository of its own, since cargo cannot fetch from a shallow checkout.
+mkdir "$scratch/clone"
+tar --create --exclude=.git --exclude=target . | tar --extract --no-same-owner --directory="$scratch/clone"
+git -C "$scratch/clone" init --quiet
+git -C "$scratch/clone" add --all
+git -C "$scratch/clone" -c user.name=test -c user.email=test@localhost commit --quiet --message=Sources
 "${install[@]}" --root "$scratch/from-git" --git "file://$scratch/clone" wiles
 
 # The packages stand in for a registry: the lock file's entries for them lose their source.
@@ -44,8 +49,8 @@ the_examples_play() {
 for way in from-git from-package; do
     wiles=$scratch/$way/bin/wiles
     mkdir "$scratch/$way/elsewhere" && cd "$scratch/$way/elsewhere"
-    for scenario in $(git -C "$repository" ls-tree --name-only HEAD:assets/scenarios); do
-        "$wiles" run "${scenario%%.*}" --ticks 30 --json | grep '"ticks":30'
+    for scenario in "$repository"/assets/scenarios/*.scenario.ron; do
+        "$wiles" run "$(basename "$scenario" .scenario.ron)" --ticks 30 --json | grep '"ticks":30'
     done
     "$wiles" &
     editor=$!
