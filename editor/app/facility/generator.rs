@@ -228,9 +228,15 @@ fn legend(ui: &mut Ui, colors: &WorldColors, with_threat: bool) {
         ui.spacing_mut().item_spacing.x = size::GAP / 2.0;
         let threat = [("Some threat", colors.curious), ("Much", colors.alarmed)];
         for (name, color) in entries.into_iter().chain(threat.into_iter().filter(|_| with_threat)) {
-            let (dot, _) = ui.allocate_exact_size(vec2(10.0, 10.0), egui::Sense::hover());
-            ui.painter().circle_filled(dot.center(), 4.5, color);
-            ui.label(RichText::new(name).font(font::small()).weak());
+            // One widget, so that a line never breaks between a dot and its name.
+            let mut text = egui::text::LayoutJob::default();
+            text.append(
+                name,
+                14.0,
+                egui::TextFormat::simple(font::small(), ui.visuals().weak_text_color()),
+            );
+            let entry = ui.add(egui::Label::new(text).extend()).rect;
+            ui.painter().circle_filled(entry.left_center() + vec2(5.0, 0.0), 4.5, color);
             ui.add_space(size::GAP / 2.0);
         }
     });
