@@ -202,3 +202,19 @@ fn the_command_line_generates_a_level_as_json_a_picture_and_a_file() {
     let impossible = terminal.run("level generate --width 16 --height 12");
     assert!(impossible.status == 1 && impossible.err.contains("only one room"));
 }
+
+#[test]
+fn gossip_is_on_the_radio_although_no_key_holds_it() {
+    let mut driver = Driver::examples();
+    driver.with_cx(|cx| cx.control(Control::Scenario(SCENARIO.to_owned())));
+    driver.click("Team board tab");
+    assert!(driver.shows("Silence"));
+    let gossip = loop {
+        if let Some(remark) = sim(&driver).talk().remarks().iter().find(|it| it.is_chat) {
+            break remark.text.clone();
+        }
+        assert!(sim(&driver).outcome().is_none(), "nobody gossips");
+        driver.ticks(120);
+    };
+    assert!(driver.shows(&format!(": {gossip}")) && !driver.shows("Silence"));
+}

@@ -4,7 +4,7 @@ use egui::{Color32, Ui};
 use glam::Vec2;
 use wiles_runtime::tooling::KeyView;
 use wiles_runtime::{Entity, Scope, Value};
-use wiles_sim::{Marker, Role, Sim};
+use wiles_sim::{Marker, Role, Sim, TICKS_PER_SEC};
 
 use crate::panels::value_text;
 use crate::shell::{Control, Cx, Panel};
@@ -16,6 +16,7 @@ const POSITION: &str = "team.player_pos";
 const REPORTER: &str = "team.reporter";
 const MEMBERS: &str = "team.members";
 const CHAT: [&str; 3] = ["team.chat", "team.chat_by", "team.chat_at"];
+const RADIO_LINES: usize = 8;
 
 /// The keys as the first guard has them.
 pub(super) struct Board(Vec<KeyView>);
@@ -119,20 +120,27 @@ fn position(ui: &mut Ui, cx: &Cx, sim: &Sim, board: &Board) {
     }
 }
 
+/// The board's chat, and the gossip that stays off the board because a model may write it.
 fn radio(ui: &mut Ui, cx: &Cx, sim: &Sim, board: &Board) {
     section_header(ui, "Radio");
     let [lines, speakers, times] = CHAT.map(|name| board.list(name).iter().rev());
-    if lines.len() == 0 {
+    let reports = lines.zip(speakers).zip(times).map(|((line, speaker), time)| {
+        let secs = if let Value::Float(secs) = *time { secs } else { 0.0 };
+        (secs, format!("{}: {line}", value_text(cx, speaker)))
+    });
+    let remarks = sim.talk().remarks().iter().rev();
+    let gossip = remarks.filter(|it| it.is_chat && it.role == Role::Guard).map(|remark| {
+        let speaker = sim.entity_name(remark.speaker.into());
+        (remark.tick as f32 / TICKS_PER_SEC as f32, format!("{speaker}: {}", remark.text))
+    });
+    let mut heard: Vec<_> = reports.chain(gossip.take(RADIO_LINES)).collect();
+    heard.sort_by(|a, b| b.0.total_cmp(&a.0));
+    if heard.is_empty() {
         ListRow::new("Silence").icon(icon::CHAT_TEXT).dim(true).show(ui);
     }
-    for ((line, speaker), time) in lines.zip(speakers).zip(times) {
-        let text = format!("{}: {line}", value_text(cx, speaker));
-        let age = if let Value::Float(at) = time {
-            ago((sim.secs() - at).max(0.0))
-        } else {
-            String::new()
-        };
-        ListRow::new(&text).icon(icon::CHAT_TEXT).detail(&age).show(ui).on_hover_text(&text);
+    for (secs, text) in heard.iter().take(RADIO_LINES) {
+        let age = ago((sim.secs() - secs).max(0.0));
+        ListRow::new(text).icon(icon::CHAT_TEXT).detail(&age).show(ui).on_hover_text(text);
     }
 }
 

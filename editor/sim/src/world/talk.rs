@@ -43,6 +43,8 @@ pub struct Remark {
     pub emotion: Emotion,
     pub priority: i32,
     pub origin: Origin,
+    /// Whether it comes of a `Chat`, whose words no brain may know.
+    pub is_chat: bool,
 }
 
 /// A cue that has not been spoken yet.
@@ -174,6 +176,7 @@ impl World {
             emotion: cue.emotion,
             priority: cue.priority,
             origin,
+            is_chat: cue.improvised,
         };
         self.actors[me].say(Arc::clone(&remark.text), cue.priority);
         self.note(Some(wish.speaker), LogKind::Speech, Arc::clone(&remark.text));
