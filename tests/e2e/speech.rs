@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use wiles::shell::Control;
-use wiles::speech::Studio;
+use wiles::speech::{Studio, save_settings};
 use wiles_sim::{Input, Role, Sim, TalkInput};
 use wiles_speech::{ApiKey, Emotion, EngineKind, Origin, Persona, Settings};
 
@@ -214,6 +214,30 @@ fn an_endpoint_counts_once_applied_and_the_preview_shows_the_prompt_that_is_sent
     for message in server.requests()[0].body["messages"].as_array().unwrap() {
         assert!(app.shows(message["content"].as_str().unwrap()));
     }
+}
+
+#[test]
+fn saving_settings_keeps_their_comments_leaves_out_keys_and_spares_a_newer_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join(Settings::FILE);
+    let typed = "// Mine.\n(version: 1,\n chat: (\n  // The small one.\n  model: \"smol\",\n ),
+        cosyvoice: (instructions: {Angry: \"Shout.\"}),
+        sound: (\n  volume: 0.5, // The baby sleeps.\n ),\n)";
+    std::fs::write(&file, typed).unwrap();
+    let mut settings = Settings::load(folder.path()).unwrap();
+    (settings.sound.volume, settings.chat.temperature) = (0.25, Some(0.5));
+    let mut keyed = settings.clone();
+    keyed.chat.key = ApiKey::new(KEY);
+    save_settings(folder.path(), &keyed).unwrap();
+    let saved = std::fs::read_to_string(&file).unwrap();
+    for kept in ["// Mine.\n(", "// The small one.\n        model", "0.25, // The baby sleeps."] {
+        assert!(saved.contains(kept) && !saved.contains(KEY), "{saved}");
+    }
+    assert_eq!(Settings::load(folder.path()).unwrap(), settings);
+
+    std::fs::write(&file, "(version: 2)").unwrap();
+    assert!(save_settings(folder.path(), &settings).is_err());
+    assert_eq!(std::fs::read_to_string(&file).unwrap(), "(version: 2)");
 }
 
 #[test]

@@ -7,7 +7,8 @@ use std::time::Instant;
 use serde::Serialize;
 use wiles_runtime::tooling::suggest;
 use wiles_runtime::{Diagnostic, Diagnostics};
-use wiles_speech::{Cue, Dialogue, Emotion, Line, Persona, Script, Settings, Utterance, World};
+use wiles_speech::tooling::World;
+use wiles_speech::{Cue, Dialogue, Emotion, Line, Persona, Script, Settings, Utterance};
 
 use super::speech::{Loudspeaker, Warnings, find_persona, open_script, parse_emotion};
 use super::{Failure, Outcome};

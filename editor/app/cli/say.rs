@@ -1,7 +1,7 @@
 //! `wiles say`.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use wiles_speech::{Clip, Cue, Emotion, EngineKind, Settings, Synthesiser, Utterance};
@@ -65,7 +65,7 @@ pub fn run(args: Args) -> Outcome {
             return Err(spoken.problem.map_or_else(off, failure));
         }
         let unwritable = |error| format!("{} cannot be written: {error}", file.display());
-        clip.save(file).map_err(|error| io::Error::other(unwritable(error)))?;
+        write_wav(file, &clip).map_err(|error| io::Error::other(unwritable(error)))?;
     }
     Warnings::default().warn_of_voice(&spoken);
     let line = match (args.json, &args.out) {
@@ -78,4 +78,13 @@ pub fn run(args: Args) -> Outcome {
         (false, None) => text,
     };
     Ok(writeln!(io::stdout(), "{line}")?)
+}
+
+/// Atomically, unless it is a device or a pipe. A folder that is missing is taken for a slip.
+fn write_wav(file: &Path, clip: &Clip) -> io::Result<()> {
+    let lacks_folder = std::path::absolute(file)?.parent().is_some_and(|it| !it.is_dir());
+    if lacks_folder || (file.exists() && !file.is_file()) {
+        return std::fs::write(file, clip.to_wav()?);
+    }
+    wiles_project::write_atomically(file, &clip.to_wav()?)
 }

@@ -10,12 +10,12 @@ use wiles_speech::{Spoken, Synthesiser, Utterance};
 
 use super::{Failure, report};
 use crate::examples;
-use crate::speech::files::{is_script_file, script_of};
+use crate::speech::files::script_of;
 
 /// A project's script, and the scenario that it opens with. Errors in its other files do not matter.
 pub fn open_script(folder: Option<&Path>) -> Result<(Script, String), Failure> {
     let project = examples::open_or_default(folder)?;
-    let of_script = project.diagnostics().iter().filter(|it| is_script_file(&it.file));
+    let of_script = project.diagnostics().iter().filter(|it| Script::takes(&it.file));
     let errors: Vec<_> = of_script.filter(|it| it.is_error()).cloned().collect();
     if !errors.is_empty() {
         report(&project, &errors);

@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use serde_json::json;
-use wiles_speech::{Enrolment, Error, ErrorKind, Persona, Script, Settings, VoiceIds, VoiceOrder};
+use wiles_speech::tooling::{Enrolment, VoiceIds, VoiceOrder};
+use wiles_speech::{Error, ErrorKind, Persona, Script, Settings};
 
 use super::chat::printable;
 use super::speech::{failure, find_persona, open_script};
 use super::{Failure, Outcome, verdict};
+use crate::speech::save_voice_ids;
 
 const PLACEHOLDER: &str = "{persona}";
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
@@ -75,7 +77,7 @@ pub fn run(args: Args) -> Outcome {
         all_made: true,
     };
     // Finds out that ids cannot be kept before any voice is paid for.
-    workshop.ids.save(&folder)?;
+    save_voice_ids(&folder, workshop.ids)?;
     cast.iter().try_for_each(|(name, persona)| workshop.order(name, persona, sample, who.again))?;
     cast.iter().try_for_each(|(name, _)| workshop.await_deployment(name))?;
     let all_made = workshop.all_made;
@@ -122,7 +124,7 @@ impl Workshop<'_> {
             Ok(id) => self.ids.set(self.model, name, &id, false),
             Err(error) => self.pass_over(name, error)?,
         }
-        Ok(self.ids.save(self.folder)?)
+        Ok(save_voice_ids(self.folder, self.ids)?)
     }
 
     fn await_deployment(&mut self, name: &str) -> Outcome {
@@ -143,7 +145,7 @@ impl Workshop<'_> {
             }
             pause = LONGEST_PAUSE.min(pause * 2);
         }
-        Ok(self.ids.save(self.folder)?)
+        Ok(save_voice_ids(self.folder, self.ids)?)
     }
 
     /// Goes on to the next persona, unless the error would stop that too.

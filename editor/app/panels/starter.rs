@@ -11,8 +11,8 @@ pub fn create_starter(project: &mut Project, path: &str) -> Result<(), Refusal> 
         FileKind::Asset(kind) => filled_in(project, blank_asset(kind)).into(),
         FileKind::Level => one_room().into(),
         FileKind::Persona => wiles_speech::Persona::new(crate::shell::title_of(path)).into(),
-        FileKind::World => wiles_speech::World::default().into(),
-        FileKind::Phrases => wiles_speech::Phrases::default().into(),
+        FileKind::World => wiles_speech::tooling::World::default().into(),
+        FileKind::Phrases => wiles_speech::tooling::Phrases::default().into(),
         _ => scenario(project).into(),
     };
     project.create(path, document)

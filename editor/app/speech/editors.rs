@@ -2,7 +2,8 @@
 
 use egui::{Align, Layout, Ui};
 use wiles_sim::Scenario;
-use wiles_speech::{Persona, PhraseSet, Phrases, World};
+use wiles_speech::Persona;
+use wiles_speech::tooling::{PhraseSet, Phrases, World};
 
 use super::preview::Preview;
 use super::setup_form::{count_row, slider_row};

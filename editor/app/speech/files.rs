@@ -3,7 +3,8 @@
 use wiles_project::{Documents, Project, Setup, action_calls};
 use wiles_runtime::Diagnostic;
 use wiles_runtime::tooling::asset_name;
-use wiles_speech::{Cue, Persona, Phrases, Script, World};
+use wiles_speech::tooling::{Phrases, World};
+use wiles_speech::{Cue, Persona, Script};
 
 pub const FOLDER: &str = "personas";
 
@@ -14,11 +15,6 @@ pub fn register(setup: Setup) -> Setup {
         .format::<Phrases>(Phrases::SUFFIX, "phrase book", FOLDER)
         .check(check)
         .on_move(follow_in_casts)
-}
-
-pub fn is_script_file(path: &str) -> bool {
-    let path = path.to_ascii_lowercase();
-    [Persona::SUFFIX, World::SUFFIX, Phrases::SUFFIX].iter().any(|suffix| path.ends_with(suffix))
 }
 
 pub fn script_of(documents: &Documents) -> Script {

@@ -7,7 +7,9 @@ mod preview;
 mod setup_form;
 mod soundtrack;
 mod studio;
+mod user_files;
 
 pub use editors::{PersonaEditor, PhrasesEditor, WorldEditor};
 pub use panel::SpeechPanel;
 pub use studio::{Status, Studio};
+pub use user_files::{save_settings, save_voice_ids};

@@ -102,7 +102,7 @@ pub(super) fn origin_tag(ui: &mut Ui, origin: Origin) {
     let theme = Theme::of(ui);
     let (text, color) = match origin {
         Origin::Model => (format!("{} model", icon::SPARKLE), theme.accent),
-        Origin::Scripted => ("authored".to_owned(), theme.subdued),
+        _ => ("authored".to_owned(), theme.subdued),
     };
     ui.label(RichText::new(text).font(font::small()).color(color));
 }

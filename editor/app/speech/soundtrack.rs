@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use wiles_runtime::AgentId;
 use wiles_sim::{Marker, Sim, SoundKind, TICKS_PER_SEC, Vec2};
+use wiles_speech::tooling::SoundEffect;
 use wiles_speech::{
-    Error, Mixer, Output, Playback, Settings, SoundEffect, SoundSettings, Source, Synthesiser,
-    Utterance,
+    Error, Mixer, Output, Playback, Settings, SoundSettings, Source, Synthesiser, Utterance,
 };
 
 use super::Status;

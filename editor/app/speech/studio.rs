@@ -6,9 +6,11 @@ use std::time::Instant;
 use wiles_runtime::Diagnostics;
 use wiles_sim::{TalkInput, Wish};
 use wiles_speech::{
-    Dialogue, EngineKind, Error, ErrorKind, Prompt, Reply, Settings, SoundSettings, Utterance,
+    Dialogue, EngineKind, Error, ErrorKind, Origin, Prompt, Reply, Settings, SoundSettings,
+    Utterance,
 };
 
+use super::save_settings;
 use super::soundtrack::Soundtrack;
 use crate::shell::Live;
 use crate::widgets::Tone;
@@ -32,7 +34,7 @@ enum Asker {
 }
 
 pub struct Studio {
-    /// Where settings are saved. With none they last for this session.
+    /// Where settings are saved. With none they last until the editor closes.
     folder: Option<PathBuf>,
     reads_environment: bool,
     /// As the file has them.
@@ -111,7 +113,7 @@ impl Studio {
     fn save(&mut self) -> Result<(), Diagnostics> {
         self.sound_is_unsaved = false;
         let folder = self.folder.as_deref().filter(|_| self.unreadable.is_none());
-        folder.map_or(Ok(()), |folder| self.stored.save(folder))
+        folder.map_or(Ok(()), |folder| save_settings(folder, &self.stored))
     }
 
     /// Saves a change of volume. Call it once the slider is let go.
@@ -123,7 +125,7 @@ impl Studio {
         let Some(folder) = &self.folder else { return Ok(()) };
         let mut on_disk = Settings::load(folder)?;
         on_disk.sound = self.stored.sound;
-        on_disk.save(folder)
+        save_settings(folder, &on_disk)
     }
 
     pub(super) fn stored(&self) -> &Settings {
@@ -187,7 +189,7 @@ impl Studio {
                 self.dialogue.cancel();
             }
             let reply = self.take_reply()?;
-            let text = (reply.origin == wiles_speech::Origin::Model).then_some(reply.text);
+            let text = (reply.origin == Origin::Model).then_some(reply.text);
             return is_wanted.then_some(TalkInput::Line { wish, text });
         }
         let wish = talk.wishes().first().filter(|_| self.asker.is_none())?;

@@ -36,3 +36,4 @@ pub use refusal::Refusal;
 pub use setup::{HOST_FILE, PROJECT_FILE, Settings, Setup};
 pub use sync::Keep;
 pub use trace::{Script, Tick, Trace};
+pub use write::to_text;

@@ -90,6 +90,7 @@ impl Cue {
     }
 
     /// The set of phrases that the text names, if it is `#` and one word that starts with a letter.
+    #[doc(hidden)]
     pub fn phrase_set(&self) -> Option<&str> {
         self.text.trim().strip_prefix('#').filter(|name| is_set_name(name))
     }

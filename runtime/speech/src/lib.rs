@@ -31,15 +31,21 @@ mod text;
 mod threads;
 mod voice;
 
-pub use audio::{Clip, Feed, Mixer, MixerSettings, Output, SoundEffect, Source};
-pub use chat::{Dialogue, Line, MOST_WORDS, Origin, Reply};
+pub use audio::{Clip, Mixer, MixerSettings, Output, Source};
+pub use chat::{Dialogue, Line, Origin, Reply};
 pub use cue::{Cue, Emotion};
 pub use error::{Error, ErrorKind};
-pub use script::{Persona, PhraseSet, Phrases, Prompt, Script, Voice, World};
+pub use script::{Persona, Prompt, Script, Voice};
 pub use settings::{
     ApiKey, ChatSettings, CosyVoiceSettings, EngineKind, Settings, SoundSettings, VoiceSettings,
 };
-pub use voice::{
-    CosyVoice, Engine, Enrolment, Playback, Sink, Spoken, Synthesiser, Utterance, VoiceIds,
-    VoiceOrder,
-};
+pub use voice::{Engine, Playback, Sink, Spoken, Synthesiser, Utterance};
+
+/// What only the editor needs. It may change in any release; games must not use it.
+#[doc(hidden)]
+pub mod tooling {
+    pub use crate::audio::{Feed, SoundEffect};
+    pub use crate::chat::MOST_WORDS;
+    pub use crate::script::{PhraseSet, Phrases, World};
+    pub use crate::voice::{CosyVoice, Enrolment, VoiceIds, VoiceOrder};
+}

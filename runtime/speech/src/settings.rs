@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use wiles_runtime::{Diagnostic, Diagnostics};
 
 use crate::store::{self, variable};
-use crate::{Emotion, VoiceIds, net};
+use crate::voice::VoiceIds;
+use crate::{Emotion, net};
 
 /// A secret. It is neither saved nor printed.
 #[derive(Clone, Default, PartialEq, Eq)]
@@ -32,7 +33,7 @@ impl fmt::Debug for ApiKey {
     }
 }
 
-/// The contents of the user's `speech.ron`. The defaults contact nothing.
+/// The contents of the user's `speech.ron`. The defaults contact nothing, and keys are never serialised.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
@@ -90,9 +91,11 @@ pub enum EngineKind {
 
 impl EngineKind {
     /// Every kind.
+    #[doc(hidden)]
     pub const ALL: &[Self] = &[Self::Auto, Self::Off, Self::Espeak, Self::Piper, Self::CosyVoice];
 
     /// As the command line and `WILES_VOICE` write it.
+    #[doc(hidden)]
     pub fn name(self) -> &'static str {
         match self {
             Self::Auto => "auto",
@@ -104,6 +107,7 @@ impl EngineKind {
     }
 
     /// The inverse of [`Self::name`], in any case.
+    #[doc(hidden)]
     pub fn named(name: &str) -> Option<Self> {
         let name = if name.eq_ignore_ascii_case("espeak") { "espeak-ng" } else { name };
         Self::ALL.iter().copied().find(|kind| kind.name().eq_ignore_ascii_case(name))
@@ -145,6 +149,7 @@ pub struct CosyVoiceSettings {
     pub key: ApiKey,
     /// From `voices.ron`.
     #[serde(skip)]
+    #[doc(hidden)]
     pub voices: VoiceIds,
 }
 
@@ -220,20 +225,30 @@ impl Default for SoundSettings {
 
 impl Settings {
     /// The name of the file in [`Self::folder`].
+    #[doc(hidden)]
     pub const FILE: &str = "speech.ron";
 
     /// `WILES_CONFIG_DIR`, or else `wiles` in the system's place for settings.
+    #[doc(hidden)]
     pub fn folder() -> Option<PathBuf> {
         store::user_folder()
     }
 
-    /// The user's files with the environment on top: what a program should run with.
+    /// What the editor runs with: its files, with the environment on top. A shipped game
+    /// [loads](Self::load) a folder of its own instead.
+    ///
+    /// # Errors
+    /// As [`Self::load`] and [`Self::with_environment`].
     pub fn of_user() -> Result<Self, Diagnostics> {
-        Self::folder().map_or_else(|| Ok(Self::default()), |it| Self::load(&it))?.with_environment()
+        Self::folder().map_or_else(|| Ok(Self::default()), Self::load)?.with_environment()
     }
 
     /// Reads `speech.ron` and `voices.ron` in a folder. A missing file gives the defaults.
-    pub fn load(folder: &Path) -> Result<Self, Diagnostics> {
+    ///
+    /// # Errors
+    /// Every fault in either file.
+    pub fn load(folder: impl AsRef<Path>) -> Result<Self, Diagnostics> {
+        let folder = folder.as_ref();
         let path = folder.join(Self::FILE);
         let mut settings: Self = store::load(&path)?;
         settings.check(&path.to_string_lossy())?;
@@ -241,14 +256,10 @@ impl Settings {
         Ok(settings)
     }
 
-    /// Writes `speech.ron`, atomically and without the keys. Refuses what [`Self::load`] would.
-    pub fn save(&self, folder: &Path) -> Result<(), Diagnostics> {
-        let path = folder.join(Self::FILE);
-        self.check(&path.to_string_lossy())?;
-        store::save(&path, self)
-    }
-
     /// Takes the keys, `WILES_CHAT_URL`, `WILES_CHAT_MODEL` and `WILES_VOICE` from the environment.
+    ///
+    /// # Errors
+    /// If `WILES_VOICE` names no engine.
     pub fn with_environment(mut self) -> Result<Self, Diagnostics> {
         self.chat.key = ApiKey(variable("OPENAI_API_KEY").unwrap_or_default());
         self.cosyvoice.key = ApiKey(variable("DASHSCOPE_API_KEY").unwrap_or_default());
@@ -265,6 +276,7 @@ impl Settings {
     }
 
     /// Finds malformed addresses and numbers out of range. `file` is what the diagnostics blame.
+    #[doc(hidden)]
     pub fn check(&self, file: &str) -> Result<(), Diagnostics> {
         let mut found = Vec::new();
         let addresses =

@@ -1,12 +1,10 @@
 //! The user's own files, which lie outside every project.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use atomic_write_file::AtomicWriteFile;
-use serde::Serialize;
 use serde::de::DeserializeOwned;
-use wiles_runtime::tooling::{MOST_FILE_BYTES, decode, is_newer, read};
+use wiles_runtime::tooling::{MOST_FILE_BYTES, decode, read};
 use wiles_runtime::{Diagnostic, Diagnostics};
 
 pub(crate) fn variable(name: &str) -> Option<String> {
@@ -25,7 +23,8 @@ pub(crate) fn user_folder() -> Option<PathBuf> {
         .or_else(|| Some(of_system().filter(|it| it.is_absolute())?.join("wiles")))
 }
 
-fn text_of(path: &Path) -> Result<Option<String>, Diagnostics> {
+/// `None` if there is no such file.
+pub(crate) fn text_of(path: &Path) -> Result<Option<String>, Diagnostics> {
     let (name, mut bytes) = (path.to_string_lossy(), Vec::new());
     let limit = MOST_FILE_BYTES as u64 + 1;
     match std::fs::File::open(path).and_then(|file| file.take(limit).read_to_end(&mut bytes)) {
@@ -41,24 +40,4 @@ fn text_of(path: &Path) -> Result<Option<String>, Diagnostics> {
 /// The default, if there is no such file.
 pub(crate) fn load<T: DeserializeOwned + Default>(path: &Path) -> Result<T, Diagnostics> {
     text_of(path)?.map_or_else(|| Ok(T::default()), |text| read(&path.to_string_lossy(), &text))
-}
-
-pub(crate) fn save(path: &Path, model: &impl Serialize) -> Result<(), Diagnostics> {
-    let name = path.to_string_lossy();
-    if text_of(path)?.is_some_and(|text| is_newer(&text)) {
-        let message = "a newer release wrote this file";
-        return Err(Diagnostic::error(&name, message, "Upgrade, or move it away.").into());
-    }
-    let write = || {
-        let text = ron::ser::to_string_pretty(model, ron::ser::PrettyConfig::new())
-            .map_err(io::Error::other)?;
-        path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-        let mut file = AtomicWriteFile::open(path)?;
-        writeln!(file, "{text}")?;
-        file.commit()
-    };
-    write().map_err(|error| {
-        let message = format!("it cannot be written: {error}");
-        Diagnostic::error(&name, message, "Check the folder's permissions and free space.").into()
-    })
 }

@@ -17,6 +17,11 @@ pub fn compact(model: &impl Serialize) -> Result<String, ron::Error> {
     ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME).to_string(model)
 }
 
+/// The model in the standard layout, with the comments of `earlier`, for a file outside any project.
+pub fn to_text(model: &impl Serialize, earlier: &str) -> Result<String, ron::Error> {
+    Ok(standard(&compact(model)?, earlier))
+}
+
 /// Lays out `compact`, with the comments and blank lines of `earlier` (which may be empty).
 pub fn standard(compact: &str, earlier: &str) -> String {
     let outline = Outline::parse(compact);

@@ -1,9 +1,6 @@
 //! Sound that is held whole.
 
-use std::io::{self, Cursor, Write};
-use std::path::Path;
-
-use atomic_write_file::AtomicWriteFile;
+use std::io::{self, Cursor};
 
 use super::USUAL_RATE;
 use crate::Sink;
@@ -21,11 +18,16 @@ pub struct Clip {
 /// Empty, at 24,000 Hz.
 impl Default for Clip {
     fn default() -> Self {
-        Self { sample_rate: USUAL_RATE, samples: Vec::new() }
+        Self::new(USUAL_RATE)
     }
 }
 
 impl Clip {
+    /// Empty, at a rate in hertz.
+    pub fn new(sample_rate: u32) -> Self {
+        Self { sample_rate, samples: Vec::new() }
+    }
+
     /// Its length.
     pub fn secs(&self) -> f32 {
         self.samples.len() as f32 / self.sample_rate as f32
@@ -47,16 +49,6 @@ impl Clip {
         };
         encode().map_err(io::Error::other)?;
         Ok(bytes.into_inner())
-    }
-
-    /// Writes [`Self::to_wav`], atomically unless the path is a device or a pipe.
-    pub fn save(&self, path: &Path) -> io::Result<()> {
-        if path.exists() && !path.is_file() {
-            return std::fs::write(path, self.to_wav()?);
-        }
-        let mut file = AtomicWriteFile::open(path)?;
-        file.write_all(&self.to_wav()?)?;
-        file.commit()
     }
 }
 

@@ -112,6 +112,7 @@ impl Mixer {
     }
 
     /// Begins a line. If too many are waiting, the last in order of priority is cancelled.
+    #[doc(hidden)]
     pub fn open(&self, priority: i32, source: Source) -> Feed {
         let mut mix = lock(&self.0);
         mix.last_id += 1;
@@ -123,6 +124,7 @@ impl Mixer {
     }
 
     /// Plays an effect beside the lines. `loudness` is 0 to 1.
+    #[doc(hidden)]
     pub fn play(&self, effect: SoundEffect, source: Source, loudness: f32) {
         let mut mix = lock(&self.0);
         let sides = mix.sides(source.at).map(|side| side * share(loudness));

@@ -10,8 +10,6 @@ use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use serde::{Deserialize, Serialize};
-
 use self::client::{Asker, ChatClient};
 pub use self::line::MOST_WORDS;
 use crate::threads::{lock, spawn};
@@ -39,7 +37,8 @@ impl Line {
 }
 
 /// Who wrote a line.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Origin {
     /// A language model.
     Model,
@@ -49,6 +48,7 @@ pub enum Origin {
 
 impl Origin {
     /// `model` or `scripted`.
+    #[doc(hidden)]
     pub fn name(self) -> &'static str {
         match self {
             Self::Model => "model",

@@ -6,7 +6,7 @@ use wiles_runtime::Diagnostic;
 use wiles_runtime::tooling::{asset_name, suggest};
 
 use super::{Persona, Script, Voice, World};
-use crate::MOST_WORDS;
+use crate::chat::MOST_WORDS;
 use crate::cue::is_set_name;
 
 /// CosyVoice's limit.
@@ -34,6 +34,7 @@ impl Script {
     }
 
     /// What to do about a `#name` that names no set, or `None` if it does name one.
+    #[doc(hidden)]
     pub fn missing_set(&self, name: &str) -> Option<String> {
         let own = self.personas.values().flat_map(|persona| persona.phrases.keys());
         let known = self.phrase_sets().map(|set| &set.name).chain(own).map(String::as_str);

@@ -28,6 +28,7 @@ pub struct Persona {
 
 impl Persona {
     /// How its file's name ends.
+    #[doc(hidden)]
     pub const SUFFIX: &str = ".persona.ron";
 
     /// With nothing but a name.

@@ -2,6 +2,7 @@
 
 mod check;
 mod files;
+mod folder;
 mod prompt;
 
 use std::collections::BTreeMap;
@@ -29,7 +30,10 @@ impl Script {
     }
 
     /// Adds a file, or replaces the one at this path. Its suffix tells its kind; other files are
-    /// ignored. On an error the last good version stays.
+    /// ignored.
+    ///
+    /// # Errors
+    /// Every fault in the file. The last good version stays.
     pub fn add(&mut self, path: &str, content: impl AsRef<[u8]>) -> Result<(), Diagnostics> {
         let (lowercase, text) = (path.to_ascii_lowercase(), || decode(path, content.as_ref()));
         if lowercase.ends_with(Persona::SUFFIX) {
@@ -40,6 +44,15 @@ impl Script {
             self.insert_phrases(path, read(path, &text()?)?);
         }
         Ok(())
+    }
+
+    /// Whether a file of this name is one of a script's.
+    #[doc(hidden)]
+    pub fn takes(path: &str) -> bool {
+        let path = path.to_ascii_lowercase();
+        [Persona::SUFFIX, World::SUFFIX, Phrases::SUFFIX]
+            .iter()
+            .any(|suffix| path.ends_with(suffix))
     }
 
     /// Forgets the file at this path.
@@ -55,11 +68,13 @@ impl Script {
     }
 
     /// Like [`Self::add`], for one that has been read or built.
+    #[doc(hidden)]
     pub fn insert_world(&mut self, path: &str, world: World) {
         self.worlds.insert(path.into(), world);
     }
 
     /// Like [`Self::add`], for ones that have been read or built.
+    #[doc(hidden)]
     pub fn insert_phrases(&mut self, path: &str, phrases: Phrases) {
         self.phrases.insert(path.into(), phrases);
     }
@@ -75,22 +90,26 @@ impl Script {
     }
 
     /// Each with its file's name, less the suffix.
+    #[doc(hidden)]
     pub fn worlds(&self) -> impl Iterator<Item = (&str, &World)> + Clone {
         self.worlds.iter().map(|(path, world)| (asset_name(path), world))
     }
 
     /// The one with this file name, or else the first.
+    #[doc(hidden)]
     pub fn world(&self, name: &str) -> Option<&World> {
         let named = self.worlds().find(|(own, _)| *own == name);
         named.or_else(|| self.worlds().next()).map(|(_, world)| world)
     }
 
     /// Those of every file.
+    #[doc(hidden)]
     pub fn phrase_sets(&self) -> impl Iterator<Item = &PhraseSet> + Clone {
         self.phrases.values().flat_map(|file| &file.sets)
     }
 
     /// The one with this name, which has no `#`.
+    #[doc(hidden)]
     pub fn phrase_set(&self, name: &str) -> Option<&PhraseSet> {
         self.phrase_sets().find(|set| set.name == name)
     }

@@ -3,8 +3,9 @@
 use std::fmt::{self, Write};
 
 use super::{Persona, Script, World};
+use crate::chat::MOST_WORDS;
 use crate::text::{one_line, shortened};
-use crate::{Cue, Emotion, Line, MOST_WORDS};
+use crate::{Cue, Emotion, Line};
 
 /// Of each line of history, so that one long authored line cannot fill a small model's context.
 const MOST_HISTORY_CHARS: usize = 300;

@@ -44,11 +44,6 @@ impl VoiceIds {
         store::load(&folder.join(Self::FILE))
     }
 
-    /// Writes the file in a folder, atomically.
-    pub fn save(&self, folder: &Path) -> Result<(), Diagnostics> {
-        store::save(&folder.join(Self::FILE), self)
-    }
-
     /// A persona's id, and whether that voice has been deployed.
     pub fn get(&self, model: &str, persona: &str) -> Option<(&str, bool)> {
         self.models.get(model)?.get(persona).map(|stored| (stored.id.as_str(), stored.ready))

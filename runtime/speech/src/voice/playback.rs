@@ -3,8 +3,9 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
+use crate::audio::Feed;
 use crate::threads::{lock, spawn};
-use crate::{ErrorKind, Feed, Mixer, Sink, Source, Spoken, Synthesiser, Utterance};
+use crate::{ErrorKind, Mixer, Sink, Source, Spoken, Synthesiser, Utterance};
 
 /// Speaks lines without blocking. Each starts to play while the rest of it is being made.
 pub struct Playback {

@@ -5,9 +5,9 @@ use std::sync::{Arc, Mutex};
 use serde_json::{Value, json};
 use tungstenite::handshake::server::Request;
 use tungstenite::{Message, WebSocket};
+use wiles_speech::tooling::{CosyVoice, Enrolment, VoiceOrder};
 use wiles_speech::{
-    ApiKey, Clip, CosyVoice, Emotion, Engine, EngineKind, Enrolment, ErrorKind, Settings, Sink,
-    Synthesiser, Utterance, VoiceOrder,
+    ApiKey, Clip, Emotion, Engine, EngineKind, ErrorKind, Settings, Sink, Synthesiser, Utterance,
 };
 
 use crate::mock::{self, response};

@@ -2,9 +2,9 @@
 
 use std::sync::mpsc::{self, Receiver, Sender};
 
+use wiles_speech::tooling::{Feed, SoundEffect};
 use wiles_speech::{
-    Clip, Engine, Error, Feed, Mixer, Playback, Sink, SoundEffect, SoundSettings, Source,
-    Synthesiser, Utterance,
+    Clip, Engine, Error, Mixer, Playback, Sink, SoundSettings, Source, Synthesiser, Utterance,
 };
 
 /// Frames in a millisecond.

@@ -23,6 +23,22 @@ fn version_1_files_open() {
 }
 
 #[test]
+fn a_folder_gives_its_script_or_every_fault_in_it() {
+    let frozen = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/version_1");
+    assert_eq!(Script::from_folder(frozen).unwrap(), depot());
+
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("cast")).unwrap();
+    for name in ["cast/bo.persona.ron", "inn.world.ron", ".draft.persona.ron"] {
+        std::fs::write(folder.path().join(name), "(version: 1, nmae: 3)").unwrap();
+    }
+    let problems = Script::from_folder(folder.path()).unwrap_err();
+    let files: std::collections::BTreeSet<_> = problems.iter().map(|it| &*it.file).collect();
+    assert_eq!(files, ["cast/bo.persona.ron", "inn.world.ron"].into());
+    assert!(Script::from_folder(folder.path().join("absent")).is_err());
+}
+
+#[test]
 fn a_cue_finds_its_authored_line() {
     let script = depot();
     let ada = script.persona("ada");

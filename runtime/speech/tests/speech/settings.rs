@@ -3,7 +3,7 @@ use std::path::Path;
 use wiles_speech::{ApiKey, Emotion, EngineKind, Settings};
 
 fn version_1() -> Settings {
-    Settings::load(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/version_1")).unwrap()
+    Settings::load(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/version_1")).unwrap()
 }
 
 #[test]
@@ -23,24 +23,21 @@ fn the_defaults_name_no_server() {
 }
 
 #[test]
-fn saving_keeps_everything_but_the_keys() {
-    let (folder, mut settings) = (tempfile::tempdir().unwrap(), version_1());
+fn a_key_is_neither_serialised_nor_printed_nor_taken_in_an_address() {
+    let mut settings = version_1();
     (settings.chat.key, settings.cosyvoice.key) = (ApiKey::new("sesame"), ApiKey::new("sesame"));
-    settings.save(folder.path()).unwrap();
-    settings.cosyvoice.voices.save(folder.path()).unwrap();
-    let text = std::fs::read_to_string(folder.path().join(Settings::FILE)).unwrap();
+    let text = serde_json::to_string(&settings).unwrap();
     assert!(!format!("{text}{settings:?}").contains("sesame"));
-    assert_eq!(Settings::load(folder.path()).unwrap(), version_1());
 
     for url in ["http://me:sesame@127.0.0.1/v1", "http://127.0.0.1/v1?key=sesame", "sesame"] {
         settings.chat.url = url.into();
-        let refusal = settings.save(folder.path()).unwrap_err().to_string();
+        let refusal = settings.check("").unwrap_err().to_string();
         assert!(refusal.contains("`chat.url`") && !refusal.contains("sesame"), "{refusal}");
     }
 }
 
 #[test]
-fn bad_files_are_explained_and_a_newer_one_is_never_overwritten() {
+fn bad_files_are_explained() {
     let folder = tempfile::tempdir().unwrap();
     let error_of = |text: &str| {
         std::fs::write(folder.path().join(Settings::FILE), text).unwrap();
@@ -50,5 +47,4 @@ fn bad_files_are_explained_and_a_newer_one_is_never_overwritten() {
     assert!(error_of("(version: 1, sound: (volume: 7))").contains("`sound.volume` cannot be 7"));
     assert!(!error_of(r#"(version: 1, chat: (key: "sesame"))"#).contains("sesame"));
     assert!(error_of("(version: 2)").contains("version 2"));
-    assert!(Settings::default().save(folder.path()).is_err());
 }
