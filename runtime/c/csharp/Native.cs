@@ -1,5 +1,6 @@
 // The functions and structs of wiles.h, one for one.
 using System;
+using System.Collections.Concurrent;
 using System.Runtime.InteropServices;
 using System.Text;
 
@@ -20,9 +21,9 @@ namespace Wiles
         [StructLayout(LayoutKind.Sequential)]
         public struct RawValue
         {
-            public Kind kind;
+            public ValueKind kind;
             public int integer;
-            public float x, y, z;
+            public float x, y, z, w;
             public ulong id;
             public IntPtr text, items, count;
         }
@@ -30,15 +31,16 @@ namespace Wiles
         [StructLayout(LayoutKind.Sequential)]
         public struct RawHost
         {
-            public IntPtr user, start, step, abort, resume, condition, function, property, exists, agentsNear, log;
+            public IntPtr size, user, start, step, abort, resume, condition, function, property, exists, agentsNear, log;
         }
 
         [StructLayout(LayoutKind.Sequential)]
         public struct LinkOptions
         {
-            public IntPtr name, watch, token;
-            public ushort port;
+            public IntPtr size;
             public byte listen;
+            public ushort port;
+            public IntPtr name, watch, token;
         }
 
         // C's bool is one byte, and is declared as one.
@@ -54,21 +56,29 @@ namespace Wiles
         [DllImport(Library, CallingConvention = C)] public static extern byte wiles_world_free(IntPtr world);
         [DllImport(Library, CallingConvention = C)] public static extern ulong wiles_spawn(IntPtr world, byte[] name);
         [DllImport(Library, CallingConvention = C)] public static extern byte wiles_despawn(IntPtr world, ulong agent);
+        [DllImport(Library, CallingConvention = C)] public static extern byte wiles_is_alive(IntPtr world, ulong agent);
         [DllImport(Library, CallingConvention = C)] public static extern byte wiles_set_team(IntPtr world, ulong agent, uint team);
         [DllImport(Library, CallingConvention = C)] public static extern byte wiles_set(IntPtr world, ulong agent, byte[] key, ref RawValue value);
+        [DllImport(Library, CallingConvention = C)] public static extern byte wiles_set_bool(IntPtr world, ulong agent, byte[] key, byte value);
+        [DllImport(Library, CallingConvention = C)] public static extern byte wiles_set_int(IntPtr world, ulong agent, byte[] key, int value);
+        [DllImport(Library, CallingConvention = C)] public static extern byte wiles_set_float(IntPtr world, ulong agent, byte[] key, float value);
         [DllImport(Library, CallingConvention = C)] public static extern byte wiles_get(IntPtr world, ulong agent, byte[] key, out RawValue value);
         [DllImport(Library, CallingConvention = C)] public static extern byte wiles_send(IntPtr world, ulong to, byte[] name, ref RawValue sender, RawValue[] payload);
         [DllImport(Library, CallingConvention = C)] public static extern byte wiles_tick(IntPtr world, ulong agent, out Status status);
         [DllImport(Library, CallingConvention = C)] public static extern byte wiles_tick_all(IntPtr world);
+        [DllImport(Library, CallingConvention = C)] public static extern byte wiles_tick_in_batches(IntPtr world, IntPtr batchSize, IntPtr dispatch, IntPtr user);
+        [DllImport(Library, CallingConvention = C)] public static extern byte wiles_batch_tick(IntPtr batches, IntPtr index, IntPtr user);
         [DllImport(Library, CallingConvention = C)] public static extern byte wiles_commit(IntPtr world, double dtSecs);
         [DllImport(Library, CallingConvention = C)] public static extern byte wiles_reload(IntPtr world, IntPtr assets);
         [DllImport(Library, CallingConvention = C)] public static extern IntPtr wiles_save(IntPtr world);
         [DllImport(Library, CallingConvention = C)] public static extern byte wiles_load(IntPtr world, byte[] saved);
+        [DllImport(Library, CallingConvention = C)] public static extern byte wiles_load_remapping(IntPtr world, byte[] saved, IntPtr remap, IntPtr user);
+        [DllImport(Library, CallingConvention = C)] public static extern ulong wiles_state_hash(IntPtr world);
         [DllImport(Library, CallingConvention = C)] public static extern IntPtr wiles_warnings(IntPtr world);
         [DllImport(Library, CallingConvention = C)] public static extern byte wiles_link_open(IntPtr world, ref LinkOptions options);
         [DllImport(Library, CallingConvention = C)] public static extern byte wiles_link_update(IntPtr world, out byte runs);
-        [DllImport(Library, CallingConvention = C)] public static extern byte wiles_link_name(IntPtr world, ref RawValue entity, byte[] name);
-        [DllImport(Library, CallingConvention = C)] public static extern IntPtr wiles_link_notices(IntPtr world);
+        [DllImport(Library, CallingConvention = C)] public static extern byte wiles_link_set_name(IntPtr world, ref RawValue entity, byte[] name);
+        [DllImport(Library, CallingConvention = C)] public static extern IntPtr wiles_link_take_notices(IntPtr world);
         [DllImport(Library, CallingConvention = C)] public static extern ulong wiles_call_agent(IntPtr call);
         [DllImport(Library, CallingConvention = C)] public static extern IntPtr wiles_call_name(IntPtr call);
         [DllImport(Library, CallingConvention = C)] public static extern IntPtr wiles_call_index(IntPtr call);
@@ -80,6 +90,17 @@ namespace Wiles
         [DllImport(Library, CallingConvention = C)] public static extern byte wiles_call_answer(IntPtr call, ref RawValue value);
 
         public static byte[] Utf8(string text) => text == null ? null : Encoding.UTF8.GetBytes(text + "\0");
+
+        const int MostNames = 4096;
+        static readonly ConcurrentDictionary<string, byte[]> Names = new ConcurrentDictionary<string, byte[]>();
+
+        /// <summary>For a key, an event or a parameter. It is encoded once, so that a frame leaves no garbage.</summary>
+        public static byte[] Name(string name)
+        {
+            if (name == null) return null;
+            if (Names.TryGetValue(name, out var known)) return known;
+            return Names.Count < MostNames ? Names.GetOrAdd(name, Utf8(name)) : Utf8(name);
+        }
 
         public static string Text(IntPtr text)
         {

@@ -4,47 +4,71 @@ using System.Runtime.InteropServices;
 
 namespace Wiles
 {
-    /// <summary>Which of a value's properties count.</summary>
-    public enum Kind : uint { None, Bool, Int, Float, Vec2, Vec3, Text, Enum, Agent, Object, List }
+    /// <summary>The type of a value. Later releases may add more.</summary>
+    public enum ValueKind : uint { None, Bool, Int, Float, Vec2, Vec3, Text, Enum, Agent, Object, List }
 
-    /// <summary>A value of any type. The default is the entity <c>none</c>.</summary>
+    /// <summary>A value of any type. The default is the entity <c>none</c>. Reading it as another type throws.</summary>
     public struct Value
     {
-        public Kind Kind { get; private set; }
-        public int Int { get; private set; }
-        public bool Bool => Int != 0;
-        public float Float => X;
-        public float X { get; private set; }
-        public float Y { get; private set; }
-        public float Z { get; private set; }
-        /// <summary>Of an agent or an object.</summary>
-        public ulong Id { get; private set; }
+        // Its pointers are never set: text and items stand for them.
+        Native.RawValue raw;
+        string text;
+        Value[] items;
+
+        public ValueKind Kind => raw.kind;
+        public bool Bool => Checked(Kind == ValueKind.Bool, "bool", raw.integer != 0);
+        public int Int => Checked(Kind == ValueKind.Int, "int", raw.integer);
+        /// <summary>A float, or an int as one.</summary>
+        public float Float => Kind == ValueKind.Int ? raw.integer : Checked(Kind == ValueKind.Float, "float", raw.x);
+        public float X => Checked(Kind == ValueKind.Vec2 || Kind == ValueKind.Vec3, "vector", raw.x);
+        public float Y => Checked(Kind == ValueKind.Vec2 || Kind == ValueKind.Vec3, "vector", raw.y);
+        public float Z => Checked(Kind == ValueKind.Vec3, "Vec3", raw.z);
         /// <summary>A text, or an enum value's name.</summary>
-        public string Text { get; private set; }
-        public Value[] Items { get; private set; }
+        public string Text => Checked(Kind == ValueKind.Text || Kind == ValueKind.Enum, "text", text);
+        public Agent Agent => Checked(Kind == ValueKind.Agent, "agent", new Agent(raw.id));
+        /// <summary>The game's own number for an object.</summary>
+        public ulong ObjectNumber => Checked(Kind == ValueKind.Object, "object", raw.id);
+        public IReadOnlyList<Value> Items => Checked(Kind == ValueKind.List, "list", items);
 
-        public static implicit operator Value(bool flag) => new Value { Kind = Kind.Bool, Int = flag ? 1 : 0 };
-        public static implicit operator Value(int number) => new Value { Kind = Kind.Int, Int = number };
-        public static implicit operator Value(float number) => new Value { Kind = Kind.Float, X = number };
+        T Checked<T>(bool fits, string wanted, T value) =>
+            fits ? value : throw new InvalidOperationException($"A value of kind {Kind} is no {wanted}.");
+
+        public static implicit operator Value(bool flag) => new Value { raw = { kind = ValueKind.Bool, integer = flag ? 1 : 0 } };
+        public static implicit operator Value(int number) => new Value { raw = { kind = ValueKind.Int, integer = number } };
+        public static implicit operator Value(float number) => new Value { raw = { kind = ValueKind.Float, x = number } };
         /// <summary>Also taken as an enum value's name.</summary>
-        public static implicit operator Value(string text) => new Value { Kind = Kind.Text, Text = text };
-        public static Value Vec2(float x, float y) => new Value { Kind = Kind.Vec2, X = x, Y = y };
-        public static Value Vec3(float x, float y, float z) => new Value { Kind = Kind.Vec3, X = x, Y = y, Z = z };
-        public static Value Agent(ulong agent) => new Value { Kind = Kind.Agent, Id = agent };
-        public static Value Object(ulong number) => new Value { Kind = Kind.Object, Id = number };
-        public static Value List(params Value[] items) => new Value { Kind = Kind.List, Items = items };
+        public static implicit operator Value(string text) => new Value { raw = { kind = ValueKind.Text }, text = text };
+        public static implicit operator Value(Agent agent) => new Value { raw = { kind = ValueKind.Agent, id = agent.Id } };
+        public static Value Vec2(float x, float y) => new Value { raw = { kind = ValueKind.Vec2, x = x, y = y } };
+        public static Value Vec3(float x, float y, float z) => new Value { raw = { kind = ValueKind.Vec3, x = x, y = y, z = z } };
+        /// <summary>Anything of the game's that is no agent, by a number of its choosing.</summary>
+        public static Value Object(ulong number) => new Value { raw = { kind = ValueKind.Object, id = number } };
+        public static Value List(params Value[] items) => new Value { raw = { kind = ValueKind.List }, items = items };
 
-        internal static readonly int RawSize = Marshal.SizeOf<Native.RawValue>();
+        static readonly int RawSize = Marshal.SizeOf<Native.RawValue>();
 
         internal static Value From(Native.RawValue raw)
         {
-            var value = new Value { Kind = raw.kind, Int = raw.integer, X = raw.x, Y = raw.y, Z = raw.z, Id = raw.id };
-            if (raw.text != IntPtr.Zero) value.Text = Native.Text(raw.text);
-            if (raw.kind != Kind.List) return value;
-            value.Items = new Value[(int)raw.count];
-            for (int i = 0; i < value.Items.Length; i++)
-                value.Items[i] = From(Marshal.PtrToStructure<Native.RawValue>(raw.items + i * RawSize));
+            var value = new Value { raw = raw };
+            value.raw.text = value.raw.items = value.raw.count = IntPtr.Zero;
+            if (raw.text != IntPtr.Zero) value.text = Native.Text(raw.text);
+            if (raw.kind != ValueKind.List) return value;
+            value.items = new Value[(int)raw.count];
+            for (int i = 0; i < value.items.Length; i++)
+                value.items[i] = From(Marshal.PtrToStructure<Native.RawValue>(raw.items + i * RawSize));
             return value;
+        }
+
+        internal Native.RawValue ToRaw(ref Scratch scratch)
+        {
+            var copy = raw;
+            copy.text = scratch.Text(text);
+            if (items == null) return copy;
+            copy.count = (IntPtr)items.Length;
+            copy.items = scratch.Allocate(items.Length * RawSize);
+            for (int i = 0; i < items.Length; i++)
+                Marshal.StructureToPtr(items[i].ToRaw(ref scratch), copy.items + i * RawSize, false);
+            return copy;
         }
     }
 
@@ -53,7 +77,7 @@ namespace Wiles
     {
         List<IntPtr> blocks;
 
-        IntPtr Allocate(int size)
+        public IntPtr Allocate(int size)
         {
             blocks = blocks ?? new List<IntPtr>();
             blocks.Add(Marshal.AllocHGlobal(Math.Max(size, 1)));
@@ -69,20 +93,7 @@ namespace Wiles
             return block;
         }
 
-        public Native.RawValue Raw(Value value)
-        {
-            var raw = new Native.RawValue
-            {
-                kind = value.Kind, integer = value.Int, x = value.X, y = value.Y, z = value.Z, id = value.Id,
-                text = Text(value.Text),
-            };
-            if (value.Items == null) return raw;
-            raw.count = (IntPtr)value.Items.Length;
-            raw.items = Allocate(value.Items.Length * Value.RawSize);
-            for (int i = 0; i < value.Items.Length; i++)
-                Marshal.StructureToPtr(Raw(value.Items[i]), raw.items + i * Value.RawSize, false);
-            return raw;
-        }
+        public Native.RawValue Raw(Value value) => value.ToRaw(ref this);
 
         public void Dispose() => blocks?.ForEach(Marshal.FreeHGlobal);
     }

@@ -1,5 +1,6 @@
 using System;
 using System.Runtime.InteropServices;
+using System.Threading.Tasks;
 using static Wiles.Native;
 
 namespace Wiles
@@ -52,58 +53,72 @@ namespace Wiles
             Check(wiles_export_manifest(Utf8(manifest), Utf8(folder)));
 
         /// <summary>Adds an agent from an agent file or a brain, named without its suffix.</summary>
-        public ulong Spawn(string name)
+        public Agent Spawn(string name)
         {
             ulong agent = wiles_spawn(raw, Utf8(name));
             Check(agent != 0);
-            return agent;
+            return new Agent(agent);
         }
 
         /// <summary>Aborts what the agent runs and removes it.</summary>
-        public void Despawn(ulong agent) => Finish(wiles_despawn(raw, agent));
+        public void Despawn(Agent agent) => Finish(wiles_despawn(raw, agent.Id));
+        /// <summary>Whether the agent has been spawned and not despawned.</summary>
+        public bool IsAlive(Agent agent) => wiles_is_alive(raw, agent.Id) != 0;
         /// <summary>Moves the agent to a team.</summary>
-        public void SetTeam(ulong agent, uint team) => Check(wiles_set_team(raw, agent, team));
+        public void SetTeam(Agent agent, uint team) => Check(wiles_set_team(raw, agent.Id, team));
 
         /// <summary>Writes a key, named as in expressions: alert, team.alert, world.alarm.</summary>
-        public void Set(ulong agent, string key, Value value)
+        public void Set(Agent agent, string key, Value value)
         {
             var scratch = new Scratch();
             try
             {
                 var given = scratch.Raw(value);
-                Check(wiles_set(raw, agent, Utf8(key), ref given));
+                Check(wiles_set(raw, agent.Id, Name(key), ref given));
             }
             finally { scratch.Dispose(); }
         }
 
         /// <summary>Reads a key.</summary>
-        public Value Get(ulong agent, string key)
+        public Value Get(Agent agent, string key)
         {
-            Check(wiles_get(raw, agent, Utf8(key), out var value));
+            Check(wiles_get(raw, agent.Id, Name(key), out var value));
             return Value.From(value);
         }
 
         /// <summary>Puts an event in an agent's inbox.</summary>
-        public void Send(ulong to, string name, Value? payload = null, Value sender = default(Value))
+        public void Send(Agent to, string name, Value? payload = null, Value sender = default(Value))
         {
             var scratch = new Scratch();
             try
             {
                 var from = scratch.Raw(sender);
-                Check(wiles_send(raw, to, Utf8(name), ref from, payload.HasValue ? new[] { scratch.Raw(payload.Value) } : null));
+                Check(wiles_send(raw, to.Id, Name(name), ref from, payload.HasValue ? new[] { scratch.Raw(payload.Value) } : null));
             }
             finally { scratch.Dispose(); }
         }
 
         /// <summary>Runs one agent's brain.</summary>
-        public Status Tick(ulong agent)
+        public Status Tick(Agent agent)
         {
-            Finish(wiles_tick(raw, agent, out var status));
+            Finish(wiles_tick(raw, agent.Id, out var status));
             return status;
         }
 
         /// <summary>Runs every agent's brain.</summary>
         public void TickAll() => Finish(wiles_tick_all(raw));
+
+        /// <summary>
+        /// As <see cref="TickAll"/>, with the same result, but the host is called on several threads at once.
+        /// <paramref name="forEach"/> must call the action with each index below the count, and wait for them
+        /// all. By default it is Parallel.For.
+        /// </summary>
+        public void TickInBatches(int batchSize, Action<int, Action<int>> forEach = null)
+        {
+            bridge.ForEachBatch = forEach ?? ((count, tick) => Parallel.For(0, count, tick));
+            Finish(wiles_tick_in_batches(raw, (IntPtr)batchSize, Bridge.DispatchCallback, User));
+        }
+
         /// <summary>Ends the frame: shared writes and events land, and the clock advances.</summary>
         public void Commit(double deltaSeconds) => Finish(wiles_commit(raw, deltaSeconds));
         /// <summary>Moves the agents to changed assets. If it throws, they run the old ones.</summary>
@@ -112,8 +127,24 @@ namespace Wiles
         public string Save() => Text(wiles_save(raw));
         /// <summary>Replaces the agents with saved ones, under the present assets.</summary>
         public void Load(string saved) => Finish(wiles_load(raw, Utf8(saved)));
+
+        /// <summary>For a game that renumbers its objects: <paramref name="remap"/> gives null for one that is gone.</summary>
+        public void Load(string saved, Func<ulong, ulong?> remap)
+        {
+            bridge.Renumber = remap ?? throw new ArgumentNullException(nameof(remap));
+            Finish(wiles_load_remapping(raw, Utf8(saved), Bridge.RemapCallback, User));
+        }
+
+        /// <summary>A digest of the agents and boards, to tell whether two runs of one release agree.</summary>
+        public ulong StateHash()
+        {
+            ulong hash = wiles_state_hash(raw);
+            Check(hash != 0);
+            return hash;
+        }
+
         /// <summary>A line for each warning about the assets or their run.</summary>
-        public string Warnings => Text(wiles_warnings(raw));
+        public string Warnings() => Text(wiles_warnings(raw));
 
         /// <summary>Reloads changes in the folder <paramref name="watch"/>, and lets the editor attach if asked.</summary>
         public void OpenLink(string name, string watch = null, bool listen = false, ushort port = 0, string token = null)
@@ -123,6 +154,7 @@ namespace Wiles
             {
                 var options = new LinkOptions
                 {
+                    size = (IntPtr)Marshal.SizeOf<LinkOptions>(),
                     name = scratch.Text(name), watch = scratch.Text(watch), token = scratch.Text(token),
                     port = port, listen = (byte)(listen ? 1 : 0),
                 };
@@ -139,14 +171,19 @@ namespace Wiles
         }
 
         /// <summary>Gives an agent or an object a name for the editor to show.</summary>
-        public void NameInLink(Value entity, string name)
+        public void SetLinkName(Value entity, string name)
         {
-            var given = new RawValue { kind = entity.Kind, id = entity.Id };
-            Check(wiles_link_name(raw, ref given, Utf8(name)));
+            var scratch = new Scratch();
+            try
+            {
+                var given = scratch.Raw(entity);
+                Check(wiles_link_set_name(raw, ref given, Utf8(name)));
+            }
+            finally { scratch.Dispose(); }
         }
 
         /// <summary>Lines for the log about reloads and editors since the last call.</summary>
-        public string TakeLinkNotices() => Text(wiles_link_notices(raw));
+        public string TakeLinkNotices() => Text(wiles_link_take_notices(raw));
 
         /// <summary>Frees the world and closes its link, without aborting its actions.</summary>
         public void Dispose()
@@ -157,10 +194,13 @@ namespace Wiles
             pinned.Free();
         }
 
+        IntPtr User => pinned.IsAllocated ? GCHandle.ToIntPtr(pinned) : IntPtr.Zero;
+
+        /// <summary>The game's own exception comes first, since it may be why the call failed.</summary>
         void Finish(byte succeeded)
         {
-            Check(succeeded);
             bridge.Rethrow();
+            Check(succeeded);
         }
     }
 }

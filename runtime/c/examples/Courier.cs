@@ -37,7 +37,7 @@ class Courier : Host
 #if DEBUG
             world.OpenLink("Courier", watch: args[0], listen: true);
 #endif
-            ulong courier = world.Spawn("courier");
+            Agent courier = world.Spawn("courier");
             while (game.tick < 26)
             {
                 if (!world.UpdateLink()) continue; // paused from the editor

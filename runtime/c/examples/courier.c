@@ -59,8 +59,8 @@ static bool is_door_open(void *game, WilesCall *call) {
 int main(int argc, char **argv) {
     const char *folder = argc > 1 ? argv[1] : ".";
     Game game = {0};
-    WilesHost host = {
-        .user = &game, .start = on_start, .step = on_step, .abort = on_abort, .condition = is_door_open};
+    WilesHost host = {.size = sizeof host, .user = &game, .start = on_start, .step = on_step,
+                      .abort = on_abort, .condition = is_door_open};
 
     WilesAssets *assets = wiles_assets_from_folder(folder);
     check(assets);
@@ -68,7 +68,8 @@ int main(int argc, char **argv) {
     wiles_assets_free(assets);
     check(world);
 #ifndef NDEBUG
-    check(wiles_link_open(world, &(WilesLinkOptions){.name = "Courier", .watch = folder, .listen = true}));
+    WilesLinkOptions link = {.size = sizeof link, .name = "Courier", .watch = folder, .listen = true};
+    check(wiles_link_open(world, &link));
 #endif
     WilesAgent courier = wiles_spawn(world, "courier");
     check(courier);
@@ -78,7 +79,7 @@ int main(int argc, char **argv) {
         check(wiles_link_update(world, &runs));
         if (!runs) continue; /* paused from the editor: a real game would draw a frame here */
         float danger = game.tick >= 15 && game.tick < 18;
-        check(wiles_set(world, courier, "danger", &(WilesValue){.kind = WILES_FLOAT, .x = danger}));
+        check(wiles_set_float(world, courier, "danger", danger));
         check(wiles_tick_all(world));
         check(wiles_commit(world, 0.1));
         game.tick++;

@@ -3,7 +3,8 @@
  *
  * A function that fails returns false, 0 or NULL, and wiles_last_error() says why.
  * Text is UTF-8 and ends with a zero. What you pass is copied before the function returns.
- * Text and lists that you are given last until this thread next gets some from Wiles.
+ * Text and lists that you are given last until this thread next gets some from Wiles, unless the
+ * function says otherwise.
  * A world takes one call at a time, from any thread. A call that overlaps another fails, so a
  * callback can use only the wiles_call_ functions. Callbacks must not throw or longjmp. */
 
@@ -14,7 +15,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// Goes up when a struct or a function changes in a way that needs the game to be compiled again.
+// Goes up only if a game has to be compiled again. New functions, and new fields of the structs that
+// have a `size`, leave it as it is.
 #define WILES_ABI_VERSION 1
 
 // It needs more ticks.
@@ -62,23 +64,32 @@
 // A project's asset files. A world does not need them once it is made.
 typedef struct WilesAssets WilesAssets;
 
+// A world's agents, in batches that can be ticked side by side. It lasts until the callback returns.
+typedef struct WilesBatches WilesBatches;
+
 // One action or question. It lasts until the callback returns.
 typedef struct WilesCall WilesCall;
 
 // Agents, their boards and events, the clock, and the game's callbacks.
 typedef struct WilesWorld WilesWorld;
 
+// Calls `wiles_batch_tick` once for each index below `count`, on any threads, and waits for them all.
+typedef void (*WilesDispatch)(void *user, const struct WilesBatches *batches, size_t count);
+
 // Names one agent for as long as it lives. Never 0. Its low 32 bits are an index that no other
 // living agent has.
 typedef uint64_t WilesAgent;
 
 // A value of any type. `kind` is one of `WILES_NONE` to `WILES_LIST`, and says which fields count.
+// Its layout is final, since lists are arrays of it: a kind that is added will use these fields.
 typedef struct WilesValue {
     uint32_t kind;
     int32_t integer;
     float x;
     float y;
     float z;
+    // Unused so far.
+    float w;
     uint64_t id;
     const char *text;
     const struct WilesValue *items;
@@ -87,28 +98,36 @@ typedef struct WilesValue {
 
 // What a link is to do. Leave at zero what you do not need.
 typedef struct WilesLinkOptions {
+    // `sizeof(WilesLinkOptions)`, by which later releases can add fields.
+    size_t size;
+    // Lets an editor on this machine attach.
+    bool listen;
+    // A loopback port, in place of any free one.
+    uint16_t port;
     // What the editor lists the game as.
     const char *name;
     // A project's folder, whose changed assets are reloaded.
     const char *watch;
     // 8 to 128 bytes, in place of a new random token.
     const char *token;
-    // A loopback port, in place of any free one.
-    uint16_t port;
-    // Lets an editor on this machine attach.
-    bool listen;
 } WilesLinkOptions;
+
+// Gives the number that a saved object has now, in `now`, or returns false if the object is gone.
+typedef bool (*WilesRemap)(void *user, uint64_t saved, uint64_t *now);
 
 // What the game does for its agents. Any callback that the manifest gives no work may be NULL.
 // Every action that starts ends exactly once: `step` finishes it, or `abort` is called.
 typedef struct WilesHost {
+    // `sizeof(WilesHost)`, by which later releases can add fields.
+    size_t size;
     // Passed to every callback.
     void *user;
     // An action starts. Its first step follows at once.
     void (*start)(void *user, struct WilesCall *call);
     // One tick of an action: `WILES_RUNNING`, `WILES_SUCCESS`, or anything else for a failure.
     uint32_t (*step)(void *user, struct WilesCall *call);
-    // An action ends unfinished, for a reason such as "Preempted", "TimedOut" or "Despawned".
+    // An action ends unfinished, for a reason such as "Preempted", "TimedOut" or "Despawned". Later
+    // releases may add reasons.
     void (*abort)(void *user, struct WilesCall *call, const char *reason);
     // An action of a loaded game is about to be stepped. If NULL, it starts over.
     void (*resume)(void *user, struct WilesCall *call);
@@ -151,6 +170,14 @@ void wiles_assets_free(struct WilesAssets *assets);
 // Writes the game's manifest to `host.ron` in a project's folder, keeping what designers have planned.
 bool wiles_export_manifest(const char *manifest, const char *folder);
 
+// Runs every agent's brain on the game's own threads, with the same result as `wiles_tick_all`. It
+// splits the agents into batches of up to `batch_size`, and calls `dispatch` once, with `user`.
+bool wiles_tick_in_batches(struct WilesWorld *world, size_t batch_size, WilesDispatch dispatch, void *user);
+
+// Ticks one batch on this thread. Its callbacks get this `user` in place of the host's, so each thread
+// can have its own.
+bool wiles_batch_tick(const struct WilesBatches *batches, size_t index, void *user);
+
 // Why the latest function to fail on this thread did so: one line for each problem, with its file
 // and place. Never NULL. It lasts until the next failure.
 const char *wiles_last_error(void);
@@ -165,16 +192,16 @@ const char *wiles_call_name(const struct WilesCall *call);
 size_t wiles_call_index(const struct WilesCall *call);
 
 // Tells this start of an action from every other. It outlasts reloads and saved games.
-uint64_t wiles_call_handle(struct WilesCall *call);
+uint64_t wiles_call_handle(const struct WilesCall *call);
 
 // The game time since the agent's previous tick, for an action.
-float wiles_call_dt_secs(struct WilesCall *call);
+float wiles_call_dt_secs(const struct WilesCall *call);
 
 // One of the words that an action's `memory` asks for: zero at the start, and saved with the agent.
 // The pointer lasts until the call is next used.
 uint32_t *wiles_call_memory(struct WilesCall *call, size_t word);
 
-// Reads an argument. A property's is named "entity".
+// Reads an argument. A property's is named "entity". Text and lists last until the callback returns.
 bool wiles_call_arg(const struct WilesCall *call, const char *param, struct WilesValue *value);
 
 // Writes an action's out or inout parameter through to its key. A wrong type shows in `wiles_warnings`.
@@ -191,10 +218,24 @@ bool wiles_link_open(struct WilesWorld *world, const struct WilesLinkOptions *op
 bool wiles_link_update(struct WilesWorld *world, bool *runs);
 
 // Gives an agent or an object a name for the editor to show. Open the link first.
-bool wiles_link_name(struct WilesWorld *world, const struct WilesValue *entity, const char *name);
+bool wiles_link_set_name(struct WilesWorld *world, const struct WilesValue *entity, const char *name);
 
 // Lines for the game's log about reloads and editors since this was last called. Empty if none.
-const char *wiles_link_notices(struct WilesWorld *world);
+const char *wiles_link_take_notices(struct WilesWorld *world);
+
+// Every agent, board and event, and the clock, as text for a saved game.
+const char *wiles_save(struct WilesWorld *world);
+
+// Replaces the agents with saved ones, whose ids are as they were, under the world's present assets.
+// The actions that it replaces are not aborted. If it fails, nothing has changed.
+bool wiles_load(struct WilesWorld *world, const char *saved);
+
+// `wiles_load` for a game whose objects get new numbers when it loads. `remap` is called with `user`,
+// perhaps several times for one object. If it is NULL, they keep their numbers.
+bool wiles_load_remapping(struct WilesWorld *world, const char *saved, WilesRemap remap, void *user);
+
+// A digest of the agents and boards, to tell whether two runs of one release agree.
+uint64_t wiles_state_hash(struct WilesWorld *world);
 
 // Compiles the assets against a manifest, given as the text of a `host.ron`, and makes a world with no
 // agents. Fails with every error in either, or if the host lacks a callback that the manifest needs.
@@ -212,11 +253,24 @@ WilesAgent wiles_spawn(struct WilesWorld *world, const char *name);
 // Aborts what the agent runs and removes it. Its id is harmless from then on.
 bool wiles_despawn(struct WilesWorld *world, WilesAgent agent);
 
+// Whether the agent has been spawned and not despawned.
+bool wiles_is_alive(struct WilesWorld *world, WilesAgent agent);
+
 // Moves the agent to a team, which is founded if it is new.
 bool wiles_set_team(struct WilesWorld *world, WilesAgent agent, uint32_t team);
 
-// Writes a key, named as in expressions: `alert`, `team.alert`, `world.alarm`.
+// Writes a key, named as in expressions: `alert`, `team.alert`, `world.alarm`. For a key of the
+// world, `agent` may be 0.
 bool wiles_set(struct WilesWorld *world, WilesAgent agent, const char *key, const struct WilesValue *value);
+
+// `wiles_set` for a bool.
+bool wiles_set_bool(struct WilesWorld *world, WilesAgent agent, const char *key, bool value);
+
+// `wiles_set` for an int.
+bool wiles_set_int(struct WilesWorld *world, WilesAgent agent, const char *key, int32_t value);
+
+// `wiles_set` for a float.
+bool wiles_set_float(struct WilesWorld *world, WilesAgent agent, const char *key, float value);
 
 // Reads a key.
 bool wiles_get(struct WilesWorld *world, WilesAgent agent, const char *key, struct WilesValue *value);
@@ -239,13 +293,6 @@ bool wiles_commit(struct WilesWorld *world, double dt_secs);
 
 // Moves the agents to changed assets, keeping their places. If it fails, they run the old ones.
 bool wiles_reload(struct WilesWorld *world, const struct WilesAssets *assets);
-
-// Every agent, board and event, and the clock, as text for a saved game.
-const char *wiles_save(struct WilesWorld *world);
-
-// Replaces the agents with saved ones, whose ids are as they were, under the world's present assets.
-// The actions that it replaces are not aborted. If it fails, nothing has changed.
-bool wiles_load(struct WilesWorld *world, const char *saved);
 
 // A line for each warning about the assets, and for each thing that has gone wrong while they ran.
 const char *wiles_warnings(struct WilesWorld *world);

@@ -53,6 +53,21 @@ pub unsafe fn given_mut<'a, T>(pointer: *mut T, name: &str) -> Outcome<&'a mut T
     pointer.as_mut().ok_or_else(|| null(name))
 }
 
+/// Reads a struct whose first field is its size, so that later releases can add fields at its end.
+/// Those that this release lacks must be zero. When `T` grows, a shorter one must be padded with zeros.
+pub unsafe fn given_sized<T: Copy>(pointer: *const T, name: &str) -> Outcome<T> {
+    const MOST_BYTES: usize = 4096;
+    let size = *given(pointer.cast::<usize>(), name)?;
+    if !(size_of::<T>()..=MOST_BYTES).contains(&size) {
+        return Err(format!("`{name}.size` is {size}; set it to the struct's sizeof").into());
+    }
+    let bytes = std::slice::from_raw_parts(pointer.add(1).cast::<u8>(), size - size_of::<T>());
+    if bytes.iter().any(|&byte| byte != 0) {
+        return Err(format!("`{name}` sets a field that this library is too old to have").into());
+    }
+    Ok(*pointer)
+}
+
 /// Writes without reading, since the caller need not have filled it in.
 pub unsafe fn hand_back<T>(pointer: *mut T, name: &str, value: T) -> Outcome<()> {
     std::ptr::NonNull::new(pointer).ok_or_else(|| null(name))?.write(value);

@@ -1,19 +1,24 @@
 //! What a callback can ask and do.
 
+use std::cell::RefCell;
 use std::ffi::c_char;
 
 use wiles_runtime::{Action, AgentId, Query, Value};
 
 use crate::boundary::{given, given_mut, given_text, guarded, hand_back, succeeds, Outcome};
 use crate::host::Declared;
-use crate::value::lend_value;
+use crate::value::Loan;
 use crate::{WilesAgent, WilesValue};
+
+const NO_ACTION: &str = "the call is not an action";
 
 /// One action or question. It lasts until the callback returns.
 pub struct WilesCall<'a> {
     agent: AgentId,
     declared: Option<&'a Declared>,
     subject: Subject<'a>,
+    /// The text and lists of the arguments that have been read.
+    loan: RefCell<Loan>,
     pub(crate) answer: Option<Value>,
 }
 
@@ -29,13 +34,20 @@ impl<'a> WilesCall<'a> {
         declared: Option<&'a Declared>,
         subject: Subject<'a>,
     ) -> Self {
-        Self { agent, declared, subject, answer: None }
+        Self { agent, declared, subject, loan: RefCell::default(), answer: None }
     }
 
-    fn action(&mut self) -> Outcome<&mut Action<'a>> {
+    fn action(&self) -> Outcome<&Action<'a>> {
+        match &self.subject {
+            Subject::Action(action) => Ok(action),
+            _ => Err(NO_ACTION.into()),
+        }
+    }
+
+    fn action_mut(&mut self) -> Outcome<&mut Action<'a>> {
         match &mut self.subject {
             Subject::Action(action) => Ok(action),
-            _ => Err("the call is not an action".into()),
+            _ => Err(NO_ACTION.into()),
         }
     }
 
@@ -75,14 +87,14 @@ pub unsafe extern "C" fn wiles_call_index(call: *const WilesCall) -> usize {
 
 /// Tells this start of an action from every other. It outlasts reloads and saved games.
 #[no_mangle]
-pub unsafe extern "C" fn wiles_call_handle(call: *mut WilesCall) -> u64 {
-    guarded(|| Ok(given_mut(call, "call")?.action()?.handle()))
+pub unsafe extern "C" fn wiles_call_handle(call: *const WilesCall) -> u64 {
+    guarded(|| Ok(given(call, "call")?.action()?.handle()))
 }
 
 /// The game time since the agent's previous tick, for an action.
 #[no_mangle]
-pub unsafe extern "C" fn wiles_call_dt_secs(call: *mut WilesCall) -> f32 {
-    guarded(|| Ok(given_mut(call, "call")?.action()?.dt_secs()))
+pub unsafe extern "C" fn wiles_call_dt_secs(call: *const WilesCall) -> f32 {
+    guarded(|| Ok(given(call, "call")?.action()?.dt_secs()))
 }
 
 /// One of the words that an action's `memory` asks for: zero at the start, and saved with the agent.
@@ -90,7 +102,7 @@ pub unsafe extern "C" fn wiles_call_dt_secs(call: *mut WilesCall) -> f32 {
 #[no_mangle]
 pub unsafe extern "C" fn wiles_call_memory(call: *mut WilesCall, word: usize) -> *mut u32 {
     guarded(|| {
-        let action = given_mut(call, "call")?.action()?;
+        let action = given_mut(call, "call")?.action_mut()?;
         let (name, memory) = (action.name(), action.memory());
         let words = memory.len();
         let missing = || format!("`{name}` has {words} words of memory, so no word {word}");
@@ -98,7 +110,7 @@ pub unsafe extern "C" fn wiles_call_memory(call: *mut WilesCall, word: usize) ->
     })
 }
 
-/// Reads an argument. A property's is named "entity".
+/// Reads an argument. A property's is named "entity". Text and lists last until the callback returns.
 #[no_mangle]
 pub unsafe extern "C" fn wiles_call_arg(
     call: *const WilesCall,
@@ -112,7 +124,7 @@ pub unsafe extern "C" fn wiles_call_arg(
             (Subject::Query(query), index) => query.arg_value(index),
             (Subject::Neighbours, _) => return Err("the call has no arguments".into()),
         };
-        hand_back(value, "value", lend_value(&argument))
+        hand_back(value, "value", call.loan.borrow_mut().value(&argument))
     })
 }
 
@@ -126,7 +138,7 @@ pub unsafe extern "C" fn wiles_call_set_arg(
     succeeds(|| {
         let call = given_mut(call, "call")?;
         let (index, value) = (call.param(param)?, given(value, "value")?.read()?);
-        call.action()?.set_arg_value(index, value);
+        call.action_mut()?.set_arg_value(index, value);
         Ok(())
     })
 }

@@ -1,8 +1,12 @@
 //! The game's callbacks, as a [`Host`].
 
 use std::ffi::{c_char, c_void, CString};
+use std::sync::Arc;
 
-use wiles_runtime::{AbortReason, Action, AgentId, Host, LogLine, Manifest, Query, Status, Value};
+use wiles_runtime::{
+    AbortReason, Action, AgentId, Entity, FunctionDecl, Host, LogLine, Manifest, ParamDecl, Query,
+    Status, Value,
+};
 
 use crate::boundary::{c_text, Outcome};
 use crate::call::{Subject, WilesCall};
@@ -20,13 +24,16 @@ pub const WILES_FAILURE: u32 = 2;
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct WilesHost {
+    /// `sizeof(WilesHost)`, by which later releases can add fields.
+    pub size: usize,
     /// Passed to every callback.
     pub user: *mut c_void,
     /// An action starts. Its first step follows at once.
     pub start: Option<unsafe extern "C" fn(user: *mut c_void, call: *mut WilesCall)>,
     /// One tick of an action: `WILES_RUNNING`, `WILES_SUCCESS`, or anything else for a failure.
     pub step: Option<unsafe extern "C" fn(user: *mut c_void, call: *mut WilesCall) -> u32>,
-    /// An action ends unfinished, for a reason such as "Preempted", "TimedOut" or "Despawned".
+    /// An action ends unfinished, for a reason such as "Preempted", "TimedOut" or "Despawned". Later
+    /// releases may add reasons.
     pub abort: Option<
         unsafe extern "C" fn(user: *mut c_void, call: *mut WilesCall, reason: *const c_char),
     >,
@@ -56,6 +63,10 @@ pub(crate) struct Declared {
 
 pub(crate) struct Callbacks {
     c: WilesHost,
+    declared: Arc<Vocabulary>,
+}
+
+struct Vocabulary {
     actions: Vec<Declared>,
     conditions: Vec<Declared>,
     functions: Vec<Declared>,
@@ -64,14 +75,13 @@ pub(crate) struct Callbacks {
 
 impl Callbacks {
     pub fn new(c: WilesHost, manifest: &Manifest) -> Outcome<Self> {
-        let declared = |name: &str, params: &[wiles_runtime::ParamDecl]| Declared {
+        let declared = |name: &str, params: &[ParamDecl]| Declared {
             name: c_text(name),
             params: params.iter().map(|param| param.name.clone()).collect(),
         };
-        let question = |decl: &wiles_runtime::FunctionDecl| declared(&decl.name, &decl.params);
+        let question = |decl: &FunctionDecl| declared(&decl.name, &decl.params);
         let property = |name: &str| Declared { name: c_text(name), params: vec!["entity".into()] };
-        let all = Self {
-            c,
+        let all = Vocabulary {
             actions: manifest.actions.iter().map(|it| declared(&it.name, &it.params)).collect(),
             conditions: manifest.conditions.iter().map(question).collect(),
             functions: manifest.functions.iter().map(question).collect(),
@@ -88,11 +98,16 @@ impl Callbacks {
                 return Err(format!("the manifest has `{name}`, but `{callback}` is NULL").into());
             }
         }
-        Ok(all)
+        Ok(Self { c, declared: Arc::new(all) })
+    }
+
+    /// For one thread of several.
+    pub fn with_user(&self, user: *mut c_void) -> Self {
+        Self { c: WilesHost { user, ..self.c }, declared: Arc::clone(&self.declared) }
     }
 
     fn acting<'a>(&'a self, action: &'a mut Action<'_>) -> WilesCall<'a> {
-        let declared = self.actions.get(action.index());
+        let declared = self.declared.actions.get(action.index());
         // The call lives only while the borrow does, and never hands the action's references on.
         let action = unsafe { &mut *std::ptr::from_mut(action).cast::<Action<'a>>() };
         WilesCall::new(action.agent(), declared, Subject::Action(action))
@@ -148,16 +163,16 @@ impl Host for Callbacks {
     }
 
     fn condition(&mut self, query: &Query<'_>) -> bool {
-        let mut call = asking(&self.conditions, query);
+        let mut call = asking(&self.declared.conditions, query);
         self.c.condition.is_some_and(|condition| unsafe { condition(self.c.user, &mut call) })
     }
 
     fn function(&mut self, query: &Query<'_>) -> Value {
-        self.answer(self.c.function, &self.functions, query)
+        self.answer(self.c.function, &self.declared.functions, query)
     }
 
     fn property(&mut self, query: &Query<'_>) -> Value {
-        self.answer(self.c.property, &self.properties, query)
+        self.answer(self.c.property, &self.declared.properties, query)
     }
 
     fn exists(&mut self, object: u64) -> bool {
@@ -171,7 +186,7 @@ impl Host for Callbacks {
         }
         if let Some(Value::List(items)) = call.answer {
             found.extend(items.into_iter().filter_map(|item| match item {
-                Value::Entity(wiles_runtime::Entity::Agent(agent)) => Some(agent),
+                Value::Entity(Entity::Agent(agent)) => Some(agent),
                 _ => None,
             }));
         }

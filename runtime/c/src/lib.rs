@@ -8,22 +8,27 @@
 #![warn(missing_docs)]
 
 mod assets;
+mod batches;
 mod boundary;
 mod call;
 mod host;
 mod link;
+mod saves;
 mod value;
 mod world;
 
 pub use assets::*;
+pub use batches::*;
 pub use boundary::wiles_last_error;
 pub use call::*;
 pub use host::*;
 pub use link::*;
+pub use saves::*;
 pub use value::*;
 pub use world::*;
 
-/// Goes up when a struct or a function changes in a way that needs the game to be compiled again.
+/// Goes up only if a game has to be compiled again. New functions, and new fields of the structs that
+/// have a `size`, leave it as it is.
 pub const WILES_ABI_VERSION: u32 = 1;
 
 /// The `WILES_ABI_VERSION` of the library that is loaded.

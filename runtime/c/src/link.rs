@@ -2,26 +2,31 @@
 
 use std::ffi::c_char;
 
-use wiles_link::{Link, Options};
+use wiles_link::{Link, LinkOptions};
 
-use crate::boundary::{given, given_text, guarded, hand_back, optional_text, succeeds};
+use crate::boundary::{
+    given, given_sized, given_text, guarded, hand_back, optional_text, succeeds,
+};
 use crate::value::lend_text;
 use crate::world::with;
 use crate::{WilesValue, WilesWorld};
 
 /// What a link is to do. Leave at zero what you do not need.
 #[repr(C)]
+#[derive(Clone, Copy)]
 pub struct WilesLinkOptions {
+    /// `sizeof(WilesLinkOptions)`, by which later releases can add fields.
+    pub size: usize,
+    /// Lets an editor on this machine attach.
+    pub listen: bool,
+    /// A loopback port, in place of any free one.
+    pub port: u16,
     /// What the editor lists the game as.
     pub name: *const c_char,
     /// A project's folder, whose changed assets are reloaded.
     pub watch: *const c_char,
     /// 8 to 128 bytes, in place of a new random token.
     pub token: *const c_char,
-    /// A loopback port, in place of any free one.
-    pub port: u16,
-    /// Lets an editor on this machine attach.
-    pub listen: bool,
 }
 
 /// Starts the world's link, in place of any earlier one. It is off until this is called.
@@ -31,9 +36,9 @@ pub unsafe extern "C" fn wiles_link_open(
     options: *const WilesLinkOptions,
 ) -> bool {
     succeeds(|| {
-        let asked = given(options, "options")?;
+        let asked = given_sized(options, "options")?;
         let name = optional_text(asked.name, "name")?.unwrap_or("Game");
-        let mut options = Options::new(name).port(asked.port);
+        let mut options = LinkOptions::new(name).port(asked.port);
         if let Some(folder) = optional_text(asked.watch, "watch")? {
             options = options.watch(folder);
         }
@@ -64,14 +69,14 @@ pub unsafe extern "C" fn wiles_link_update(world: *mut WilesWorld, runs: *mut bo
 
 /// Gives an agent or an object a name for the editor to show. Open the link first.
 #[no_mangle]
-pub unsafe extern "C" fn wiles_link_name(
+pub unsafe extern "C" fn wiles_link_set_name(
     world: *mut WilesWorld,
     entity: *const WilesValue,
     name: *const c_char,
 ) -> bool {
     succeeds(|| {
         with(world, |it| {
-            it.link.name(given(entity, "entity")?.entity()?, given_text(name, "name")?);
+            it.link.set_name(given(entity, "entity")?.entity()?, given_text(name, "name")?);
             Ok(())
         })
     })
@@ -79,11 +84,11 @@ pub unsafe extern "C" fn wiles_link_name(
 
 /// Lines for the game's log about reloads and editors since this was last called. Empty if none.
 #[no_mangle]
-pub unsafe extern "C" fn wiles_link_notices(world: *mut WilesWorld) -> *const c_char {
+pub unsafe extern "C" fn wiles_link_take_notices(world: *mut WilesWorld) -> *const c_char {
     guarded(|| {
         with(world, |it| {
             Ok(lend_text(
-                &it.link.notices().map(|notice| format!("{notice}\n")).collect::<String>(),
+                &it.link.take_notices().map(|notice| format!("{notice}\n")).collect::<String>(),
             ))
         })
     })

@@ -35,6 +35,7 @@ pub const WILES_OBJECT: u32 = 9;
 pub const WILES_LIST: u32 = 10;
 
 /// A value of any type. `kind` is one of `WILES_NONE` to `WILES_LIST`, and says which fields count.
+/// Its layout is final, since lists are arrays of it: a kind that is added will use these fields.
 #[repr(C)]
 #[derive(Default)]
 #[allow(missing_docs)]
@@ -44,15 +45,17 @@ pub struct WilesValue {
     pub x: f32,
     pub y: f32,
     pub z: f32,
+    /// Unused so far.
+    pub w: f32,
     pub id: u64,
     pub text: *const c_char,
     pub items: *const WilesValue,
     pub count: usize,
 }
 
-/// What the pointers that C was last given point into.
+/// What the pointers that C has been given point into.
 #[derive(Default)]
-struct Loan {
+pub(crate) struct Loan {
     texts: Vec<CString>,
     lists: Vec<Vec<WilesValue>>,
 }
@@ -85,7 +88,7 @@ impl Loan {
         self.texts[self.texts.len() - 1].as_ptr()
     }
 
-    fn value(&mut self, value: &Value) -> WilesValue {
+    pub(crate) fn value(&mut self, value: &Value) -> WilesValue {
         let of = |kind| WilesValue { kind, ..WilesValue::default() };
         match *value {
             Value::Bool(flag) => WilesValue { integer: flag.into(), ..of(WILES_BOOL) },

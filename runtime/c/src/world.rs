@@ -1,14 +1,14 @@
-//! A world of agents: making it, its frame, reloading and saving.
+//! A world of agents: making it, its frame and reloading.
 
 use std::ffi::c_char;
 use std::sync::{Mutex, TryLockError};
 use std::time::Duration;
 
 use wiles_link::Link;
-use wiles_runtime::{AgentId, Brains, Entity, Program, Snapshot, Status};
+use wiles_runtime::{AgentId, Brains, Entity, Program, Status, Value};
 
 use crate::assets::given_manifest;
-use crate::boundary::{given, given_text, guarded, hand_back, succeeds, Outcome};
+use crate::boundary::{given, given_sized, given_text, guarded, hand_back, succeeds, Outcome};
 use crate::host::Callbacks;
 use crate::value::{lend_text, lend_value};
 use crate::{
@@ -38,7 +38,10 @@ pub(crate) unsafe fn with<T>(
     }
 }
 
-unsafe fn act(world: *mut WilesWorld, work: impl FnOnce(&mut World) -> Outcome<()>) -> bool {
+pub(crate) unsafe fn act(
+    world: *mut WilesWorld,
+    work: impl FnOnce(&mut World) -> Outcome<()>,
+) -> bool {
     succeeds(|| with(world, work))
 }
 
@@ -53,7 +56,7 @@ pub unsafe extern "C" fn wiles_world_new(
 ) -> *mut WilesWorld {
     guarded(|| {
         let manifest = given_manifest(manifest)?;
-        let host = Callbacks::new(*given(host, "host")?, &manifest)?;
+        let host = Callbacks::new(given_sized(host, "host")?, &manifest)?;
         let brains = Brains::new(Program::compile(&given(assets, "assets")?.0, &manifest)?, seed);
         let world = World { brains, host, link: Link::off() };
         Ok(Box::into_raw(Box::new(WilesWorld(Mutex::new(world)))))
@@ -88,6 +91,12 @@ pub unsafe extern "C" fn wiles_despawn(world: *mut WilesWorld, agent: WilesAgent
     })
 }
 
+/// Whether the agent has been spawned and not despawned.
+#[no_mangle]
+pub unsafe extern "C" fn wiles_is_alive(world: *mut WilesWorld, agent: WilesAgent) -> bool {
+    guarded(|| with(world, |it| Ok(it.brains.is_alive(AgentId::from_bits(agent)))))
+}
+
 /// Moves the agent to a team, which is founded if it is new.
 #[no_mangle]
 pub unsafe extern "C" fn wiles_set_team(
@@ -101,7 +110,8 @@ pub unsafe extern "C" fn wiles_set_team(
     })
 }
 
-/// Writes a key, named as in expressions: `alert`, `team.alert`, `world.alarm`.
+/// Writes a key, named as in expressions: `alert`, `team.alert`, `world.alarm`. For a key of the
+/// world, `agent` may be 0.
 #[no_mangle]
 pub unsafe extern "C" fn wiles_set(
     world: *mut WilesWorld,
@@ -109,10 +119,50 @@ pub unsafe extern "C" fn wiles_set(
     key: *const c_char,
     value: *const WilesValue,
 ) -> bool {
-    act(world, |it| {
-        let (key, value) = (given_text(key, "key")?, given(value, "value")?.read()?);
-        Ok(it.brains.set_value(AgentId::from_bits(agent), key, value)?)
-    })
+    succeeds(|| set(world, agent, key, given(value, "value")?.read()?))
+}
+
+unsafe fn set(
+    world: *mut WilesWorld,
+    agent: WilesAgent,
+    key: *const c_char,
+    value: Value,
+) -> Outcome<()> {
+    let (agent, key) = (AgentId::from_bits(agent), given_text(key, "key")?);
+    with(world, |it| Ok(it.brains.set_value(agent, key, value)?))
+}
+
+/// `wiles_set` for a bool.
+#[no_mangle]
+pub unsafe extern "C" fn wiles_set_bool(
+    world: *mut WilesWorld,
+    agent: WilesAgent,
+    key: *const c_char,
+    value: bool,
+) -> bool {
+    succeeds(|| set(world, agent, key, value.into()))
+}
+
+/// `wiles_set` for an int.
+#[no_mangle]
+pub unsafe extern "C" fn wiles_set_int(
+    world: *mut WilesWorld,
+    agent: WilesAgent,
+    key: *const c_char,
+    value: i32,
+) -> bool {
+    succeeds(|| set(world, agent, key, value.into()))
+}
+
+/// `wiles_set` for a float.
+#[no_mangle]
+pub unsafe extern "C" fn wiles_set_float(
+    world: *mut WilesWorld,
+    agent: WilesAgent,
+    key: *const c_char,
+    value: f32,
+) -> bool {
+    succeeds(|| set(world, agent, key, value.into()))
 }
 
 /// Reads a key.
@@ -194,24 +244,6 @@ pub unsafe extern "C" fn wiles_reload(world: *mut WilesWorld, assets: *const Wil
         let program =
             Program::compile(&given(assets, "assets")?.0, it.brains.program().manifest())?;
         it.brains.reload(program, &mut it.host)?;
-        Ok(())
-    })
-}
-
-/// Every agent, board and event, and the clock, as text for a saved game.
-#[no_mangle]
-pub unsafe extern "C" fn wiles_save(world: *mut WilesWorld) -> *const c_char {
-    guarded(|| with(world, |it| Ok(lend_text(&serde_json::to_string(&it.brains.snapshot())?))))
-}
-
-/// Replaces the agents with saved ones, whose ids are as they were, under the world's present assets.
-/// The actions that it replaces are not aborted. If it fails, nothing has changed.
-#[no_mangle]
-pub unsafe extern "C" fn wiles_load(world: *mut WilesWorld, saved: *const c_char) -> bool {
-    act(world, |it| {
-        let snapshot: Snapshot = serde_json::from_str(given_text(saved, "saved")?)
-            .map_err(|error| format!("the saved agents are damaged: {error}"))?;
-        it.brains = Brains::restore(it.brains.program().clone(), &snapshot, &mut it.host)?.0;
         Ok(())
     })
 }

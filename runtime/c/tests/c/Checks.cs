@@ -6,7 +6,7 @@ using Wiles;
 
 class Checks : Host
 {
-    ulong listener;
+    Agent listener;
     int counted;
     bool throws;
     string logged, aborted;
@@ -22,9 +22,9 @@ class Checks : Host
 
     public override void Abort(Call action, string reason) => aborted = reason;
     public override Value Function(Call query) => 2 * query["n"].Float;
-    public override Value Property(Call query) => (float)query["entity"].Id;
-    public override IEnumerable<ulong> AgentsNear(ulong sender, float radius) => new[] { listener };
-    public override void Log(ulong agent, string line) => logged = line;
+    public override Value Property(Call query) => (float)query["entity"].ObjectNumber;
+    public override IEnumerable<Agent> AgentsNear(Agent sender, float radius) => new[] { listener };
+    public override void Log(Agent agent, string line) => logged = line;
 
     static void Expect(bool holds, [System.Runtime.CompilerServices.CallerLineNumber] int line = 0)
     {
@@ -44,18 +44,21 @@ class Checks : Host
         Expect(Throws<WilesException>(() => new World("(version: 1)", assets, game), "no action `Count`"));
         var world = new World(File.ReadAllText(Path.Combine(args[0], "host.ron")), assets, game);
         Action frame = () => { GC.Collect(); world.TickAll(); world.Commit(0.1); };
-        ulong ringer = world.Spawn("ringer");
+        Agent ringer = world.Spawn("ringer");
         game.listener = world.Spawn("listener");
 
         world.Set(ringer, "route", Value.List(Value.Vec3(1, 2, 3), Value.Vec3(4, 5, 6)));
         Expect(world.Get(ringer, "route").Items[1].Z == 6);
         world.Set(ringer, "name", "Zoë 猫");
+        world.Set(ringer, "door", game.listener);
+        Expect(world.Get(ringer, "door").Agent == game.listener && game.listener.Index == 1);
+        Expect(Throws<InvalidOperationException>(() => Expect(world.Get(ringer, "door").Bool), "kind Agent is no bool"));
         world.Set(ringer, "door", Value.Object(100));
         world.Send(ringer, "bell", 3);
         frame();
         frame();
         Expect(world.Get(ringer, "total").Float == 106 && world.Get(game.listener, "mood").Text == "Cross");
-        Expect(game.logged == "I am Zoë 猫" && game.counted == 2 && world.Warnings == "");
+        Expect(game.logged == "I am Zoë 猫" && game.counted == 2 && world.Warnings() == "");
         Expect(Throws<InvalidOperationException>(() => game.kept.GetMemory(0), "over"));
 
         world.Reload(assets);
@@ -64,17 +67,28 @@ class Checks : Host
         string saved = world.Save();
         game.throws = true;
         Expect(Throws<FormatException>(world.TickAll, "from the game"));
-        game.throws = false;
         world.Load(saved);
-        frame();
+        Expect(Throws<FormatException>(() => world.TickInBatches(1), "from the game"));
+        game.throws = false;
+        world.Load(saved, number => null);
+        Expect(world.Get(ringer, "door").Kind == ValueKind.None);
+        world.Load(saved, number => number + 7);
+        Expect(world.Get(ringer, "door").ObjectNumber == 107);
+        world.Load(saved);
+        world.TickAll();
+        ulong serial = world.StateHash();
         Expect(game.counted == 1);
+        world.Load(saved);
+        Expect(world.StateHash() != serial);
+        world.TickInBatches(1);
+        Expect(world.StateHash() == serial);
 
         world.OpenLink("From C#", listen: true);
-        world.NameInLink(Value.Agent(ringer), "Zoë");
+        world.SetLinkName(ringer, "Zoë");
         Expect(world.UpdateLink() && world.TakeLinkNotices() == "");
         Expect(Directory.GetFiles(Environment.GetEnvironmentVariable("WILES_LINK_DIR")).Length == 1);
         world.Despawn(ringer);
-        Expect(game.aborted == "Despawned");
+        Expect(game.aborted == "Despawned" && !world.IsAlive(ringer) && world.IsAlive(game.listener));
         world.Dispose();
         assets.Dispose();
         Expect(Throws<WilesException>(world.TickAll, "`world` is NULL"));

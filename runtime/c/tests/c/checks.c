@@ -1,17 +1,7 @@
 /* Everything that the example leaves out, and misuse. Usage: checks PROJECT MANIFEST_TEXT */
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include "wiles.h"
-
-#define EXPECT(holds)                                                                  \
-    if (!(holds)) {                                                                    \
-        fprintf(stderr, "line %d: %s\n%s\n", __LINE__, #holds, wiles_last_error());    \
-        exit(1);                                                                       \
-    }
-#define FAILS(call, words) EXPECT(!(call) && strstr(wiles_last_error(), words))
+#include "expect.h"
 
 static WilesWorld *world;
 static WilesAgent listener;
@@ -25,6 +15,9 @@ static uint32_t on_step(void *user, WilesCall *call) {
     FAILS(wiles_call_arg(call, "nothing", &value), "`Count` has no parameter `nothing`");
     FAILS(wiles_call_memory(call, 1), "no word 1");
     EXPECT(wiles_call_index(call) == 0 && wiles_call_handle(call));
+    WilesValue first, second;
+    EXPECT(wiles_call_arg(call, "first", &first) && wiles_call_arg(call, "second", &second));
+    EXPECT(!strcmp(first.text, "one") && !strcmp(second.text, "two"));
     counted = ++*wiles_call_memory(call, 0);
     return WILES_RUNNING;
 }
@@ -51,6 +44,11 @@ static void near(void *user, WilesCall *call, float radius) {
     EXPECT(wiles_call_answer(call, &(WilesValue){.kind = WILES_LIST, .items = &found, .count = radius == 5}));
 }
 
+static bool renumber(void *shift, uint64_t saved, uint64_t *now) {
+    if (shift) *now = saved + *(int *)shift;
+    return shift;
+}
+
 static void frame(void) { EXPECT(wiles_tick_all(world) && wiles_commit(world, 0.1)); }
 
 static void add(WilesAssets *assets, const char *path, const char *text) {
@@ -59,8 +57,8 @@ static void add(WilesAssets *assets, const char *path, const char *text) {
 
 int main(int argc, char **argv) {
     const char *manifest = argv[2];
-    WilesHost host = {.step = on_step, .abort = on_abort, .resume = on_resume, .function = twice,
-                      .agents_near = near, .log = on_log};
+    WilesHost host = {.size = sizeof host, .step = on_step, .abort = on_abort, .resume = on_resume,
+                      .function = twice, .agents_near = near, .log = on_log};
     WilesAssets *assets = wiles_assets_from_folder(argv[1]);
     EXPECT(wiles_abi_version() == WILES_ABI_VERSION);
     FAILS(wiles_assets_from_pack((const uint8_t *)"junk", 4), "not a Wiles pack");
@@ -69,7 +67,14 @@ int main(int argc, char **argv) {
     FAILS(wiles_world_new("(version: 1)", assets, &host, 0), "the game has no action `Count`");
     FAILS(wiles_world_new(manifest, assets, &host, 0), "has `risk`, but `property` is NULL");
     host.property = risk;
-    EXPECT(world = wiles_world_new(manifest, assets, &host, 0));
+    FAILS(wiles_world_new(manifest, assets, &(WilesHost){0}, 0), "`host.size` is 0");
+
+    /* As the header of a later release would have it. */
+    struct { WilesHost known; const char *added; } later = {host, "in use"};
+    later.known.size = sizeof later;
+    FAILS(wiles_world_new(manifest, assets, &later.known, 0), "too old");
+    later.added = NULL;
+    EXPECT(world = wiles_world_new(manifest, assets, &later.known, 0));
 
     FAILS(wiles_spawn(NULL, "ringer"), "`world` is NULL");
     FAILS(wiles_spawn(world, "\xff"), "not UTF-8");
@@ -79,7 +84,12 @@ int main(int argc, char **argv) {
     WilesAgent ringer = wiles_spawn(world, "ringer");
     listener = wiles_spawn(world, "listener");
 
-    WilesValue value, stops[2] = {{.kind = WILES_VEC3, .z = 3}, {.kind = WILES_VEC3, .y = 4}};
+    WilesValue value;
+    EXPECT(wiles_set_bool(world, 0, "world.night", true) && wiles_set_int(world, ringer, "total", 4));
+    EXPECT(wiles_get(world, ringer, "world.night", &value) && value.kind == WILES_BOOL && value.integer);
+    EXPECT(wiles_get(world, ringer, "total", &value) && value.x == 4);
+
+    WilesValue stops[2] = {{.kind = WILES_VEC3, .z = 3}, {.kind = WILES_VEC3, .y = 4}};
     WilesValue endless = {.kind = WILES_LIST, .items = &endless, .count = 1};
     FAILS(wiles_set(world, ringer, "route", &endless), "kind 10");
     FAILS(wiles_set(world, ringer, "total", &(WilesValue){.kind = 99}), "kind 99");
@@ -98,7 +108,12 @@ int main(int argc, char **argv) {
     char *saved = strdup(wiles_save(world));
     frame();
     FAILS(wiles_load(world, "{"), "damaged");
+    EXPECT(wiles_load_remapping(world, saved, renumber, NULL));
+    EXPECT(wiles_get(world, ringer, "door", &value) && value.kind == WILES_NONE);
+    EXPECT(wiles_load_remapping(world, saved, renumber, &(int){7}));
+    EXPECT(wiles_get(world, ringer, "door", &value) && value.kind == WILES_OBJECT && value.id == 107);
     EXPECT(wiles_load(world, saved));
+    EXPECT(wiles_get(world, ringer, "door", &value) && value.id == 100);
     free(saved);
     frame();
     EXPECT(counted == 3);
@@ -111,10 +126,11 @@ int main(int argc, char **argv) {
     EXPECT(counted == 4 && !*aborted);
 
     uint32_t status;
-    EXPECT(wiles_despawn(world, ringer) && !strcmp(aborted, "Despawned"));
+    EXPECT(wiles_is_alive(world, ringer) && wiles_despawn(world, ringer));
+    EXPECT(!wiles_is_alive(world, ringer) && !strcmp(aborted, "Despawned"));
     EXPECT(wiles_tick(world, ringer, &status) && status == WILES_FAILURE);
     EXPECT(wiles_tick(world, UINT64_MAX, NULL) && wiles_despawn(world, 0));
-    FAILS(wiles_link_open(world, &(WilesLinkOptions){.listen = true, .token = "short"}), "5 bytes");
+    FAILS(wiles_link_open(world, &(WilesLinkOptions){sizeof(WilesLinkOptions), .listen = true, .token = "short"}), "5 bytes");
     wiles_assets_free(assets);
     wiles_assets_free(NULL);
     EXPECT(wiles_world_free(world) && wiles_world_free(NULL));

@@ -1,4 +1,4 @@
-//! The library as C and C# programs use it. Those named `full_` need Mono and cbindgen.
+//! The library as C and C# programs use it. Those named `full_` need a C++ compiler, Mono or cbindgen.
 
 #![cfg(target_os = "linux")]
 #![allow(clippy::unwrap_used)]
@@ -49,7 +49,8 @@ impl Bench {
     }
 
     fn c(&self, source: &str, flags: &[&str]) -> Command {
-        let (program, mut cc) = (self.0.path().join("program"), Command::new("cc"));
+        let compiler = if source.ends_with(".cpp") { "c++" } else { "cc" };
+        let (program, mut cc) = (self.0.path().join("program"), Command::new(compiler));
         cc.args(["-Wall", "-Werror", "-Iinclude", source]).args(flags).arg("-o").arg(&program);
         output_of(cc.arg("-L").arg(library_folder()).arg("-lwiles_c"));
         self.command(program)
@@ -111,6 +112,14 @@ fn an_editor_attaches_to_a_c_game_pushes_and_pauses() {
 }
 
 #[test]
+#[ignore = "needs a C++ compiler"]
+fn full_cpp_ticks_on_its_own_threads_to_the_same_state() {
+    let bench = Bench::new();
+    let mut threads = bench.c("tests/c/threads.cpp", &["-std=c++11", "-pthread"]);
+    assert_eq!(output_of(&mut threads), "passed\n");
+}
+
+#[test]
 #[ignore = "needs Mono"]
 fn full_csharp_gives_the_shared_trace() {
     let bench = Bench::new();
@@ -134,6 +143,16 @@ fn full_the_header_is_what_the_source_generates() {
         words(&generated) == words(&fs::read_to_string("include/wiles.h").unwrap()),
         "in runtime/c, run: cbindgen -c cbindgen.toml src/lib.rs -o include/wiles.h"
     );
+}
+
+#[test]
+#[cfg(target_pointer_width = "64")]
+fn the_structs_have_the_layout_of_abi_1() {
+    use std::mem::offset_of;
+    use wiles_c::{WilesHost, WilesLinkOptions, WilesValue};
+    assert_eq!([offset_of!(WilesValue, id), size_of::<WilesValue>()], [24, 56]);
+    assert_eq!([offset_of!(WilesHost, step), offset_of!(WilesHost, log)], [24, 88]);
+    assert_eq!([offset_of!(WilesLinkOptions, port), offset_of!(WilesLinkOptions, token)], [10, 32]);
 }
 
 #[test]

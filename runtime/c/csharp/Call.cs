@@ -1,0 +1,74 @@
+using System;
+using System.Runtime.InteropServices;
+
+namespace Wiles
+{
+    /// <summary>One action or question. It can be used only until the host's method returns.</summary>
+    public struct Call
+    {
+        readonly Bridge bridge;
+        readonly long serial;
+
+        internal Call(Bridge bridge, long serial)
+        {
+            this.bridge = bridge;
+            this.serial = serial;
+        }
+
+        IntPtr Raw => bridge.CallNumbered(serial);
+
+        /// <summary>Whose it is.</summary>
+        public Agent Agent => new Agent(Native.wiles_call_agent(Raw));
+        /// <summary>Its name in the manifest.</summary>
+        public string Name => bridge.NameAt(Native.wiles_call_name(Raw));
+        /// <summary>Its index among the manifest's declarations of its kind.</summary>
+        public int Index => (int)Native.wiles_call_index(Raw);
+        /// <summary>Tells this start of an action from every other, also across saved games.</summary>
+        public ulong Handle => Native.wiles_call_handle(Raw);
+        /// <summary>The game time since the agent's previous tick.</summary>
+        public float DeltaSeconds => Native.wiles_call_dt_secs(Raw);
+
+        /// <summary>Reads an argument, or writes an out or inout one through to its key.</summary>
+        public Value this[string param]
+        {
+            get
+            {
+                Native.Check(Native.wiles_call_arg(Raw, Native.Name(param), out var raw));
+                return Value.From(raw);
+            }
+            set
+            {
+                var scratch = new Scratch();
+                try
+                {
+                    var raw = scratch.Raw(value);
+                    Native.Check(Native.wiles_call_set_arg(Raw, Native.Name(param), ref raw));
+                }
+                finally { scratch.Dispose(); }
+            }
+        }
+
+        /// <summary>A word of the action's memory: zero at the start, and saved with the agent.</summary>
+        public int GetMemory(int word) => Marshal.ReadInt32(Native.Check(Word(word)));
+        /// <summary>Writes a word of the action's memory.</summary>
+        public void SetMemory(int word, int value) => Marshal.WriteInt32(Native.Check(Word(word)), value);
+
+        IntPtr Word(int word) => Native.wiles_call_memory(Raw, (IntPtr)word);
+
+        internal void ClearMemory()
+        {
+            for (int word = 0; Word(word) != IntPtr.Zero; word++) SetMemory(word, 0);
+        }
+
+        internal void Answer(Value value)
+        {
+            var scratch = new Scratch();
+            try
+            {
+                var raw = scratch.Raw(value);
+                Native.Check(Native.wiles_call_answer(Raw, ref raw));
+            }
+            finally { scratch.Dispose(); }
+        }
+    }
+}
