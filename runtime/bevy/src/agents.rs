@@ -1,6 +1,6 @@
 //! Which entity is which agent.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 
 use bevy_ecs::prelude::*;
 use wiles_runtime::{AgentId, Brains, Diagnostic, Entity as Reference, Value};
@@ -19,7 +19,7 @@ pub struct Agents {
     /// An agent stays here after it is dismissed, until its actions have been aborted.
     pub(crate) entities: BTreeMap<AgentId, Entity>,
     ids: HashMap<Entity, AgentId>,
-    pub(crate) dismissed: Vec<AgentId>,
+    pub(crate) dismissed: VecDeque<AgentId>,
     pub(crate) problems: Vec<Diagnostic>,
 }
 
@@ -93,7 +93,7 @@ impl Agents {
 
     /// False if the entity was no agent.
     pub(crate) fn dismiss(&mut self, entity: Entity) -> bool {
-        self.ids.remove(&entity).map(|agent| self.dismissed.push(agent)).is_some()
+        self.ids.remove(&entity).map(|agent| self.dismissed.push_back(agent)).is_some()
     }
 
     pub(crate) fn report(&mut self, problems: impl IntoIterator<Item = Diagnostic>) {

@@ -33,11 +33,16 @@ pub(crate) struct Bindings {
     pub earshot: Option<Earshot>,
 }
 
+/// Only `App` has [`WilesAppExt`], so that it can gain methods.
+pub trait Sealed {}
+
+impl Sealed for App {}
+
 /// Gives each name in the manifest its code. Binding a name again replaces the earlier code.
 ///
 /// These systems are run by the brain that needs them, in the middle of its tick, and their commands
 /// are applied as soon as they return.
-pub trait WilesApp {
+pub trait WilesAppExt: Sealed {
     /// An action as a system that is run once a tick, until it gives `Success` or `Failure`.
     fn add_action<M>(
         &mut self,
@@ -94,7 +99,7 @@ fn answerer<O: Into<Value> + 'static, M>(
     })
 }
 
-impl WilesApp for App {
+impl WilesAppExt for App {
     fn add_action<M>(
         &mut self,
         name: &str,

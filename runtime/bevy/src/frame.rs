@@ -1,22 +1,18 @@
 //! Starting, ticking, reloading and ending agents.
 
-use std::collections::HashMap;
-
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_time::Time;
-use wiles_runtime::{
-    Action, AgentId, Brains, Diagnostic, Diagnostics, Entity as Reference, Host, Program, Snapshot,
-    Status,
-};
+use wiles_runtime::{AgentId, Brains, Diagnostic, Diagnostics, Program};
 
 use crate::bindings::Bindings;
-use crate::{Agents, Brain, BrainsLoaded, WorldHost};
+use crate::host::WorldHost;
+use crate::{Agents, Brain, BrainsLoaded};
 
 /// Lends the runtime's agents together with a host, for what needs both.
 ///
 /// `None` if the project has not loaded, or if they are lent already, as they are during a tick.
-pub fn with_brains<R>(
+fn with_brains<R>(
     world: &mut World,
     work: impl FnOnce(&mut Brains, &mut WorldHost<'_>) -> R,
 ) -> Option<R> {
@@ -101,6 +97,8 @@ pub(crate) fn tick(
         brains.commit(host, dt);
         host.world.resource_mut::<Agents>().report(brains.warnings());
     });
+    #[cfg(feature = "link")]
+    crate::link::pass_on_notices(world);
 }
 
 fn deliver(brain: &mut Brain, brains: &mut Brains, agents: &mut Agents) {
@@ -114,65 +112,5 @@ fn deliver(brain: &mut Brain, brains: &mut Brains, agents: &mut Agents) {
         agents.report(
             brains.send(agent, &letter.event, sender, letter.payload).err().into_iter().flatten(),
         );
-    }
-}
-
-/// Replaces every agent with those of a saved game, from [`Brains::snapshot`].
-///
-/// `cast` gives each saved [`Brain::agent`] its entity, which gets a [`Brain`]; agents that it leaves out
-/// are dropped. `objects` maps the entities that brains referred to as objects to those of today.
-/// Actions that were running start over.
-///
-/// # Errors
-/// If the project has not loaded, or the snapshot does not fit it. Nothing has changed then.
-pub fn restore(
-    world: &mut World,
-    snapshot: &Snapshot,
-    cast: &HashMap<AgentId, Entity>,
-    objects: impl Fn(Entity) -> Option<Entity>,
-) -> Result<(), Diagnostics> {
-    let program =
-        world.get_resource::<Agents>().and_then(Agents::brains).map(|it| it.program().clone());
-    let program = program.ok_or_else(|| {
-        Diagnostic::error(
-            "",
-            "the brains are not loaded, or are ticking",
-            "Restore after `BrainsLoaded`.",
-        )
-    })?;
-    let remap = |bits| {
-        Entity::try_from_bits(bits)
-            .and_then(&objects)
-            .map_or(Reference::None, |it| Reference::Object(it.to_bits()))
-    };
-    let (mut restored, _) = Brains::restore_remapping(program, snapshot, &mut Nobody, remap)?;
-    let old: Vec<Entity> = world.resource::<Agents>().entities.values().copied().collect();
-    for entity in old.into_iter().chain(cast.values().copied()) {
-        world.get_entity_mut(entity).map(|mut entity| _ = entity.remove::<Brain>()).ok();
-    }
-    for agent in restored.agents().collect::<Vec<_>>() {
-        let Some(mut entity) =
-            cast.get(&agent).and_then(|&entity| world.get_entity_mut(entity).ok())
-        else {
-            restored.despawn(agent, &mut Nobody);
-            continue;
-        };
-        let name =
-            restored.spawned_from(agent).map(|(_, name)| name.to_owned()).unwrap_or_default();
-        let mut brain = Brain::new(name).on_team(restored.team(agent).unwrap_or_default());
-        brain.agent = Some(agent);
-        let entity = entity.insert(brain).id();
-        world.resource_mut::<Agents>().admit(entity, agent);
-    }
-    world.resource_mut::<Agents>().brains = Some(restored);
-    Ok(())
-}
-
-/// For what a saved game ends before any entity has begun it.
-struct Nobody;
-
-impl Host for Nobody {
-    fn step(&mut self, _: &mut Action<'_>) -> Status {
-        Status::Failure
     }
 }

@@ -11,8 +11,8 @@ use wiles_runtime::{
 use crate::bindings::{Answerer, Bindings, BoundAction};
 use crate::{Act, ActionAborted, ActionFinished, ActionStarted, Agents, Ask};
 
-/// The [`Host`] that runs the game's systems, from [`with_brains`](crate::with_brains).
-pub struct WorldHost<'w> {
+/// The [`Host`] that runs the game's systems.
+pub(crate) struct WorldHost<'w> {
     pub(crate) world: &'w mut World,
     /// The handle of an action that has started and has yet to step.
     starting: Option<u64>,
@@ -35,10 +35,10 @@ impl<'w> WorldHost<'w> {
 
     /// An abort may dismiss others in turn.
     pub(crate) fn despawn_dismissed(&mut self, brains: &mut Brains) {
-        while let Some(&agent) = self.world.resource::<Agents>().dismissed.first() {
+        while let Some(&agent) = self.world.resource::<Agents>().dismissed.front() {
             brains.despawn(agent, self);
             let mut agents = self.world.resource_mut::<Agents>();
-            agents.dismissed.remove(0);
+            agents.dismissed.pop_front();
             agents.entities.remove(&agent);
         }
     }

@@ -1,4 +1,16 @@
-#![doc = include_str!("../../../docs/bevy.md")]
+//! Runs behaviour trees, utility sets and state machines authored in Wiles inside Bevy.
+//!
+//! | Job | Use |
+//! |---|---|
+//! | Load a project, and tick its brains in [`WilesSystems`] | [`WilesPlugin`] |
+//! | Give each name in the manifest its code | [`WilesAppExt`] |
+//! | Make an entity an agent, and tell it what it senses | [`Brain`] |
+//! | Work on an action from the game's own systems | [`Task`] |
+//! | Read keys, and pass entities to and from brains | [`Agents`] |
+//! | Load a saved game | [`restore`] |
+//!
+//! `examples/bees.rs` is a whole game.
+
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
@@ -14,30 +26,35 @@ mod host;
 mod link;
 mod listing;
 mod plugin;
+mod saves;
 mod task;
 
 pub use agents::Agents;
-pub use bindings::WilesApp;
+pub use bindings::WilesAppExt;
 pub use brain::Brain;
 pub use call::{Act, Ask};
 pub use events::{ActionAborted, ActionFinished, ActionStarted, BrainsLoaded};
-pub use frame::{restore, with_brains};
-pub use host::WorldHost;
 pub use plugin::{WilesPlugin, WilesSystems};
+pub use saves::restore;
 pub use task::Task;
 #[cfg(feature = "link")]
-pub use wiles_link::Options as LinkOptions;
+pub use wiles_link::LinkOptions;
 pub use wiles_runtime as runtime;
+
+/// Compiles the examples in the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/bevy.md")]
+struct Manual;
 
 /// What most games need.
 pub mod prelude {
     pub use wiles_runtime::{
         AbortReason, ActionDecl, EnumDecl, EventDecl, FunctionDecl, KeyDecl, Manifest, ParamDecl,
-        PropertyDecl, Status, Type, Value,
+        PropertyDecl, Scope, Status, Type, Value,
     };
 
     pub use crate::{
         Act, ActionAborted, ActionFinished, ActionStarted, Agents, Ask, Brain, BrainsLoaded, Task,
-        WilesApp, WilesPlugin, WilesSystems,
+        WilesAppExt, WilesPlugin, WilesSystems,
     };
 }

@@ -19,7 +19,7 @@ pub struct WilesPlugin {
     seed: u64,
     schedule: InternedScheduleLabel,
     #[cfg(feature = "link")]
-    link: Option<wiles_link::Options>,
+    link: Option<wiles_link::LinkOptions>,
 }
 
 /// The set in which brains tick. Order senses before it, and [tasks](crate::Task) after it.
@@ -51,7 +51,7 @@ impl WilesPlugin {
 
     /// Opens a live link for the editor. Bevy watches the files, so the options need not.
     #[cfg(feature = "link")]
-    pub fn link(self, options: wiles_link::Options) -> Self {
+    pub fn link(self, options: wiles_link::LinkOptions) -> Self {
         Self { link: Some(options), ..self }
     }
 }

@@ -77,15 +77,16 @@ fn a_saved_agent_goes_on_in_another_app() {
     let nodes = r#"(id: "top", kind: Sequence, children: ["earn", "work"]),
         (id: "earn", kind: Set(key: "coins", value: "coins + 1")), (id: "work", kind: Action(name: "Work"))"#;
     let mut before = rig(nodes);
-    let [kept, _] = [before.spawn(), before.spawn()];
+    let [kept, twin, _] = [before.spawn(), before.spawn(), before.spawn()];
     before.run(2);
     let snapshot = before.app.world().resource::<Agents>().brains().unwrap().snapshot();
 
     let mut after = rig(nodes);
     let heir = after.spawn();
     after.run(1);
-    let cast = [(before.brain(kept).agent().unwrap(), heir)].into();
-    wiles_bevy::restore(after.app.world_mut(), &snapshot, &cast, |_| None).unwrap();
+    let wanted = [kept, twin].map(|it| before.brain(it).agent().unwrap());
+    let cast = |agent| wanted.contains(&agent).then_some(heir);
+    wiles_bevy::restore(after.app.world_mut(), &snapshot, cast, |_| None).unwrap();
     assert_eq!(after.run(2), ["Despawned Work", "start Work"]);
     assert_eq!((after.value(heir, "coins"), living(&after)), (Value::Int(1), 1));
     assert!(after.app.world().get::<Task<Work>>(heir).is_some());

@@ -4,10 +4,10 @@ use bevy_ecs::prelude::*;
 use tempfile::TempDir;
 use wiles_bevy::prelude::*;
 use wiles_bevy::runtime::Assets;
-use wiles_link::Options;
+use wiles_link::LinkOptions;
 use wiles_link::tooling::{Client, Event, Order, Target, running_games};
 
-use crate::rig::{app, tick, tree, wait_until};
+use crate::rig::{Journal, app, tick, tree, wait_until};
 
 fn adding(amount: i32) -> String {
     tree(&format!(r#"(id: "top", kind: Set(key: "coins", value: "coins + {amount}"))"#))
@@ -19,7 +19,7 @@ fn an_editor_lists_agents_by_name_pauses_them_and_pushes_an_edit() {
     std::fs::create_dir(assets.path().join("ai")).unwrap();
     std::fs::write(assets.path().join("ai/main.tree.ron"), adding(1)).unwrap();
     let manifest = Manifest::new().key(KeyDecl::new("coins", Type::Int));
-    let options = Options::new("Bank").listen().announce_in(tickets.path());
+    let options = LinkOptions::new("Bank").listen().announce_in(tickets.path());
     let mut app = app(assets.path(), WilesPlugin::new("ai", manifest).link(options));
     let ada = app.world_mut().spawn((Brain::new("main"), Name::new("Ada"))).id();
     let coins = |world: &World| match world.resource::<Agents>().value(ada, "coins") {
@@ -32,8 +32,10 @@ fn an_editor_lists_agents_by_name_pauses_them_and_pushes_an_edit() {
     let lists_ada = |event| matches!(event, Event::Report(report, _) if format!("{:?}", report.roster).contains("Ada"));
     wait_until(&mut app, |_| editor.events().into_iter().any(lists_ada));
 
+    app.add_observer(|_: On<BrainsLoaded>, mut log: ResMut<Journal>| log.0.push("loaded".into()));
     editor.push(1, Assets::new().add("main.tree.ron", adding(-1)).clone());
     wait_until(&mut app, |world| coins(world) < 0);
+    assert_eq!(app.world().resource::<Journal>().0, ["loaded"]);
 
     editor.order(Order::Pause);
     wait_until(&mut app, |world| world.resource::<Agents>().is_paused());

@@ -1,0 +1,69 @@
+//! Loading a saved game.
+
+use bevy_ecs::prelude::*;
+use wiles_runtime::{
+    Action, AgentId, Brains, Diagnostic, Diagnostics, Entity as Reference, Host, ReloadReport,
+    Snapshot, Status,
+};
+
+use crate::{Agents, Brain};
+
+/// Replaces every agent with those of a saved game, from [`Brains::snapshot`].
+///
+/// `cast` gives each saved [`Brain::agent`] its entity, which gets a [`Brain`]; an agent that gets none, or
+/// one that is taken, is dropped. `objects` maps the entities that brains referred to as objects to
+/// those of today. Actions that were running start over.
+///
+/// # Errors
+/// If the project has not loaded, or the snapshot does not fit it. Nothing has changed then.
+pub fn restore(
+    world: &mut World,
+    snapshot: &Snapshot,
+    cast: impl Fn(AgentId) -> Option<Entity>,
+    objects: impl Fn(Entity) -> Option<Entity>,
+) -> Result<ReloadReport, Diagnostics> {
+    let program =
+        world.get_resource::<Agents>().and_then(Agents::brains).map(|it| it.program().clone());
+    let program = program.ok_or_else(|| {
+        Diagnostic::error(
+            "",
+            "the brains are not loaded, or are ticking",
+            "Restore after `BrainsLoaded`.",
+        )
+    })?;
+    let remap = |bits| {
+        Entity::try_from_bits(bits)
+            .and_then(&objects)
+            .map_or(Reference::None, |it| Reference::Object(it.to_bits()))
+    };
+    let (mut restored, report) = Brains::restore_remapping(program, snapshot, &mut Nobody, remap)?;
+    let old: Vec<Entity> = world.resource::<Agents>().entities.values().copied().collect();
+    let parts: Vec<_> = restored.agents().map(|agent| (agent, cast(agent))).collect();
+    for entity in old.into_iter().chain(parts.iter().filter_map(|&(_, entity)| entity)) {
+        world.get_entity_mut(entity).map(|mut entity| _ = entity.remove::<Brain>()).ok();
+    }
+    for (agent, entity) in parts {
+        let free = entity.and_then(|entity| world.get_entity_mut(entity).ok());
+        let Some(mut entity) = free.filter(|entity| !entity.contains::<Brain>()) else {
+            restored.despawn(agent, &mut Nobody);
+            continue;
+        };
+        let name =
+            restored.spawned_from(agent).map(|(_, name)| name.to_owned()).unwrap_or_default();
+        let mut brain = Brain::new(name).on_team(restored.team(agent).unwrap_or_default());
+        brain.agent = Some(agent);
+        let entity = entity.insert(brain).id();
+        world.resource_mut::<Agents>().admit(entity, agent);
+    }
+    world.resource_mut::<Agents>().brains = Some(restored);
+    Ok(report)
+}
+
+/// For what a saved game ends before any entity has begun it.
+struct Nobody;
+
+impl Host for Nobody {
+    fn step(&mut self, _: &mut Action<'_>) -> Status {
+        Status::Failure
+    }
+}
