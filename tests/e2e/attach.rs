@@ -98,6 +98,7 @@ fn attached_and_paused() -> (Driver, Village) {
     app.click("Attach to Village");
     until(&mut app, |app| choice(app).is_some());
     assert!(app.live().is_playing());
+    assert_eq!(app.active_path(), Some("graphs/life.fsm.ron"));
     app.with_cx(|cx| cx.control(Control::Pause));
     until(&mut app, |app| !app.live().is_playing());
     (app, village)

@@ -1,7 +1,7 @@
 //! A game at the other end of the live link.
 
 use egui::Context;
-use wiles_link::tooling::{Client, Event, Report, Target};
+use wiles_link::tooling::{Client, Event, RELEASE, Report, Target};
 use wiles_project::Project;
 use wiles_runtime::Manifest;
 
@@ -11,6 +11,8 @@ pub struct Attached {
     /// Why there is no connection, if there is none.
     pub waiting: Option<String>,
     pub manifest: Option<Manifest>,
+    /// The game's release of Wiles, if it is not the editor's.
+    pub other_release: Option<String>,
 }
 
 pub enum Heard {
@@ -28,7 +30,7 @@ impl Attached {
         let ctx = ctx.clone();
         let client = Client::start(target, move || ctx.request_repaint());
         let waiting = Some("it has not answered yet".to_owned());
-        Self { client, name, waiting, manifest: None }
+        Self { client, name, waiting, manifest: None, other_release: None }
     }
 
     pub fn listen(&mut self) -> Vec<Heard> {
@@ -36,6 +38,7 @@ impl Attached {
             Event::Connected(welcome) => {
                 (self.name, self.waiting) = (welcome.name, None);
                 self.manifest = Manifest::from_ron(&welcome.manifest).ok();
+                self.other_release = Some(welcome.release).filter(|it| it != RELEASE);
                 Some(Heard::Connected)
             }
             Event::Report(report, bytes) => Some(Heard::Report(report, bytes)),

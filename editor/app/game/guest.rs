@@ -101,9 +101,14 @@ impl Guest {
         self.is_reachable() && self.reports.latest().is_some_and(|report| !report.paused)
     }
 
+    /// Whether it would not take the assets that were last sent.
+    pub fn has_refused(&self) -> bool {
+        !self.rejections.is_empty()
+    }
+
     /// Whether its agents run an earlier version of the assets than the project's.
     pub fn is_stale(&self) -> bool {
-        self.is_reachable() && (self.has_errors || !self.rejections.is_empty())
+        self.is_reachable() && (self.has_errors || self.has_refused())
     }
 
     /// In the past, whoever was selected then.

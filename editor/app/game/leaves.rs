@@ -147,8 +147,7 @@ fn answers(ui: &mut Ui, cx: &Cx, trial: &Trial, script: &mut Script) {
         let is_condition = host.conditions.iter().any(|condition| condition.name == *name);
         let ty = ty.filter(|_| !is_condition).unwrap_or(&Type::Bool);
         let unsaid = if is_condition { Value::Bool(true) } else { blank(cx.project, ty) };
-        let fits = |told: &&Value| std::mem::discriminant(*told) == std::mem::discriminant(&unsaid);
-        let mut value = script.answers.get(name).filter(fits).cloned().unwrap_or(unsaid);
+        let mut value = script.answer(name, unsaid);
         if value_row(ui, cx, name, help, ty, unit, &mut value) {
             script.answers.insert(name.clone(), value);
         }

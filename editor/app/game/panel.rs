@@ -1,6 +1,7 @@
 //! The pane of an attached game or a trial.
 
 use egui::{Align, Label, Layout, RichText, ScrollArea, Ui};
+use wiles_link::tooling::RELEASE;
 use wiles_project::HOST_FILE;
 
 use super::attached::Attached;
@@ -21,11 +22,23 @@ const FEW_AGENTS: usize = 12;
 pub struct GamePanel {
     chooser: Chooser,
     filter: String,
+    /// Whether this game has reported an agent yet.
+    has_met_an_agent: bool,
 }
 
 impl GamePanel {
     pub fn ui(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        let Some(guest) = cx.live.guest() else { return self.chooser.ui(ui, cx) };
+        let Some(guest) = cx.live.guest() else {
+            self.has_met_an_agent = false;
+            return self.chooser.ui(ui, cx);
+        };
+        // Attaching to an empty window would show nothing of what the agent does.
+        if let Some(detail) = guest.detail()
+            && !std::mem::replace(&mut self.has_met_an_agent, true)
+            && cx.active_path().is_none()
+        {
+            cx.open_brain(detail.agent);
+        }
         toolbar(ui, |ui| transport(ui, cx, guest));
         if guest.reports.all().any(|report| report.detail.is_some()) {
             egui::Panel::bottom("recent").resizable(false).frame(egui::Frame::new()).show(
@@ -64,6 +77,12 @@ impl GamePanel {
                 if alert_with(ui, Tone::Info, text, take).clicked() {
                     cx.edit("Take the game's manifest", HOST_FILE, manifest);
                 }
+            }
+            if let Some(release) = game.other_release.as_ref().filter(|_| guest.has_refused()) {
+                let text = format!(
+                    "The game has Wiles {release} and the editor {RELEASE}, which may be why it refuses the assets."
+                );
+                alert(ui, Tone::Info, &text);
             }
             if roster.count > FEW_AGENTS {
                 search_field(ui, "Filter agents", &mut self.filter);

@@ -16,7 +16,7 @@ const LABEL: &str = "Recent history";
 /// The strip does not stretch less history than this to its full width.
 const LEAST_SECS: f64 = 20.0;
 const LANES: usize = 3;
-const LANE_HEIGHT: f32 = 16.0;
+const HEIGHT: f32 = 48.0;
 
 /// The two outermost states, options or captions, and then the innermost thing that runs.
 fn lane_of<'a>(report: &'a Report, lane: usize, assets: &HashSet<&str>) -> Option<&'a str> {
@@ -31,7 +31,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, reports: &Reports) {
         return;
     };
     let theme = Theme::of(ui);
-    let room = vec2(ui.available_width(), LANES as f32 * LANE_HEIGHT);
+    let room = vec2(ui.available_width(), HEIGHT);
     let (rect, response) = ui.allocate_exact_size(room, Sense::click_and_drag());
     response.widget_info(|| WidgetInfo::slider(true, shown.now_secs, LABEL));
     let span_secs = (last.now_secs - first.now_secs).max(LEAST_SECS);
@@ -42,15 +42,18 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, reports: &Reports) {
     let painter = ui.painter_at(rect.expand(1.0));
     painter.rect_filled(rect, size::RADIUS, theme.canvas);
     let assets: HashSet<&str> = cx.project.assets().map(|(path, _)| asset_name(path)).collect();
-    for lane in 0..LANES {
-        let top = rect.top() + lane as f32 * LANE_HEIGHT;
+    let is_used = |&lane: &usize| all.iter().any(|report| lane_of(report, lane, &assets).is_some());
+    let lanes: Vec<usize> = (0..LANES).filter(is_used).collect();
+    for (row, &lane) in lanes.iter().enumerate() {
+        let lane_height = HEIGHT / lanes.len() as f32;
+        let top = rect.top() + row as f32 * lane_height;
         let mut spells =
             all.chunk_by(|a, b| lane_of(a, lane, &assets) == lane_of(b, lane, &assets)).peekable();
         while let Some(spell) = spells.next() {
             let Some(name) = lane_of(spell[0], lane, &assets) else { continue };
             let end_secs = spells.peek().map_or(last.now_secs, |next| next[0].now_secs);
             let (left, right) = (x_of(spell[0].now_secs), x_of(end_secs));
-            let block = Rect::from_min_max(pos2(left, top), pos2(right, top + LANE_HEIGHT));
+            let block = Rect::from_min_max(pos2(left, top), pos2(right, top + lane_height));
             let color = theme.series(egui::util::hash(name) as usize).gamma_multiply(0.3);
             painter.rect_filled(block.shrink(0.5), 2.0, color);
             if block.width() > size::ROW {

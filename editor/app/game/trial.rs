@@ -1,6 +1,7 @@
 //! One agent with no game: its leaves do what the designer says.
 
 use std::collections::{BTreeMap, HashMap};
+use std::mem::discriminant;
 use std::time::Duration;
 
 use wiles_link::tooling::{Carried, Debugger, Order, Pushed, Report};
@@ -21,6 +22,14 @@ pub struct Script {
     pub actions: BTreeMap<String, Performance>,
     /// Of conditions, functions and properties. Without one, a condition is true.
     pub answers: BTreeMap<String, Value>,
+}
+
+impl Script {
+    /// `unsaid` also stands if the declaration's type has changed since the answer was given.
+    pub fn answer(&self, name: &str, unsaid: Value) -> Value {
+        let fits = |told: &&Value| discriminant(*told) == discriminant(&unsaid);
+        self.answers.get(name).filter(fits).cloned().unwrap_or(unsaid)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -67,11 +76,7 @@ impl Host for Understudy {
     }
 
     fn function(&mut self, query: &Query<'_>) -> Value {
-        let default = query.default_value();
-        // The declaration's type may have changed since the answer was given.
-        let fits =
-            |told: &&Value| std::mem::discriminant(*told) == std::mem::discriminant(&default);
-        self.script.answers.get(query.name()).filter(fits).cloned().unwrap_or(default)
+        self.script.answer(query.name(), query.default_value())
     }
 
     fn property(&mut self, query: &Query<'_>) -> Value {

@@ -13,7 +13,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::Parser;
-use wiles_link::{Link, Options};
+use wiles_link::{Link, LinkOptions};
 use wiles_runtime::{Assets, Brains, Entity, Program, Snapshot};
 
 use vocabulary::Senses;
@@ -58,7 +58,7 @@ fn play(args: &Args) -> Outcome<()> {
     let manifest = vocabulary::manifest();
     let mut link = Link::off();
     if args.link {
-        let mut options = Options::new("Village").listen();
+        let mut options = LinkOptions::new("Village").listen();
         if args.assets.is_dir() {
             manifest.export(&args.assets)?;
             options = options.watch(&args.assets);
@@ -77,8 +77,10 @@ fn play(args: &Args) -> Outcome<()> {
             (Village::found(&mut brains)?, brains)
         }
     };
-    village.villagers.iter().for_each(|villager| link.name(villager.id, &villager.name));
-    (0..).zip(&village.places).for_each(|(nth, place)| link.name(Entity::Object(nth), &place.name));
+    village.villagers.iter().for_each(|villager| link.set_name(villager.id, &villager.name));
+    (0..)
+        .zip(&village.places)
+        .for_each(|(nth, place)| link.set_name(Entity::Object(nth), &place.name));
 
     let senses = Senses::new(&brains)?;
     let has_map = args.hours.is_none() && io::stdout().is_terminal();
@@ -91,7 +93,7 @@ fn play(args: &Args) -> Outcome<()> {
             brains.tick_all(&mut village);
             brains.commit(&mut village, FRAME);
         }
-        for notice in link.notices() {
+        for notice in link.take_notices() {
             remark = notice.to_string();
             village.note(&remark);
         }

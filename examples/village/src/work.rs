@@ -65,8 +65,7 @@ impl Village {
 
     /// The index of the place that a walk leads to.
     fn goal_of(&self, action: &Action<'_>) -> Option<usize> {
-        let goal = self.place((action.name() == "WalkTo").then(|| action.arg("place"))?)?;
-        self.places.iter().position(|place| place.name == goal.name)
+        self.index_of((action.name() == "WalkTo").then(|| action.arg("place"))?)
     }
 }
 

@@ -107,9 +107,14 @@ impl Village {
         format!("Day {} {:02}:{:02}", minutes / (24 * 60) + 1, minutes / 60 % 24, minutes % 60)
     }
 
+    /// Among the places.
+    pub fn index_of(&self, entity: Entity) -> Option<usize> {
+        let Entity::Object(number) = entity else { return None };
+        usize::try_from(number).ok().filter(|&index| index < self.places.len())
+    }
+
     pub fn place(&self, entity: Entity) -> Option<&Place> {
-        let Entity::Object(index) = entity else { return None };
-        self.places.get(usize::try_from(index).ok()?)
+        Some(&self.places[self.index_of(entity)?])
     }
 
     pub fn places_of(&self, kind: Kind) -> impl Iterator<Item = Entity> {

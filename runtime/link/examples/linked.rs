@@ -1,5 +1,5 @@
 use std::time::Duration;
-use wiles_link::{Link, Options};
+use wiles_link::{Link, LinkOptions};
 use wiles_runtime::{
     Action, ActionDecl, Assets, Brains, Diagnostics, Host, Manifest, Program, Status,
 };
@@ -17,11 +17,11 @@ fn main() -> Result<(), Diagnostics> {
     let mut link = Link::off();
     if cfg!(debug_assertions) {
         manifest.export("ai")?;
-        link = Link::open(&manifest, Options::new("My game").watch("ai").listen())?;
+        link = Link::open(&manifest, LinkOptions::new("My game").watch("ai").listen())?;
     }
     let mut brains = Brains::new(Program::compile(&Assets::from_folder("ai")?, &manifest)?, 7);
     let guard = brains.spawn("guard")?;
-    link.name(guard, "Gate guard");
+    link.set_name(guard, "Gate guard");
 
     let (mut game, dt) = (Game, Duration::from_millis(16));
     loop {
@@ -29,7 +29,7 @@ fn main() -> Result<(), Diagnostics> {
             brains.tick_all(&mut game);
             brains.commit(&mut game, dt);
         }
-        link.notices().for_each(|notice| eprintln!("{notice}"));
+        link.take_notices().for_each(|notice| eprintln!("{notice}"));
         std::thread::sleep(dt);
     }
 }

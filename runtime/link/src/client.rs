@@ -15,7 +15,7 @@ use wiles_runtime::Assets;
 use crate::protocol::{Order, Report, ToEditor, ToGame, Welcome};
 use crate::server::spawn;
 use crate::ticket::{Ticket, running_games};
-use crate::wire::{self, HEARTBEAT, MOST_FRAME_BYTES, PATIENCE, VERSION, garbled};
+use crate::wire::{self, HEARTBEAT, MOST_FRAME_BYTES, PATIENCE, RELEASE, VERSION, garbled};
 
 const RETRY_EVERY: Duration = Duration::from_millis(300);
 /// The oldest reports go while nobody takes them, as when the window is hidden.
@@ -100,8 +100,9 @@ fn keep_up(target: &Target, to_send: &Receiver<Outgoing>, mailbox: &Mailbox) {
         let attempt = connect(target).and_then(|(stream, welcome)| {
             reason.clear();
             to_send.try_iter().for_each(drop);
+            let release = welcome.release.clone();
             mailbox.put(Event::Connected(welcome));
-            converse(&stream, to_send, mailbox)
+            converse(&stream, to_send, mailbox).map_err(|error| blame_release(error, &release))
         });
         let Err(error) = attempt else { return };
         if std::mem::replace(&mut reason, wire::explain(&error)) != reason {
@@ -114,6 +115,16 @@ fn keep_up(target: &Target, to_send: &Receiver<Outgoing>, mailbox: &Mailbox) {
             }
         }
     }
+}
+
+/// A later game may report things that this editor has no words for.
+fn blame_release(error: io::Error, of_game: &str) -> io::Error {
+    if error.kind() != io::ErrorKind::InvalidData || of_game == RELEASE {
+        return error;
+    }
+    garbled(format!(
+        "{error}; it has Wiles {of_game} and the editor {RELEASE}, so update the older"
+    ))
 }
 
 fn connect(target: &Target) -> io::Result<(TcpStream, Welcome)> {

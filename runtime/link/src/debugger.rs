@@ -60,7 +60,10 @@ impl Debugger {
             Order::Resume => (self.paused, self.hit) = (false, None),
             Order::Step => (self.paused, self.step_owed, self.hit) = (true, true, None),
             Order::Breakpoints(wanted) => {
-                self.refusals.extend(self.breakpoints.replace(brains, wanted));
+                self.breakpoints
+                    .replace(brains, wanted)
+                    .into_iter()
+                    .for_each(|why| self.refuse(why));
                 // What happened before they were set must not set them off.
                 self.watched.iter().for_each(|&agent| drop(brains.take_trace(agent)));
             }
@@ -75,10 +78,17 @@ impl Debugger {
                 outcome = brains.send(agent, &event, Entity::None, payload);
             }
         }
-        let problems = outcome.err().into_iter().flatten();
-        self.refusals.extend(problems.map(|it| format!("{}. {}", it.message, it.remedy)));
-        self.refusals.truncate(MOST_REFUSALS);
+        for problem in outcome.err().into_iter().flatten() {
+            self.refuse(format!("{}. {}", problem.message, problem.remedy));
+        }
         self.watch(brains);
+    }
+
+    /// Tells the editor, in the next report, of something that was not done.
+    pub fn refuse(&mut self, why: String) {
+        if self.refusals.len() < MOST_REFUSALS {
+            self.refusals.push(why);
+        }
     }
 
     /// Leaves the agents as if they had never been debugged, but for the keys that were set.

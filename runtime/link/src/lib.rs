@@ -22,7 +22,7 @@ mod watch;
 mod wire;
 
 pub use link::{Link, Notice};
-pub use options::Options;
+pub use options::LinkOptions;
 
 /// What only the editor needs. It may change in any release; games must not use it.
 #[doc(hidden)]

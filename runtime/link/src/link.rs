@@ -7,11 +7,12 @@ use std::time::{Duration, Instant};
 
 use wiles_runtime::{Brains, Diagnostics, Entity, Host, Manifest, Program, ReloadReport};
 
-use crate::Options;
+use crate::LinkOptions;
 use crate::debugger::Debugger;
 use crate::protocol::{Order, Pushed};
 use crate::server::{Outlet, Server};
 use crate::watch::Watch;
+use crate::wire::RELEASE;
 
 /// The threads wait while so much news is unread, and a frame takes in no more.
 const MOST_NEWS: usize = 64;
@@ -26,6 +27,8 @@ pub(crate) enum News {
     Attached(Outlet),
     Detached(String),
     Order(Order),
+    /// A message that only a later release understands.
+    Unknown,
     /// With its serial if the editor pushed it.
     Compiled(Option<u64>, Result<Program, Diagnostics>),
 }
@@ -92,7 +95,7 @@ impl Link {
     ///
     /// # Errors
     /// If the folder cannot be watched, the port is taken, or the token is too short or too long.
-    pub fn open(manifest: &Manifest, options: Options) -> Result<Self, Diagnostics> {
+    pub fn open(manifest: &Manifest, options: LinkOptions) -> Result<Self, Diagnostics> {
         let (sender, news) = mpsc::sync_channel(MOST_NEWS);
         let watch = options.project.as_ref().map(|it| Watch::start(it, manifest, sender.clone()));
         let _watch = watch.transpose()?;
@@ -126,14 +129,14 @@ impl Link {
     }
 
     /// Gives an agent, or an object of the game, a name for the editor to show.
-    pub fn name(&mut self, entity: impl Into<Entity>, name: &str) {
+    pub fn set_name(&mut self, entity: impl Into<Entity>, name: &str) {
         if self.server.is_some() {
             self.names.insert(entity.into(), name.to_owned());
         }
     }
 
     /// What has happened since this was last called. Only the latest 64 are kept.
-    pub fn notices(&mut self) -> impl Iterator<Item = Notice> {
+    pub fn take_notices(&mut self) -> impl Iterator<Item = Notice> {
         self.notices.drain(..)
     }
 
@@ -179,6 +182,13 @@ impl Link {
             (News::Order(order), editor) => {
                 let editor = editor.as_mut()?;
                 editor.debugger.obey(brains, order);
+                editor.is_behind = true;
+            }
+            (News::Unknown, editor) => {
+                let editor = editor.as_mut()?;
+                editor
+                    .debugger
+                    .refuse(format!("The game has Wiles {RELEASE}, which cannot do that"));
                 editor.is_behind = true;
             }
             (News::Compiled(None, _), Some(Editor { has_pushed: true, .. })) => {}

@@ -9,7 +9,7 @@ use crate::wire::PATIENCE;
 /// What a [`Link`](crate::Link) is to do. It does nothing that is not asked for here.
 #[derive(Clone)]
 #[must_use]
-pub struct Options {
+pub struct LinkOptions {
     pub(crate) name: String,
     pub(crate) project: Option<PathBuf>,
     pub(crate) listens: bool,
@@ -19,7 +19,7 @@ pub struct Options {
     pub(crate) patience: Duration,
 }
 
-impl Options {
+impl LinkOptions {
     /// `name` is what the editor lists the game as.
     pub fn new(name: &str) -> Self {
         Self {
@@ -67,9 +67,9 @@ impl Options {
 }
 
 /// Leaves out the token.
-impl fmt::Debug for Options {
+impl fmt::Debug for LinkOptions {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Options")
+        f.debug_struct("LinkOptions")
             .field("name", &self.name)
             .field("project", &self.project)
             .field("listens", &self.listens)

@@ -1,4 +1,7 @@
 //! What the editor and the game say. A report is a whole state, so none has to be queued or repeated.
+//!
+//! Released games speak this for good, and so the runtime's types in it too. Fields and variants go by
+//! name: add a field only with a default, and rename or remove none.
 
 #![allow(missing_docs)]
 
@@ -79,6 +82,13 @@ pub struct Welcome {
     pub name: String,
     /// As `host.ron` has it.
     pub manifest: String,
+    /// Of the game's `wiles-link`, by which a later editor knows what it may ask.
+    #[serde(default = "first_release")]
+    pub release: String,
+}
+
+fn first_release() -> String {
+    "0.1.0".to_owned()
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

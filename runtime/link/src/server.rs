@@ -10,11 +10,11 @@ use std::time::{Duration, Instant};
 
 use wiles_runtime::{Assets, Diagnostic, Diagnostics, Manifest, Program};
 
-use crate::Options;
+use crate::LinkOptions;
 use crate::link::News;
 use crate::protocol::{Report, ToEditor, ToGame, Welcome};
 use crate::ticket::{Posted, Ticket, default_folder};
-use crate::wire::{self, HEARTBEAT, MOST_FRAME_BYTES, MOST_TOKEN_BYTES, VERSION};
+use crate::wire::{self, HEARTBEAT, MOST_FRAME_BYTES, MOST_TOKEN_BYTES, RELEASE, VERSION};
 
 const LEAST_TOKEN_BYTES: usize = 8;
 /// Each has a thread. Further ones wait in the system's queue.
@@ -48,7 +48,7 @@ struct Door {
 
 impl Server {
     pub fn start(
-        options: &Options,
+        options: &LinkOptions,
         manifest: &Manifest,
         news: SyncSender<News>,
     ) -> Result<Self, Diagnostics> {
@@ -76,7 +76,11 @@ impl Server {
             posted => posted?,
         };
         let door = Arc::new(Door {
-            welcome: Welcome { name: options.name.clone(), manifest: manifest.to_ron() },
+            welcome: Welcome {
+                name: options.name.clone(),
+                manifest: manifest.to_ron(),
+                release: RELEASE.to_owned(),
+            },
             manifest: manifest.clone(),
             token: token.clone(),
             patience: options.patience,
@@ -182,10 +186,11 @@ impl Door {
     fn listen(&self, stream: &TcpStream) -> io::Result<std::convert::Infallible> {
         let mut input = BufReader::new(stream);
         loop {
-            match wire::decode(&wire::read_frame(&mut input, MOST_FRAME_BYTES)?)? {
-                ToGame::Alive => {}
-                ToGame::Order(order) => self.tell(News::Order(order))?,
-                ToGame::Push { serial, pack } => {
+            match wire::decode_if_known(&wire::read_frame(&mut input, MOST_FRAME_BYTES)?)? {
+                None => self.tell(News::Unknown)?,
+                Some(ToGame::Alive) => {}
+                Some(ToGame::Order(order)) => self.tell(News::Order(order))?,
+                Some(ToGame::Push { serial, pack }) => {
                     let program = Assets::from_pack("", pack)
                         .and_then(|assets| Program::compile(&assets, &self.manifest));
                     self.tell(News::Compiled(Some(serial), program))?;

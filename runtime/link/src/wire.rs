@@ -6,11 +6,13 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::time::Duration;
 
 use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 
 pub const MAGIC: &[u8; 8] = b"WILESLNK";
-/// Goes up whenever one side could misread the other.
+/// Goes up only if one side could misread the other. A new message, or a new field with a default,
+/// leaves it as it is.
 pub const VERSION: u32 = 1;
+pub const RELEASE: &str = env!("CARGO_PKG_VERSION");
 pub const MOST_FRAME_BYTES: usize = 32 << 20;
 /// Also all that is read from a peer before it has shown the token.
 pub const MOST_TOKEN_BYTES: usize = 128;
@@ -76,6 +78,11 @@ pub fn decode<T: DeserializeOwned>(body: &[u8]) -> io::Result<T> {
     let mut reader = rmp_serde::Deserializer::from_read_ref(body);
     reader.set_max_depth(MOST_NESTING);
     T::deserialize(&mut reader).map_err(|error| garbled(format!("a message is garbled: {error}")))
+}
+
+/// `None` if it is well formed, but not a `T` as this release knows it.
+pub(crate) fn decode_if_known<T: DeserializeOwned>(body: &[u8]) -> io::Result<Option<T>> {
+    decode(body).map(Some).or_else(|error| decode::<IgnoredAny>(body).map(|_| None).or(Err(error)))
 }
 
 /// Why a connection ended, in words for the user.

@@ -1,7 +1,7 @@
 //! What a well-behaved editor and the file watcher can do.
 
 use wiles_link::tooling::*;
-use wiles_link::{Link, Notice, Options};
+use wiles_link::{Link, LinkOptions, Notice};
 use wiles_runtime::tooling::ItemStatus;
 use wiles_runtime::{Diagnostic, Manifest, Status, Value};
 
@@ -135,7 +135,7 @@ fn the_editor_finds_the_game_again_on_a_new_port_with_a_new_token() {
 
 #[test]
 fn a_ticket_is_private_and_one_left_by_a_crash_is_cleared() {
-    let game = Game::new(Options::listen);
+    let game = Game::new(LinkOptions::listen);
     let files = || std::fs::read_dir(game.tickets()).unwrap().map(|entry| entry.unwrap().path());
     let live = files().next().unwrap();
     #[cfg(unix)]
@@ -148,7 +148,7 @@ fn a_ticket_is_private_and_one_left_by_a_crash_is_cleared() {
 
 #[test]
 fn a_taken_port_a_short_token_and_a_missing_folder_are_errors() {
-    let game = Game::new(Options::listen);
+    let game = Game::new(LinkOptions::listen);
     let refusal = |options| Link::open(&manifest(), options).unwrap_err().to_string();
     let port = game.link.port().unwrap();
     assert!(refusal(game.options().listen().port(port)).contains(&format!("port {port}")));

@@ -4,8 +4,9 @@ use std::io::{Read, Write};
 use std::net::{Ipv4Addr, TcpListener};
 use std::time::Duration;
 
-use wiles_link::Options;
+use wiles_link::LinkOptions;
 use wiles_link::tooling::*;
+use wiles_runtime::AgentId;
 
 use crate::rig::*;
 
@@ -21,7 +22,7 @@ fn rest_of(mut stream: impl Read) -> Vec<u8> {
 
 #[test]
 fn a_wrong_token_version_or_protocol_gets_nothing_from_the_game() {
-    let mut game = Game::new(Options::listen);
+    let mut game = Game::new(LinkOptions::listen);
     let token = game.link.token().unwrap().to_owned();
     for wrong in ["", &token[1..], &token[..8], &format!("{token}0")] {
         let (stream, answer) = game.greet(wrong);
@@ -65,7 +66,7 @@ fn an_editor_that_dies_without_closing_its_socket_releases_the_pause() {
 fn an_editor_that_never_reads_costs_the_game_no_frame() {
     let mut game = impatient();
     // Reports this large soon fill the socket's buffers.
-    game.link.name(game.ada, &"a".repeat(8 << 20));
+    game.link.set_name(game.ada, &"a".repeat(8 << 20));
     let stream = game.admitted();
     game.until("it attaches", |game| game.link.is_attached());
     game.until("it is dropped", |game| {
@@ -73,13 +74,13 @@ fn an_editor_that_never_reads_costs_the_game_no_frame() {
         let _ = say(&stream, &ToGame::Alive);
         !game.link.is_attached()
     });
-    game.link.name(game.ada, "Ada");
+    game.link.set_name(game.ada, "Ada");
     game.attach();
 }
 
 #[test]
 fn a_garbled_oversized_or_bottomless_message_ends_only_its_connection() {
-    let mut game = Game::new(Options::listen);
+    let mut game = Game::new(LinkOptions::listen);
     let (agent, name) = (game.ada, "hunger".to_owned());
     let mut bottomless =
         encode(&ToGame::Order(Order::SetKey { agent, call: None, name, value: true.into() }))
@@ -102,6 +103,36 @@ fn a_garbled_oversized_or_bottomless_message_ends_only_its_connection() {
 }
 
 #[test]
+fn a_later_editor_stays_attached_and_is_told_what_the_game_cannot_do() {
+    #[derive(serde::Serialize)]
+    enum Later {
+        Order(LaterOrder),
+    }
+    #[derive(serde::Serialize)]
+    enum LaterOrder {
+        Teleport { to: [f32; 2] },
+        Send { agent: AgentId, event: &'static str, payload: Option<()>, is_urgent: bool },
+    }
+    let mut game = Game::new(LinkOptions::listen);
+    let mut stream = game.admitted();
+    let send = LaterOrder::Send { agent: game.ada, event: "bell", payload: None, is_urgent: true };
+    for order in [LaterOrder::Teleport { to: [1.0, 2.0] }, send] {
+        write_frame(&mut stream, &encode(&Later::Order(order)).unwrap()).unwrap();
+    }
+    let mut refusals = Vec::new();
+    while refusals.len() < 2 {
+        say(&stream, &ToGame::Alive).unwrap();
+        game.frame();
+        let said = decode(&read_frame(&mut stream, MOST_FRAME_BYTES).unwrap()).unwrap();
+        if let ToEditor::Report(report) = said {
+            refusals.extend(report.refusals);
+        }
+    }
+    assert_eq!(refusals[0], format!("The game has Wiles {RELEASE}, which cannot do that"));
+    assert!(refusals[1].contains("no event named `bell`") && game.link.is_attached());
+}
+
+#[test]
 fn the_editor_says_what_is_wrong_with_a_game_and_tries_again() {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
     let target =
@@ -110,7 +141,7 @@ fn the_editor_says_what_is_wrong_with_a_game_and_tries_again() {
     game.editor = Some(Client::start(target, || ()));
 
     let mut senseless = preamble();
-    let welcome = Welcome { name: String::new(), manifest: String::new() };
+    let welcome = Welcome { name: String::new(), manifest: String::new(), release: "9.0.0".into() };
     let report = Report { now_secs: f64::NAN, ..Report::default() };
     for message in [ToEditor::Welcome(welcome), ToEditor::Report(report.into())] {
         write_frame(&mut senseless, &encode(&message).unwrap()).unwrap();
@@ -118,7 +149,7 @@ fn the_editor_says_what_is_wrong_with_a_game_and_tries_again() {
     for (bytes, why) in [
         (b"HTTP/1.1 400 Bad Request".to_vec(), "does not speak"),
         (b"WILESLNK\x09\0\0\0".to_vec(), "version 9"),
-        (senseless, "makes no sense"),
+        (senseless, "makes no sense; it has Wiles 9.0.0"),
     ] {
         let (mut stream, _) = listener.accept().unwrap();
         stream.write_all(&bytes).unwrap();

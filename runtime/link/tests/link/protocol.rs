@@ -4,7 +4,7 @@ use std::path::Path;
 
 use proptest::prelude::*;
 use proptest::test_runner::{RngSeed, TestRunner};
-use wiles_link::Options;
+use wiles_link::LinkOptions;
 use wiles_link::tooling::*;
 use wiles_runtime::Value;
 use wiles_runtime::tooling::read;
@@ -49,7 +49,7 @@ fn fuzz(name: &str, cases: u32, check: impl FnMut(Vec<u8>)) {
 
 #[test]
 fn a_version_1_editor_is_obeyed() {
-    let mut game = Game::new(Options::listen);
+    let mut game = Game::new(LinkOptions::listen);
     let mut stream = game.admitted();
     std::io::Write::write_all(&mut stream, &sample("to-game-v1.bin")).unwrap();
     let has_reloaded =
@@ -94,7 +94,7 @@ fn no_damaged_order_harms_the_game() {
 
 #[test]
 fn no_damaged_frame_on_the_socket_harms_the_game() {
-    let mut game = Game::new(Options::listen);
+    let mut game = Game::new(LinkOptions::listen);
     fuzz("to-game-v1.bin", 60, |body| {
         let mut stream = game.admitted();
         write_frame(&mut stream, &body).unwrap();

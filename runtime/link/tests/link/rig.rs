@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 use wiles_link::tooling::*;
-use wiles_link::{Link, Notice, Options};
+use wiles_link::{Link, LinkOptions, Notice};
 use wiles_runtime::tooling::Part;
 use wiles_runtime::{
     Action, ActionDecl, AgentId, Assets, Brains, Host, KeyDecl, Manifest, Program, Status, Type,
@@ -67,7 +67,7 @@ pub struct Game {
 }
 
 impl Game {
-    pub fn new(adjust: impl FnOnce(Options) -> Options) -> Self {
+    pub fn new(adjust: impl FnOnce(LinkOptions) -> LinkOptions) -> Self {
         let folder = TempDir::new().unwrap();
         fs::create_dir(folder.path().join("ai")).unwrap();
         fs::write(folder.path().join("ai").join(PATH), TREE).unwrap();
@@ -89,12 +89,12 @@ impl Game {
             roster,
         };
         game.link = Link::open(&manifest(), adjust(game.options())).unwrap();
-        game.link.name(ada, "Ada");
+        game.link.set_name(ada, "Ada");
         game
     }
 
-    pub fn options(&self) -> Options {
-        Options::new("Test").watch(self.folder.path().join("ai")).announce_in(self.tickets())
+    pub fn options(&self) -> LinkOptions {
+        LinkOptions::new("Test").watch(self.folder.path().join("ai")).announce_in(self.tickets())
     }
 
     pub fn tickets(&self) -> PathBuf {
@@ -107,7 +107,7 @@ impl Game {
 
     /// A listening game, with an editor that has selected Ada.
     pub fn attached() -> Self {
-        let mut game = Self::new(Options::listen);
+        let mut game = Self::new(LinkOptions::listen);
         game.attach();
         game
     }
@@ -137,7 +137,7 @@ impl Game {
             self.brains.tick_all(&mut self.starts);
             self.brains.commit(&mut self.starts, Duration::from_millis(10));
         }
-        self.notices.extend(self.link.notices());
+        self.notices.extend(self.link.take_notices());
         for event in self.editor.iter().flat_map(Client::events) {
             match event {
                 Event::Connected(welcome) => self.welcomes.push(welcome),
