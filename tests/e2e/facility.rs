@@ -15,7 +15,7 @@ const LANE: &str = r#"(version: 1, id: "lane",
     walls: [(id: "round", points: [(0, 0), (40, 0), (40, 6), (0, 6)], closed: true)],
     spots: [(id: "spot", at: (3, 3))],
     exits: [(id: "exit", name: "Lift", at: (36, 3))],
-    spawns: [
+    spawn_points: [
         (id: "start", role: Thief, at: (3, 3)),
         (id: "sentry", name: "Sentry", at: (24, 3), facing_deg: 180),
     ])"#;
@@ -170,12 +170,12 @@ fn the_generator_finds_a_level_plays_it_and_saves_it() {
     driver.click("Play it");
     assert!((sim(&driver).metrics().difficulty.unwrap() - 0.8).abs() <= 0.03);
     let played = sim(&driver).map().level().clone();
-    assert_eq!(played.spawns.len(), 1 + 17 + 6);
+    assert_eq!(played.spawn_points.len(), 1 + 17 + 6);
 
     driver.click("Save as a level");
     let path = driver.active_path().unwrap();
     let saved = driver.project().get::<Level>(path).unwrap();
-    assert_eq!((&saved.walls, &saved.spawns), (&played.walls, &played.spawns));
+    assert_eq!((&saved.walls, &saved.spawn_points), (&played.walls, &played.spawn_points));
     assert_eq!(driver.project().diagnostics(), []);
 }
 

@@ -22,7 +22,7 @@ const LEVEL_TEXT: &str = r#"(
     artworks: [(id: "sunset", name: "Sunset", at: (8, 0), facing_deg: 90)],
     lights: [(id: "near", at: (-2, -2), radius: 1), (id: "far", at: (28, 14), radius: 1)],
     exits: [(id: "door", name: "Door", at: (1, 6), facing_deg: 180)],
-    spawns: [(id: "way_in", role: Thief, at: (2, 10))],
+    spawn_points: [(id: "way_in", role: Thief, at: (2, 10))],
 )"#;
 const SCENARIO_TEXT: &str = r#"(
     version: 1,
@@ -147,7 +147,7 @@ fn every_tool_adds_its_item_as_one_undo_step_and_the_file_keeps_them() {
     assert_eq!(drawn.walls[1].points, points(&[(12.0, 0.0), (12.0, 4.0), (16.0, 4.0)]));
     assert_eq!(drawn.rooms[0].patrol, points(&[(3.0, 8.0), (12.0, 8.0)]));
     assert_eq!(drawn.routes[0].points, points(&[(3.0, 3.0), (10.0, 3.0)]));
-    let (vent, painting) = (&drawn.links[0], &drawn.artworks[1]);
+    let (vent, painting) = (&drawn.vents[0], &drawn.artworks[1]);
     assert_eq!(vec![vent.from, vent.to], points(&[(14.0, 4.75), (14.0, 3.25)]));
     assert_eq!((painting.kind, painting.facing_deg), (ArtKind::Painting, 90.0));
     assert_eq!(vec![painting.at, drawn.spots[0].at], points(&[(4.0, 0.0), (15.0, 11.0)]));
@@ -189,7 +189,7 @@ fn a_dragged_corner_takes_its_room_along_and_escape_cancels_a_drag() {
 
     let (from, to) = (canvas.at((2.0, 10.0)), canvas.at((6.0, 8.0)));
     canvas.app.begin_drag(from, to);
-    assert_eq!(canvas.level().spawns[0].at, Vec2::new(6.0, 8.0));
+    assert_eq!(canvas.level().spawn_points[0].at, Vec2::new(6.0, 8.0));
     canvas.key(Key::Escape);
     canvas.app.end_drag(to);
     assert_eq!(*canvas.level(), before);

@@ -139,7 +139,7 @@ fn a_colleague_opens_a_recording_with_nothing_else() {
         cx.intervene(Intervention::Force { agent, asset, item, result });
         let (key, value) = ("awareness".into(), wiles_runtime::Value::Float(0.5));
         cx.intervene(Intervention::SetKey { agent, call: 0, key, value });
-        cx.intervene(Input::Place { actor: agent, at: Vec2::splat(10.0) });
+        cx.intervene(Input::Place { agent, at: Vec2::splat(10.0) });
     });
     app.ticks(60);
     let (end, file) = (now(&app), app.file("../bug report.replay").display().to_string());

@@ -72,7 +72,7 @@ fn a_dragged_guard_moves_and_a_noise_makes_it_curious() {
 fn the_target_the_start_and_the_guards_are_chosen_without_changing_a_file() {
     let mut app = Driver::examples();
     let level = sim(&app).map().level().clone();
-    let start = level.spawns.iter().rfind(|it| it.role == Role::Thief).unwrap();
+    let start = level.spawn_points.iter().rfind(|it| it.role == Role::Thief).unwrap();
     let artwork = &level.artworks[2];
     choose(&mut app, "Guards", "0 guards");
     choose(&mut app, "Target", &artwork.name);

@@ -196,7 +196,7 @@ fn fields(ui: &mut Ui, item: &mut Item) {
         }
         Item::Spawn(spawn) => choice_row(ui, "Role", &mut spawn.role, &ROLES),
         Item::Route(_) => note(ui, "Agent files ask for a route by its name or its id."),
-        Item::Spot(_) | Item::Link(_) | Item::Exit(_) => {}
+        Item::Spot(_) | Item::Vent(_) | Item::Exit(_) => {}
     }
     if item.chains().is_empty() {
         let points = item.points_mut();

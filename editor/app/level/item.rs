@@ -4,7 +4,7 @@ use glam::Vec2;
 use wiles_runtime::tooling::Id;
 use wiles_sim::geometry::{encloses, extent, nearest_on, sides};
 use wiles_sim::{
-    Artwork, Doorway, Exit, Level, Light, Link, Obstacle, Room, Route, SpawnPoint, Spot, Wall,
+    Artwork, Doorway, Exit, Level, Light, Obstacle, Room, Route, SpawnPoint, Spot, Vent, Wall,
 };
 
 use crate::theme::icon;
@@ -70,10 +70,10 @@ items! {
     Artwork(Artwork) in artworks, "artwork", icon::IMAGE;
     Light(Light) in lights, "light", icon::LIGHTBULB;
     Spot(Spot) in spots, "hiding spot", icon::EYE_SLASH;
-    Link(Link) in links, "vent", icon::FAN;
+    Vent(Vent) in vents, "vent", icon::FAN;
     Route(Route) in routes, "route", icon::PATH;
     Exit(Exit) in exits, "exit", icon::SIGN_OUT;
-    Spawn(SpawnPoint) in spawns, "spawn point", icon::MAP_PIN;
+    Spawn(SpawnPoint) in spawn_points, "spawn point", icon::MAP_PIN;
 }
 
 impl Kind {
@@ -117,7 +117,7 @@ impl Item {
                 points.iter_mut().collect()
             }
             Self::Room(room) => room.outline.iter_mut().chain(&mut room.patrol).collect(),
-            Self::Doorway(Doorway { from, to, .. }) | Self::Link(Link { from, to, .. }) => {
+            Self::Doorway(Doorway { from, to, .. }) | Self::Vent(Vent { from, to, .. }) => {
                 vec![from, to]
             }
             Self::Obstacle(Obstacle { at, .. })
@@ -179,7 +179,7 @@ impl Item {
             Self::Room(Room { outline: points, .. }) | Self::Route(Route { points, .. }) => {
                 sides(points).collect()
             }
-            Self::Doorway(Doorway { from, to, .. }) | Self::Link(Link { from, to, .. }) => {
+            Self::Doorway(Doorway { from, to, .. }) | Self::Vent(Vent { from, to, .. }) => {
                 vec![(*from, *to)]
             }
             Self::Obstacle(it) if !it.kind.is_round() => sides(&it.corners()).collect(),
@@ -227,7 +227,7 @@ pub fn tidy(point: Vec2) -> Vec2 {
 pub fn pick(items: &[Item], point: Vec2, reach: f32) -> Option<&Item> {
     let layer = |item: &Item| match item.kind() {
         Kind::Spot | Kind::Spawn | Kind::Light => 0,
-        Kind::Artwork | Kind::Exit | Kind::Doorway | Kind::Link | Kind::Obstacle => 1,
+        Kind::Artwork | Kind::Exit | Kind::Doorway | Kind::Vent | Kind::Obstacle => 1,
         Kind::Wall => 2,
         Kind::Route => 3,
         Kind::Room => 4,

@@ -5,8 +5,8 @@ use glam::Vec2;
 use wiles_runtime::tooling::Id;
 use wiles_sim::geometry::{encloses, sides};
 use wiles_sim::{
-    ArtKind, Artwork, Doorway, Exit, Light, Link, Obstacle, ObstacleKind, Role, Room, Route,
-    SpawnPoint, Spot, Wall,
+    ArtKind, Artwork, Doorway, Exit, Light, Obstacle, ObstacleKind, Role, Room, Route, SpawnPoint,
+    Spot, Vent, Wall,
 };
 
 use super::item::{Item, Kind, add, tidy};
@@ -37,7 +37,7 @@ pub const TOOLS: [(Tool, Command); 13] = [
     adding(Kind::Wall, "Draw walls", Key::W),
     adding(Kind::Room, "Draw rooms", Key::R),
     adding(Kind::Doorway, "Cut doorways", Key::D),
-    adding(Kind::Link, "Draw vents", Key::T),
+    adding(Kind::Vent, "Draw vents", Key::T),
     adding(Kind::Exit, "Place exits", Key::E),
     adding(Kind::Obstacle, "Place obstacles", Key::O),
     adding(Kind::Artwork, "Place artworks", Key::A),
@@ -62,7 +62,7 @@ impl Tool {
             Self::Add(Kind::Room) => "Drag a rectangle, or click each corner.",
             Self::Add(Kind::Route) => "Click each waypoint of the loop.",
             Self::Add(Kind::Doorway) => "Click a wall, or drag along it from jamb to jamb.",
-            Self::Add(Kind::Link) => "Click a wall, or drag from one mouth to the other.",
+            Self::Add(Kind::Vent) => "Click a wall, or drag from one mouth to the other.",
             Self::Add(Kind::Exit) => "Click just inside an outer wall.",
             Self::Add(Kind::Obstacle) => "Click, or drag to give its size.",
             Self::Add(Kind::Artwork) => {
@@ -137,11 +137,11 @@ impl Settings {
                 };
                 (from != to).then(|| Item::Doorway(Doorway { from, to, ..Doorway::default() }))?
             }
-            Kind::Link => {
+            Kind::Vent => {
                 let across =
                     wall.map(|it| [1.0, -1.0].map(|way| tidy(it.at + it.normal * STANDOFF * way)));
                 let [from, to] = end.map(|end| [at, end]).or(across)?;
-                Item::Link(Link { id, from, to })
+                Item::Vent(Vent { id, from, to })
             }
             Kind::Obstacle => Item::Obstacle(self.obstacle(snap, at, end)),
             Kind::Light => {

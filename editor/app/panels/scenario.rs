@@ -168,7 +168,7 @@ fn spawn_row(
     form.asset(&mut agent, &label(1), &SPAWNABLE, &mut spawn.agent);
     choice(&mut role, &label(2), &mut spawn.role, &ROLES, "");
 
-    let points = level.into_iter().flat_map(|level| &level.spawns);
+    let points = level.into_iter().flat_map(|level| &level.spawn_points);
     let points = points.map(|point| (point.id.clone(), name_or_id(&point.name, &point.id)));
     let points = [(Id::default(), "By the seed")].into_iter().chain(points);
     let mut points: Vec<_> = points.map(|(id, name)| (Some(id), name)).collect();
@@ -195,7 +195,7 @@ fn heist(ui: &mut Ui, level: Option<&Level>, params: &mut Args) {
     let Some(level) = level else { return };
     section_header(ui, "Heist");
     let artworks = level.artworks.iter().map(|it| (it.id.as_str(), name_or_id(&it.name, &it.id)));
-    let starts = level.spawns.iter().filter(|point| point.role == Role::Thief);
+    let starts = level.spawn_points.iter().filter(|point| point.role == Role::Thief);
     let starts = starts.map(|it| (it.id.as_str(), name_or_id(&it.name, &it.id)));
     let rows: [(_, _, Vec<_>); 2] = [
         (Scenario::TARGET, "The artwork that the thief is after.", artworks.collect()),

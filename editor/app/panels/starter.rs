@@ -43,7 +43,7 @@ fn latest_brain(project: &Project) -> Option<Id> {
 /// The latest level, with the cast of the project's first scenario at spawn points of the seed's choosing.
 fn scenario(project: &Project) -> Scenario {
     let latest = project.all::<Level>().max_by_key(|(path, _)| project.revision_of(path));
-    let points = latest.map_or(&[][..], |(_, level)| &level.spawns);
+    let points = latest.map_or(&[][..], |(_, level)| &level.spawn_points);
     let named = project.settings().map(|settings| settings.scenario.as_str());
     let is_named = |path: &str| Some(wiles_runtime::tooling::asset_name(path)) == named;
     let first = project.all::<Scenario>().min_by_key(|(path, _)| !is_named(path));
@@ -101,7 +101,7 @@ fn one_room() -> Level {
             at: Vec2::new(1.0, 7.0),
             facing_deg: 180.0,
         }],
-        spawns: vec![
+        spawn_points: vec![
             spawn("guard_start", Role::Guard, 17.0, 11.0),
             spawn("thief_start", Role::Thief, 2.0, 12.0),
         ],

@@ -42,7 +42,8 @@ pub(super) enum Recorded {
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Revision {
     pub scenario: String,
-    pub settings: BTreeMap<String, String>,
+    /// Of the scenario or of assets, as `--set` gives them.
+    pub params: BTreeMap<String, String>,
     /// `None` removes the file.
     pub files: BTreeMap<String, Option<Splice>>,
 }

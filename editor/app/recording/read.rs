@@ -106,7 +106,7 @@ impl Unpacked {
             self.texts.insert(path, text);
         }
         self.spend(self.texts.len() * BYTES_PER_SHARED_FILE)?;
-        let settings = revision.settings.into_iter().map(|(name, value)| (name, value.into()));
+        let settings = revision.params.into_iter().map(|(name, value)| (name, value.into()));
         let (documents, scenario) = (self.documents.clone(), revision.scenario);
         Ok(Arc::new(Sources { documents, scenario, settings: settings.collect() }))
     }

@@ -72,6 +72,6 @@ impl Written {
         }
         self.documents = sources.documents.clone();
         let settings = sources.settings.iter().map(|(name, it)| (name.clone(), it.as_str().into()));
-        Revision { scenario: sources.scenario.clone(), settings: settings.collect(), files }
+        Revision { scenario: sources.scenario.clone(), params: settings.collect(), files }
     }
 }

@@ -134,7 +134,7 @@ fn reloaded(history: &History, index: usize) -> Option<String> {
 fn intervened(sim: &Sim, intervention: &Intervention) -> String {
     let name = |agent: &wiles_runtime::AgentId| sim.entity_name((*agent).into());
     match intervention {
-        Intervention::World(Input::Place { actor, .. }) => format!("You moved {}", name(actor)),
+        Intervention::World(Input::Place { agent, .. }) => format!("You moved {}", name(agent)),
         Intervention::World(Input::Noise { .. }) => "You made a noise".to_owned(),
         Intervention::World(Input::Talk(TalkInput::Line { text: Some(text), .. })) => {
             format!("The model wrote “{text}”")

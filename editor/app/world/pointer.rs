@@ -96,8 +96,8 @@ fn make_noise(cx: &mut Cx, at: Vec2) {
     cx.intervene(Input::Noise { at, radius: NOISE_RADIUS });
 }
 
-fn place(cx: &mut Cx, actor: AgentId, at: Vec2) {
-    cx.intervene(Input::Place { actor, at });
+fn place(cx: &mut Cx, agent: AgentId, at: Vec2) {
+    cx.intervene(Input::Place { agent, at });
 }
 
 fn floor_menu(ui: &mut Ui, cx: &mut Cx, sim: &Sim, at: Vec2) {

@@ -142,7 +142,7 @@ fn heist_choices(ui: &mut Ui, cx: &mut Cx, sim: &Sim) {
     let level = sim.map().level();
     let artworks = level.artworks.iter().map(|it| (&it.id, &it.name));
     let starts =
-        level.spawns.iter().filter(|it| it.role == Role::Thief).map(|it| (&it.id, &it.name));
+        level.spawn_points.iter().filter(|it| it.role == Role::Thief).map(|it| (&it.id, &it.name));
     // A start, and a target once the old one is taken, count only from the next run.
     let robbed = sim.metrics().stolen_at_tick.is_some();
     let lists: [(_, _, Vec<_>, _); 2] = [

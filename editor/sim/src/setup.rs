@@ -131,7 +131,7 @@ impl Setup {
     }
 
     fn check_spawns(&self) -> Vec<Diagnostic> {
-        let (spawns, points) = (&self.scenario.spawns, &self.map.level().spawns);
+        let (spawns, points) = (&self.scenario.spawns, &self.map.level().spawn_points);
         let count = spawns.iter().map(|it| it.crowd.max(1) as usize).sum::<usize>();
         let count = count.max(self.spawns.len());
         if count > MOST_SPAWNS {
@@ -167,7 +167,7 @@ impl Setup {
         if name == Scenario::TARGET {
             self.target = choose("artwork", value, level.artworks.iter().map(|it| &it.id))?;
         } else if name == Scenario::START {
-            self.start = choose("spawn point", value, level.spawns.iter().map(|it| &it.id))?;
+            self.start = choose("spawn point", value, level.spawn_points.iter().map(|it| &it.id))?;
         } else if let Some((figure, slot)) =
             FIGURES.iter().find(|figure| figure.name == name).zip(self.figures.by_name(name))
         {
@@ -209,7 +209,7 @@ impl Setup {
         seed: u64,
         taken: impl Fn(&SpawnPoint) -> bool,
     ) -> Option<&SpawnPoint> {
-        let points = &self.map.level().spawns;
+        let points = &self.map.level().spawn_points;
         let start = self.start.filter(|_| spawn.role == Role::Thief).map(|index| &points[index]);
         let of_role = || points.iter().filter(|point| point.role == spawn.role);
         start
@@ -232,7 +232,7 @@ fn spell_out(scenario: &Scenario, map: &Map) -> Arc<[Spawn]> {
         } else if !spawn.at_every_point {
             return vec![spawn.clone()];
         }
-        let points = map.level().spawns.iter().filter(|point| point.role == spawn.role);
+        let points = map.level().spawn_points.iter().filter(|point| point.role == spawn.role);
         let at = |point: &SpawnPoint| Spawn {
             id: Id::new(&format!("{}/{}", spawn.id, point.id)),
             name: if point.name.is_empty() { &spawn.name } else { &point.name }.clone(),

@@ -24,13 +24,13 @@ use crate::world::{
 /// Rounded up, so that a wait of one second ends after exactly sixty ticks.
 const TICK: Duration = Duration::from_nanos(1_000_000_000_u64.div_ceil(TICKS_PER_SEC));
 
-/// Something done to a run from outside, between ticks.
+/// Something done to a run from outside, between ticks. Recordings hold these by name.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Input {
     /// From a language model. It changes what is said, and nothing else.
     Talk(TalkInput),
     /// Puts an actor on the nearest floor that it could walk on.
-    Place { actor: AgentId, at: Vec2 },
+    Place { agent: AgentId, at: Vec2 },
     /// A sound that nobody made.
     Noise { at: Vec2, radius: f32 },
     /// Ignored unless the scenario is playable.
@@ -116,9 +116,9 @@ impl Sim {
         let Game { world, heist, breakout } = &mut self.game;
         match input {
             Input::Talk(input) => world.take_talk(input),
-            Input::Place { actor, at } => {
-                if let Some(index) = world.index_of(actor) {
-                    heist.release(world, actor);
+            Input::Place { agent, at } => {
+                if let Some(index) = world.index_of(agent) {
+                    heist.release(world, agent);
                     world.place(index, at);
                 }
             }
@@ -185,7 +185,7 @@ impl Sim {
             world.actors.iter().map(|actor| actor.spawn.clone()).zip(0..).collect();
         for spawn in setup.cast() {
             let point_on =
-                |map: &Map| map.level().spawns.iter().find(|it| it.id == spawn.at).cloned();
+                |map: &Map| map.level().spawn_points.iter().find(|it| it.id == spawn.at).cloned();
             if let Some(&index) = present.get(&spawn.id) {
                 world.actors[index].name = spawn.shown_name().into();
                 if let Some(point) = point_on(&setup.map) {

@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 
 use egui::{Color32, Mesh, Stroke};
 use glam::Vec2;
-use wiles_sim::{Doorway, Exit, Link, Map, Wall, WallPiece};
+use wiles_sim::{Doorway, Exit, Map, Vent, Wall, WallPiece};
 
 use super::floors;
 use crate::theme::{WorldColors, toned};
@@ -57,7 +57,7 @@ pub(super) fn lighting(pen: &mut Pen, colors: &WorldColors, map: &Map) {
 pub(super) fn walls(pen: &mut Pen, colors: &WorldColors, map: &Map) {
     let level = map.level();
     let thickness = Wall::THICKNESS.max(THINNEST_WALL / pen.scale);
-    level.links.iter().for_each(|link| vent(pen, colors, link));
+    level.vents.iter().for_each(|vent| vent(pen, colors, vent));
     level.doorways.iter().filter(|it| it.door).for_each(|it| doors(pen, colors, it));
     let (panes, solid): (Vec<&WallPiece>, _) = map.wall_pieces().iter().partition(|it| it.glass);
     for pane in panes {
@@ -91,10 +91,10 @@ fn doors(pen: &mut Pen, colors: &WorldColors, doorway: &Doorway) {
     }
 }
 
-fn vent(pen: &mut Pen, colors: &WorldColors, link: &Link) {
-    pen.line([link.from, link.to], pen.stroke(0.45, colors.metal.gamma_multiply(0.35)));
-    for mouth in [link.from, link.to] {
-        let mut pen = pen.frame(mouth, (link.to - link.from).to_angle(), 1.0);
+fn vent(pen: &mut Pen, colors: &WorldColors, vent: &Vent) {
+    pen.line([vent.from, vent.to], pen.stroke(0.45, colors.metal.gamma_multiply(0.35)));
+    for mouth in [vent.from, vent.to] {
+        let mut pen = pen.frame(mouth, (vent.to - vent.from).to_angle(), 1.0);
         let edge = pen.stroke(0.06, colors.metal);
         pen.edged_block(Vec2::ZERO, (0.6, 0.7), toned(colors.metal, -0.65), edge);
         let slats: &[f32] = if pen.scale > 14.0 { &[-0.15, 0.0, 0.15] } else { &[0.0] };

@@ -122,7 +122,7 @@ figures! {
     "Bodies" {
         turn_rate = 420.0 "°/s", 90.0..=1440.0, "How fast a body turns.";
         acceleration = 12.0 "m/s²", 1.0..=60.0, "How fast a body gains speed.";
-        vent_speed = 2.0 "m/s", 0.5..=10.0, "The speed through a link.";
+        vent_speed = 2.0 "m/s", 0.5..=10.0, "The speed through a vent.";
         colleague_gap = 0.6 "m", 0.0..=0.6, "How near two of one side come before they push each other. Less lets them pass in a narrow lane.";
     }
     "Player" {

@@ -31,13 +31,13 @@ pub struct Level {
     #[serde(default, skip_serializing_if = "is_default")]
     pub spots: Vec<Spot>,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub links: Vec<Link>,
+    pub vents: Vec<Vent>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub routes: Vec<Route>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub exits: Vec<Exit>,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub spawns: Vec<SpawnPoint>,
+    pub spawn_points: Vec<SpawnPoint>,
 }
 
 impl Level {
@@ -88,7 +88,7 @@ pub enum RoomKind {
     Public,
     /// Where guards take their breaks.
     Break,
-    /// A void that needs no doorway, because links lead into it.
+    /// A void that needs no doorway, because vents lead into it.
     Closet,
 }
 
@@ -188,7 +188,7 @@ pub struct Light {
     pub radius: f32,
 }
 
-/// A place to hide. It is safe if only links lead to it, and conditional otherwise.
+/// A place to hide. It is safe if only vents lead to it, and conditional otherwise.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Spot {
@@ -196,10 +196,10 @@ pub struct Spot {
     pub at: Vec2,
 }
 
-/// A vent: a straight crawl through anything, either way, that only a thief may use.
+/// A straight crawl through anything, either way, that only a thief may use.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Link {
+pub struct Vent {
     pub id: Id,
     pub from: Vec2,
     pub to: Vec2,

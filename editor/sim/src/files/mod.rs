@@ -7,7 +7,7 @@ mod scenario;
 pub(crate) use figures::figures;
 pub use figures::{FIGURES, Figure, Figures};
 pub use level::{
-    ArtKind, Artwork, Doorway, Exit, Floor, Lens, Level, Light, Link, Obstacle, ObstacleKind, Room,
-    RoomKind, Route, SpawnPoint, Spot, Wall,
+    ArtKind, Artwork, Doorway, Exit, Floor, Lens, Level, Light, Obstacle, ObstacleKind, Room,
+    RoomKind, Route, SpawnPoint, Spot, Vent, Wall,
 };
 pub use scenario::{Role, Scenario, Spawn};

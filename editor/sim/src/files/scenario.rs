@@ -97,7 +97,7 @@ impl Spawn {
 pub enum Role {
     #[default]
     Guard,
-    /// May use links, steal and escape.
+    /// May use vents, steal and escape.
     Thief,
     /// On the guards' side. It only turns its head, and hears nothing.
     Camera,

@@ -14,7 +14,7 @@ figures! {
     "Partition" {
         width = 80 "tiles", 16.0..=256.0, "The width of the map.";
         height = 34 "tiles", 12.0..=256.0, "The height of the map.";
-        depth = 7 "", 1.0..=9.0, "The most times that the map is split on the way to one room.";
+        split_depth = 7 "", 1.0..=9.0, "The most times that the map is split on the way to one room.";
         split_ratio = 1.25 "×", 1.0..=4.0, "A cell this much longer one way is split across that side; any other at random.";
         cell_width = 11 "tiles", 6.0..=64.0, "No split leaves a narrower cell.";
         cell_height = 10 "tiles", 6.0..=64.0, "No split leaves a lower cell.";
@@ -24,7 +24,7 @@ figures! {
         room_max_width = 14 "tiles", 3.0..=60.0, "The widest room.";
         room_min_height = 4 "tiles", 3.0..=60.0, "The lowest room.";
         room_max_height = 9 "tiles", 3.0..=60.0, "The highest room.";
-        obstacles = 10.0 "%", 0.0..=40.0, "The share of room tiles that crates take up.";
+        obstacle_percent = 10.0 "%", 0.0..=40.0, "The share of room tiles that crates take up.";
     }
     "Corridors" {
         extra_corridors = 7 "", 0.0..=40.0, "How many are dug besides the partition's own.";
@@ -37,8 +37,8 @@ figures! {
     }
     "Cameras" {
         cameras = 6 "", 0.0..=40.0, "How many cameras there are.";
-        sweeping = 50.0 "%", 0.0..=100.0, "The share of cameras that sweep.";
-        sweep = 35 "°", 1.0..=110.0, "How far those turn to each side.";
+        sweeping_percent = 50.0 "%", 0.0..=100.0, "The share of cameras that sweep.";
+        camera_sweep = 35 "°", 1.0..=110.0, "How far those turn to each side.";
         camera_min_fov = 60 "°", 10.0..=180.0, "The narrowest field of view.";
         camera_max_fov = 90 "°", 10.0..=180.0, "The widest field of view.";
         camera_min_range = 10 "tiles", 2.0..=40.0, "The shortest range.";

@@ -72,7 +72,7 @@ pub(super) fn plan(
                 let message = format!("{rooms} rooms are too few for {extra} extra corridors");
                 impossible(
                     message,
-                    "Make the map larger, raise `depth`, or lower `extra_corridors`.",
+                    "Make the map larger, raise `split_depth`, or lower `extra_corridors`.",
                 )
             })?;
         let outside = |tile: &IVec2| !best.rooms.iter().any(|&room| rooms[room].contains(*tile));

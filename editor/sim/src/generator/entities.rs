@@ -75,14 +75,14 @@ impl Facility {
             let (at, facing_deg) = found.ok_or_else(|| no_place_for("a post", "posts"))?;
             self.posts.push(Post { at, facing_deg });
         }
-        let sweeping = (blueprint.cameras * blueprint.sweeping / 100.0).round() as u32;
+        let sweeping = (blueprint.cameras * blueprint.sweeping_percent / 100.0).round() as u32;
         for index in 0..blueprint.cameras as u32 {
             let mut between =
                 |low: f32, high: f32| rng.random_range(low as u32..=high as u32) as f32;
             let lens = Lens {
                 fov_deg: between(blueprint.camera_min_fov, blueprint.camera_max_fov),
                 range: between(blueprint.camera_min_range, blueprint.camera_max_range),
-                sweep_deg: if index < sweeping { blueprint.sweep } else { 0.0 },
+                sweep_deg: if index < sweeping { blueprint.camera_sweep } else { 0.0 },
             };
             let found = self.vantage(lens.range, 2, rng);
             let (at, facing_deg) = found.ok_or_else(|| no_place_for("a camera", "cameras"))?;

@@ -28,7 +28,7 @@ impl Facility {
             ..Obstacle::default()
         };
         let spots = self.hiding_spots.iter().enumerate();
-        let (routes, spawns) = self.cast();
+        let (routes, spawn_points) = self.cast();
         let exit = Exit {
             id: "exit".into(),
             name: "Lift".into(),
@@ -50,7 +50,7 @@ impl Facility {
                 .collect(),
             routes,
             exits: vec![exit],
-            spawns,
+            spawn_points,
             ..Level::default()
         }
     }

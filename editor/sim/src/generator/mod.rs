@@ -130,7 +130,13 @@ impl Blueprint {
         partition.rooms.iter().for_each(|&room| tiles.fill(room, Tile::Floor));
         let corridors = corridors::plan(&partition, self, rng)?;
         let reserved = corridors::dig(&mut tiles, &corridors, self.gap_every as usize);
-        rooms::place_obstacles(&mut tiles, &partition.rooms, &reserved, self.obstacles, rng)?;
+        rooms::place_obstacles(
+            &mut tiles,
+            &partition.rooms,
+            &reserved,
+            self.obstacle_percent,
+            rng,
+        )?;
         let clusters = partition.clusters(self.cluster_rooms as usize);
         let mut facility = Facility {
             seed,

@@ -28,7 +28,7 @@ impl Partition {
         let mut partition = Self::default();
         // A cell keeps two tiles of wall at its far sides, and the map's edge needs only one.
         let whole = Area { min: IVec2::ZERO, max: blueprint.size() + 1 };
-        partition.divide(whole, blueprint.depth as u32, blueprint, rng);
+        partition.divide(whole, blueprint.split_depth as u32, blueprint, rng);
         partition
     }
 
@@ -89,7 +89,7 @@ pub(super) fn place_obstacles(
     while placed < wanted {
         let tile = pending.pop().ok_or_else(|| {
             let message = format!("only {placed} of {wanted} crates fit without blocking the way");
-            impossible(message, "Lower `obstacles`, or make the rooms larger.")
+            impossible(message, "Lower `obstacle_percent`, or make the rooms larger.")
         })?;
         let in_a_room = rooms.iter().any(|room| room.contains(tile));
         if in_a_room && tiles.is_floor(tile) && !reserved[tile] && can_be_walked_round(tiles, tile)

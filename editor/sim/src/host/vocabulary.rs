@@ -238,7 +238,7 @@ vocabulary!(Property: PropertyDecl {
     Down => property("down", Type::Bool, "Whether an agent was lying stunned when last sensed."),
     Room => property("room", Type::Entity, "The room that its position is in."),
     BaseRisk => property("base_risk", Type::Float, "A doorway's risk with no guard about."),
-    Safe => property("safe", Type::Bool, "Whether a hiding spot lies behind a link, where guards cannot go."),
+    Safe => property("safe", Type::Bool, "Whether a hiding spot lies behind a vent, where guards cannot go."),
     DeadEnd => property("dead_end", Type::Bool, "Whether a room has only one doorway."),
     Loosened => property("loosened", Type::Float, "How much of the work of stealing an artwork is done, 0 to 1. Only thieves know; to others it is 0."),
     Waypoints => property("waypoints", Type::Int, "How many points a route, or a room's patrol path, has."),

@@ -28,10 +28,10 @@ fn items(level: &Level) -> Vec<(&Id, Vec<Vec2>, f32)> {
     all.extend(level.artworks.iter().map(|it| (&it.id, vec![it.at], it.facing_deg)));
     all.extend(level.lights.iter().map(|it| (&it.id, vec![it.at], it.radius)));
     all.extend(level.spots.iter().map(|it| (&it.id, vec![it.at], 0.0)));
-    all.extend(level.links.iter().map(|it| (&it.id, vec![it.from, it.to], 0.0)));
+    all.extend(level.vents.iter().map(|it| (&it.id, vec![it.from, it.to], 0.0)));
     all.extend(level.routes.iter().map(|it| (&it.id, it.points.clone(), 0.0)));
     all.extend(level.exits.iter().map(|it| (&it.id, vec![it.at], it.facing_deg)));
-    all.extend(level.spawns.iter().map(|it| {
+    all.extend(level.spawn_points.iter().map(|it| {
         let lens = it.lens.map_or(0.0, |lens| lens.fov_deg + lens.range + lens.sweep_deg);
         (&it.id, vec![it.at], it.facing_deg + lens)
     }));
@@ -76,7 +76,7 @@ pub(super) fn usable_extent(file: &str, level: &Level) -> Result<(Vec2, Vec2), D
 struct Checker<'a> {
     map: &'a Map,
     on_foot: Box<dyn FnMut(Vec2) -> bool + 'a>,
-    by_links: Box<dyn FnMut(Vec2) -> bool + 'a>,
+    by_vents: Box<dyn FnMut(Vec2) -> bool + 'a>,
     found: Vec<Diagnostic>,
 }
 
@@ -90,7 +90,7 @@ impl Map {
         let mut checker = Checker {
             map: self,
             on_foot: Box::new(self.reachability(Mask::Floor)),
-            by_links: Box::new(self.reachability(Mask::FloorAndLinks)),
+            by_vents: Box::new(self.reachability(Mask::FloorAndVents)),
             found: Vec::new(),
         };
         checker.structure();
@@ -138,7 +138,7 @@ impl Checker<'_> {
             }
             self.patrol(&route.id, &route.points);
         }
-        for spawn in level.spawns.iter().filter(|spawn| !spawn.route.is_empty()) {
+        for spawn in level.spawn_points.iter().filter(|spawn| !spawn.route.is_empty()) {
             if level.routes.iter().all(|route| route.id != spawn.route) {
                 let message = format!("the level has no route `{}`", spawn.route);
                 self.warn(&spawn.id, message, "Choose another route for the point, or none.");
@@ -172,20 +172,20 @@ impl Checker<'_> {
     fn destinations(&mut self) {
         let (map, level) = (self.map, &self.map.level);
         for spot in &level.spots {
-            self.standing_place(&spot.id, "the hiding spot", spot.at, Mask::FloorAndLinks);
+            self.standing_place(&spot.id, "the hiding spot", spot.at, Mask::FloorAndVents);
         }
-        for link in &level.links {
-            self.standing_place(&link.id, "the link's first end", link.from, Mask::FloorAndLinks);
-            self.standing_place(&link.id, "the link's second end", link.to, Mask::FloorAndLinks);
+        for vent in &level.vents {
+            self.standing_place(&vent.id, "the vent's first end", vent.from, Mask::FloorAndVents);
+            self.standing_place(&vent.id, "the vent's second end", vent.to, Mask::FloorAndVents);
         }
         for (index, artwork) in level.artworks.iter().enumerate() {
             let what = "the place in front of the artwork";
-            self.standing_place(&artwork.id, what, map.viewpoint(index), Mask::FloorAndLinks);
+            self.standing_place(&artwork.id, what, map.viewpoint(index), Mask::FloorAndVents);
         }
         for exit in &level.exits {
-            self.standing_place(&exit.id, "the exit", exit.at, Mask::FloorAndLinks);
+            self.standing_place(&exit.id, "the exit", exit.at, Mask::FloorAndVents);
         }
-        for spawn in level.spawns.iter().filter(|spawn| spawn.role != Role::Camera) {
+        for spawn in level.spawn_points.iter().filter(|spawn| spawn.role != Role::Camera) {
             self.standing_place(&spawn.id, "the spawn point", spawn.at, spawn.role.mask());
         }
     }
@@ -199,11 +199,11 @@ impl Checker<'_> {
                 format!("{what} cannot be reached on foot"),
                 "Add a doorway, or move it.",
             );
-        } else if !(self.by_links)(at) {
+        } else if !(self.by_vents)(at) {
             self.warn(
                 id,
                 format!("{what} cannot be reached"),
-                "Add a doorway or a link, or move it.",
+                "Add a doorway or a vent, or move it.",
             );
         }
     }

@@ -47,7 +47,7 @@ impl Map {
         let bodies = Grid::new(bounds, &to_bodies, 2.0 * nav::LANE);
         bends.retain(|&bend| has_room(&bodies, &boxes, bend, nav::LANE));
         let free = |mouth| has_room(&bodies, &boxes, mouth, nav::SQUEEZE);
-        let links: Vec<_> = level.links.iter().filter(|it| free(it.from) && free(it.to)).collect();
+        let vents: Vec<_> = level.vents.iter().filter(|it| free(it.from) && free(it.to)).collect();
         let mut map = Self {
             file: file.to_owned(),
             level: level.clone(),
@@ -56,7 +56,7 @@ impl Map {
             boxes,
             sight: Grid::new(bounds, &to_sight, 0.0),
             sound: Grid::new(bounds, &to_sound, 0.0),
-            nav: Nav::new(bodies, bends, &links),
+            nav: Nav::new(bodies, bends, &vents),
             places: Places::default(),
             problems: OnceLock::new(),
         };
@@ -163,7 +163,7 @@ impl Map {
     /// Tells whether a point can be reached from the first exit, or failing that the first spawn point.
     fn reachability(&self, mask: Mask) -> impl FnMut(Vec2) -> bool {
         let exits = self.level.exits.iter().map(|exit| exit.at);
-        let mut anchors = exits.chain(self.level.spawns.iter().map(|spawn| spawn.at));
+        let mut anchors = exits.chain(self.level.spawn_points.iter().map(|spawn| spawn.at));
         let anchor = anchors.find(|&it| self.is_free(it));
         let (mut search, mut path) = (Search::default(), Vec::new());
         move |point| {

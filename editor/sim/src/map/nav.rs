@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BinaryHeap};
 use glam::Vec2;
 
 use super::grid::Grid;
-use crate::files::Link;
+use crate::files::Vent;
 
 /// What a path between corners keeps free on each side. A little more than a body needs.
 pub(super) const LANE: f32 = 0.36;
@@ -20,21 +20,21 @@ const NO_NODE: u32 = u32::MAX;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Mask {
     Floor,
-    FloorAndLinks,
+    FloorAndVents,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Waypoint {
     pub at: Vec2,
-    /// It is reached through a link.
-    pub by_link: bool,
+    /// It is reached through a vent.
+    pub by_vent: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
 struct Edge {
     to: u32,
     length: f32,
-    by_link: bool,
+    by_vent: bool,
 }
 
 #[derive(Debug)]
@@ -42,7 +42,7 @@ pub(crate) struct Nav {
     pub(super) barriers: Grid,
     nodes: Vec<Vec2>,
     edges: Vec<Vec<Edge>>,
-    /// For each node, the first of those that one can walk to from it without a link.
+    /// For each node, the first of those that one can walk to from it without a vent.
     regions: Vec<u32>,
     /// The nodes open to each point that agents often go to, by the bits of its position.
     landmarks: BTreeMap<[u32; 2], Vec<Edge>>,
@@ -51,7 +51,7 @@ pub(crate) struct Nav {
 /// The buffers of a search. What they hold never changes a result.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Search {
-    /// For each node: the cost of reaching it, the node before it, and whether a link joins them.
+    /// For each node: the cost of reaching it, the node before it, and whether a vent joins them.
     reached: Vec<(f32, u32, bool)>,
     open: BinaryHeap<Reverse<(u32, u32)>>,
     /// Set while `reached` holds the way from this point to every node.
@@ -70,7 +70,7 @@ fn regions_of(edges: &[Vec<Edge>]) -> Vec<u32> {
             if regions[node as usize] == NO_NODE {
                 regions[node as usize] = first;
                 pending
-                    .extend(edges[node as usize].iter().filter(|it| !it.by_link).map(|it| it.to));
+                    .extend(edges[node as usize].iter().filter(|it| !it.by_vent).map(|it| it.to));
             }
         }
     }
@@ -78,14 +78,14 @@ fn regions_of(edges: &[Vec<Edge>]) -> Vec<u32> {
 }
 
 impl Nav {
-    pub(super) fn new(barriers: Grid, mut nodes: Vec<Vec2>, links: &[&Link]) -> Self {
+    pub(super) fn new(barriers: Grid, mut nodes: Vec<Vec2>, vents: &[&Vent]) -> Self {
         let first_mouth = nodes.len();
-        nodes.extend(links.iter().flat_map(|link| [link.from, link.to]));
+        nodes.extend(vents.iter().flat_map(|vent| [vent.from, vent.to]));
         let mut edges = vec![Vec::new(); nodes.len()];
-        let mut join = |a: usize, b: usize, by_link| {
+        let mut join = |a: usize, b: usize, by_vent| {
             let length = nodes[a].distance(nodes[b]);
-            edges[a].push(Edge { to: b as u32, length, by_link });
-            edges[b].push(Edge { to: a as u32, length, by_link });
+            edges[a].push(Edge { to: b as u32, length, by_vent });
+            edges[b].push(Edge { to: a as u32, length, by_vent });
         };
         for b in 0..nodes.len() {
             let clearance = if b < first_mouth { LANE } else { SQUEEZE };
@@ -136,7 +136,7 @@ impl Nav {
         let mut is_clear = self.barriers.clear_from(point);
         for (index, &node) in self.nodes.iter().enumerate() {
             if is_clear(node, SQUEEZE) {
-                visit(Edge { to: index as u32, length: point.distance(node), by_link: false });
+                visit(Edge { to: index as u32, length: point.distance(node), by_vent: false });
             }
         }
     }
@@ -181,12 +181,12 @@ impl Nav {
             }
             for edge in &self.edges[node as usize] {
                 let (there, known) = (self.nodes[edge.to as usize], &mut reached[edge.to as usize]);
-                if cost + edge.length >= known.0 || (edge.by_link && mask == Mask::Floor) {
+                if cost + edge.length >= known.0 || (edge.by_vent && mask == Mask::Floor) {
                     continue;
                 }
                 let total = cost + edge.length + toll(here, there);
                 if total < known.0 {
-                    *known = (total, node, edge.by_link);
+                    *known = (total, node, edge.by_vent);
                     open.push(Reverse((rank(total, there), edge.to)));
                 }
             }
@@ -195,9 +195,9 @@ impl Nav {
     }
 
     fn trace(&self, search: &Search, goal: Vec2, mut node: u32, path: &mut Vec<Waypoint>) {
-        path.push(Waypoint { at: goal, by_link: false });
-        while let Some(&(_, before, by_link)) = search.reached.get(node as usize) {
-            path.push(Waypoint { at: self.nodes[node as usize], by_link });
+        path.push(Waypoint { at: goal, by_vent: false });
+        while let Some(&(_, before, by_vent)) = search.reached.get(node as usize) {
+            path.push(Waypoint { at: self.nodes[node as usize], by_vent });
             node = before;
         }
     }
@@ -214,7 +214,7 @@ impl Nav {
     ) {
         path.clear();
         if self.is_open(from, goal) && toll(from, goal) == 0.0 {
-            path.push(Waypoint { at: goal, by_link: false });
+            path.push(Waypoint { at: goal, by_vent: false });
         } else if let Some(last) = self.search(search, (from, mask), Some(goal), &toll) {
             self.trace(search, goal, last, path);
         }

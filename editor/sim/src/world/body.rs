@@ -19,7 +19,7 @@ pub enum Posture {
     #[default]
     Upright,
     Crouched,
-    /// Inside a link.
+    /// Inside a vent.
     Crawling,
     Struggling,
     Down,
@@ -121,7 +121,7 @@ impl Body {
             (self.facing, self.ahead) = (angle_of(heading), heading.normalize());
             self.eyes = direction(self.gaze());
             self.path.clear();
-            self.path.push(Waypoint { at: self.pos + self.ahead * 2.0, by_link: false });
+            self.path.push(Waypoint { at: self.pos + self.ahead * 2.0, by_vent: false });
             self.intent.speed = Some(speed);
         }
     }

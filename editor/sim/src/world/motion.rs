@@ -38,20 +38,20 @@ impl World {
         self.tick += 1;
     }
 
-    /// Drops the waypoints that are behind the body, and enters a link at its mouth.
+    /// Drops the waypoints that are behind the body, and enters a vent at its mouth.
     fn follow_path(&mut self, index: usize) {
         let body = &mut self.actors[index].body;
-        // Somebody grabbed at a link's mouth still has a path, and must not slip in.
+        // Somebody grabbed at a vent's mouth still has a path, and must not slip in.
         if body.posture == Posture::Struggling {
             return;
         }
         while let ([.., after, next], None) = (&body.path[..], body.crawling_to) {
             let left = body.pos.distance(next.at);
             let can_cut = || left < 1.6 && self.map.nav.is_wide_open(body.pos, after.at);
-            let passed = left < 0.25 || (!after.by_link && can_cut());
+            let passed = left < 0.25 || (!after.by_vent && can_cut());
             if !passed {
                 break;
-            } else if after.by_link {
+            } else if after.by_vent {
                 body.crawling_to = Some(after.at);
                 body.path.pop();
             }

@@ -16,9 +16,9 @@ fn check_body(sim: &Sim, actor: &Actor, was_at: Vec2) {
     assert!(body.pos.distance(was_at) < 0.3, "jumped: {}", place());
     if actor.role == Role::Guard {
         let in_closet = |room: usize| map.level().rooms[room].kind == RoomKind::Closet;
-        let on_link =
+        let on_vent =
             body.posture == Posture::Crawling || map.room_at(body.pos).is_some_and(in_closet);
-        assert!(!on_link, "used a link: {}", place());
+        assert!(!on_vent, "used a vent: {}", place());
     }
     if actor.role != Role::Camera && body.posture != Posture::Crawling {
         assert!(map.is_free(body.pos), "in a wall: {}", place());
@@ -76,13 +76,13 @@ fn watch_runs(seeds: Range<u64>) {
 }
 
 #[test]
-fn nobody_is_in_a_wall_stuck_on_a_wrong_link_or_too_well_informed() {
+fn nobody_is_in_a_wall_stuck_on_a_wrong_vent_or_too_well_informed() {
     watch_runs(0..8);
 }
 
 #[test]
 #[ignore = "400 whole runs"]
-fn full_nobody_is_in_a_wall_stuck_on_a_wrong_link_or_too_well_informed() {
+fn full_nobody_is_in_a_wall_stuck_on_a_wrong_vent_or_too_well_informed() {
     watch_runs(0..200);
     watch_runs(70_000..70_200);
 }
@@ -140,7 +140,7 @@ fn a_struggle_at_the_mouth_of_a_vent_stays_outside_it() {
 fn ticks_alike_after_moving(original: &Sim, moved: &str, to: Vec2) -> u64 {
     let (mut one, mut other) = (original.clone(), original.clone());
     let (id, thief_moved) = (one.who(moved).id, one.who(moved).role == Role::Thief);
-    other.apply(Input::Place { actor: id, at: to });
+    other.apply(Input::Place { agent: id, at: to });
     let observers = |sim: &Sim| -> Vec<Actor> {
         let other_side = sim.actors().iter().filter(|it| (it.role == Role::Thief) != thief_moved);
         other_side.cloned().collect()

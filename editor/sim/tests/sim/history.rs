@@ -62,7 +62,7 @@ impl Deed {
         Ok(match *self {
             Self::Reload(index) => return Err(&VERSIONS[index]),
             Self::Noise(at) => Input::Noise { at, radius: 15.0 }.into(),
-            Self::Place(who, at) => Input::Place { actor: agent(who), at }.into(),
+            Self::Place(who, at) => Input::Place { agent: agent(who), at }.into(),
             Self::SetKey(who, value) => {
                 let (key, value) = ("awareness".into(), Value::Float(value));
                 Intervention::SetKey { agent: agent(who), call: 0, key, value }

@@ -51,12 +51,12 @@ fn a_doorway_cuts_its_wall_and_both_rooms_find_it() {
 }
 
 #[test]
-fn a_walled_off_spot_is_a_problem_until_a_link_makes_it_safe() {
+fn a_walled_off_spot_is_a_problem_until_a_vent_makes_it_safe() {
     let mut level = two_rooms();
     level.doorways.clear();
     level.rooms.clear();
     assert_eq!(problems(&level), ["nook: the hiding spot cannot be reached"]);
-    level.links.push(wiles_sim::Link {
+    level.vents.push(wiles_sim::Vent {
         id: "vent".into(),
         from: Vec2::new(9.0, 5.0),
         to: Vec2::new(11.0, 5.0),

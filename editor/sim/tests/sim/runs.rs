@@ -102,7 +102,7 @@ fn a_dragged_guard_never_lands_in_a_wall_a_closet_or_outside() {
     let guard = sim.who("guard_1").id;
     for at in [(24.0, 28.0), (13.5, 4.0), (32.0, 22.0), (32.0, 43.0), (1e30, 0.0), (f32::NAN, 0.0)]
     {
-        sim.apply(Input::Place { actor: guard, at: at.into() });
+        sim.apply(Input::Place { agent: guard, at: at.into() });
         let pos = sim.who("guard_1").body.pos;
         let room = sim.map().room_at(pos).unwrap();
         assert!(sim.map().is_free(pos) && !sim.map().doorways_of(room).is_empty(), "{at:?}");

@@ -125,7 +125,7 @@ impl Play for Sim {
     }
 
     fn put(&mut self, spawn: &str, x: f32, y: f32) {
-        self.apply(Input::Place { actor: self.who(spawn).id, at: Vec2::new(x, y) });
+        self.apply(Input::Place { agent: self.who(spawn).id, at: Vec2::new(x, y) });
     }
 
     fn play(&mut self, secs: f32) {

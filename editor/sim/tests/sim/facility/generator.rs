@@ -158,7 +158,7 @@ fn impossible_parameters_are_named() {
     assert!(fault(Blueprint { room_min_width: 20.0, ..usual }).contains("room_min_width"));
     assert!(fault(Blueprint { width: f32::NAN, ..usual }).contains("`width`"));
     assert!(fault(Blueprint { width: 16.0, height: 12.0, ..usual }).contains("one room"));
-    assert!(fault(Blueprint { depth: 1.0, ..usual }).contains("extra_corridors"));
+    assert!(fault(Blueprint { split_depth: 1.0, ..usual }).contains("extra_corridors"));
 }
 
 #[test]

@@ -33,7 +33,7 @@ fn hall(others: &[&str]) -> Example {
             obstacles: [(id: "crate", kind: Crate, at: (16, 13), size: (1, 1))],
             spots: [(id: "spot", at: (15, 8))],
             exits: [(id: "exit", name: "Lift", at: (75, 5))],
-            spawns: [
+            spawn_points: [
                 (id: "start", role: Thief, at: (75, 35)),
                 (id: "first", at: (10, 10)),
                 (id: "close", at: (10, 17), facing_deg: 180),
@@ -44,7 +44,7 @@ fn hall(others: &[&str]) -> Example {
     )
     .unwrap();
     let wanted = |id: &str| ["start", "first"].contains(&id) || others.contains(&id);
-    example.level.spawns.retain(|point| wanted(point.id.as_str()));
+    example.level.spawn_points.retain(|point| wanted(point.id.as_str()));
     example.scenario.level = example.level.id.clone();
     example
 }
