@@ -55,6 +55,8 @@ pub struct Body {
     pub(super) path: Vec<Waypoint>,
     /// What the path was asked to reach, and when.
     pub(super) planned_for: (Vec2, u64),
+    /// How often a new plan has turned it back on its present way.
+    pub(super) about_turns: u8,
     pub(super) crawling_to: Option<Vec2>,
     /// The distance walked since the last footfall.
     pub(super) stride: f32,
@@ -132,6 +134,7 @@ impl Body {
 
     pub(crate) fn drop_path(&mut self) {
         self.path.clear();
+        self.about_turns = 0;
     }
 
     pub(super) fn teleport(&mut self, to: Vec2) {

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use wiles_runtime::AgentId;
 
-use super::{Actor, Belief, Posture, World};
+use super::{Actor, Belief, Body, Posture, World};
 use crate::files::Role;
 use crate::geometry::{direction, nearest_on};
 use crate::map::Map;
@@ -12,6 +12,9 @@ use crate::map::Map;
 const REPLAN_TICKS: u64 = 15;
 /// The time between searches while enemies that are being avoided move about.
 const WARY_REPLAN_TICKS: u64 = 45;
+/// A wary walker who has turned back this often on one way is half as wary after each further turn.
+/// Otherwise one who forgets what turned it back would go to and fro for ever.
+const PATIENT_TURNS: u8 = 6;
 /// How far round an enemy the ground is shunned.
 const SHUNNED_RADIUS: f32 = 9.0;
 /// How far from a goal a colleague's back still counts as being there.
@@ -84,11 +87,17 @@ impl World {
         let (body, senses) = (&mut actor.body, &actor.senses);
         body.planned_for = (errand.goal, self.tick);
         let Some(goal) = map.nearest_free(errand.goal, |_| true) else { return body.drop_path() };
-        let toll = |a, b| match errand.wariness {
+        let halvings = body.about_turns.saturating_sub(PATIENT_TURNS);
+        let toll = |a, b| match libm::ldexpf(errand.wariness, -i32::from(halvings)) {
             0.0 => 0.0,
             wariness => wariness * senses.enemies().map(|it| exposure(map, it, a, b)).sum::<f32>(),
         };
+        let heading = |body: &Body| body.path.last().map_or(Vec2::ZERO, |it| it.at - body.pos);
+        let before = heading(body);
         map.nav.plan(&mut self.search, (body.pos, actor.role.mask()), goal, toll, &mut body.path);
+        if before.dot(heading(body)) < 0.0 {
+            body.about_turns = body.about_turns.saturating_add(1);
+        }
     }
 
     fn has_arrived(&self, index: usize, end: Vec2, errand: &Errand) -> bool {

@@ -28,6 +28,13 @@ fn either_side_can_win() {
 }
 
 #[test]
+fn a_bot_that_a_camera_keeps_turning_back_grows_bold_enough_to_pass() {
+    let mut sim = shipped().start(70_306);
+    sim.run_until(TIMEOUT_TICKS / 4);
+    assert!(matches!(sim.outcome(), Some(Outcome::Escaped | Outcome::Caught)));
+}
+
+#[test]
 fn a_reload_of_the_same_assets_keeps_the_level_and_the_run() {
     let example = shipped();
     let [mut plain, mut reloaded] = [example.start(2), example.start(2)];
@@ -47,5 +54,5 @@ fn full_balance_on_seeds_that_were_not_tuned_on() {
     let [easier, harder] = [easier, harder].map(|half| count(half, Outcome::Escaped));
     let timeouts = count(&outcomes, Outcome::Timeout);
     println!("escapes: {easier} of the easier 200, {harder} of the harder; {timeouts} time out");
-    assert!((40..=360).contains(&(easier + harder)) && timeouts <= 20 && easier > harder);
+    assert!((40..=360).contains(&(easier + harder)) && timeouts == 0 && easier > harder);
 }
