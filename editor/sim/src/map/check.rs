@@ -110,17 +110,19 @@ impl Checker<'_> {
             self.warn(&wall.id, "the wall has fewer than two points", "Add a point, or delete it.");
         }
         for (index, room) in level.rooms.iter().enumerate() {
+            let name = map.name_of(Place::Room(index));
             if room.outline.len() < 3 {
-                self.warn(&room.id, "the room has fewer than three corners", "Add a corner.");
+                let message = format!("the room “{name}” has fewer than three corners");
+                self.warn(&room.id, message, "Add a corner.");
             } else if map.doorways_of(index).is_empty()
                 && room.kind != RoomKind::Closet
                 && level.rooms.len() > 1
                 && !self.is_open_plan(index)
             {
                 let remedy = "Draw a doorway on its edge, or make it a closet.";
-                self.warn(&room.id, "the room has no doorway", remedy);
+                self.warn(&room.id, format!("the room “{name}” has no doorway"), remedy);
             }
-            self.patrol(&room.id, map.waypoints(Place::Room(index)));
+            self.patrol(&room.id, &format!("the patrol path of “{name}”"), &room.patrol);
         }
         for (index, doorway) in level.doorways.iter().enumerate() {
             let [one, other] = map.doorway_ends(index);
@@ -132,11 +134,12 @@ impl Checker<'_> {
                 self.warn(&doorway.id, "the doorway is blocked", remedy);
             }
         }
-        for route in &level.routes {
+        for (index, route) in level.routes.iter().enumerate() {
+            let what = format!("the route “{}”", map.name_of(Place::Route(index)));
             if route.points.is_empty() {
-                self.warn(&route.id, "the route has no waypoints", "Add one, or delete it.");
+                self.warn(&route.id, format!("{what} has no waypoints"), "Add one, or delete it.");
             }
-            self.patrol(&route.id, &route.points);
+            self.patrol(&route.id, &what, &route.points);
         }
         for spawn in level.spawn_points.iter().filter(|spawn| !spawn.route.is_empty()) {
             if level.routes.iter().all(|route| route.id != spawn.route) {
@@ -157,13 +160,13 @@ impl Checker<'_> {
         self.map.level.doorways.is_empty() && middle.is_some_and(|(_, at)| (self.on_foot)(at))
     }
 
-    fn patrol(&mut self, id: &Id, points: &[Vec2]) {
+    fn patrol(&mut self, id: &Id, what: &str, points: &[Vec2]) {
         for (index, (from, to)) in sides(points).enumerate() {
             let (number, next) = (index + 1, (index + 1) % points.len() + 1);
-            self.standing_place(id, &format!("waypoint {number}"), from, Mask::Floor);
+            self.standing_place(id, &format!("waypoint {number} of {what}"), from, Mask::Floor);
             if self.map.walls_between(from, to) > 0 && (points.len() > 2 || index == 0) {
                 let message =
-                    format!("the path goes through a wall from waypoint {number} to {next}");
+                    format!("{what} goes through a wall from waypoint {number} to {next}");
                 self.warn(id, message, "Add a waypoint, so that it goes through a doorway.");
             }
         }

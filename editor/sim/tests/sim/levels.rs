@@ -73,7 +73,7 @@ fn a_path_through_a_wall_and_a_spot_in_one_are_problems() {
     assert_eq!(
         problems(&level),
         [
-            "west: the path goes through a wall from waypoint 1 to 2",
+            "west: the patrol path of “west” goes through a wall from waypoint 1 to 2",
             "nook: the hiding spot is in a wall or furniture"
         ]
     );
