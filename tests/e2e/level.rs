@@ -234,6 +234,17 @@ fn the_inspector_moves_an_item_and_scenarios_follow_its_id() {
 }
 
 #[test]
+fn a_spawn_point_follows_the_id_of_its_route() {
+    const PATH: &str = "levels/yard.level.ron";
+    let level = r#"(version: 1, id: "yard", routes: [(id: "round", points: [(2, 2), (8, 2)])],
+        spawn_points: [(id: "post", at: (2, 5), route: "round")])"#;
+    let mut app = Driver::examples_with(&[(PATH, level)]);
+    app.with_cx(|cx| cx.reveal(PATH, "round".into()));
+    app.type_into("Id", "beat");
+    assert_eq!(app.project().get::<Level>(PATH).unwrap().spawn_points[0].route.as_str(), "beat");
+}
+
+#[test]
 fn a_wall_drawn_in_the_thiefs_way_is_walked_round() {
     let mut canvas = Canvas::open();
     canvas.app.ticks(10);

@@ -122,7 +122,8 @@ fn one_item(ui: &mut Ui, doc: &mut Doc, map: Option<&Map>, index: usize) {
     if let Some(name) = item.name_mut() {
         text_row(ui, "Name", "Unnamed", name);
     }
-    let id_row = PropertyRow::new("Id").help("Scenarios refer to it by this, and follow a change.");
+    let id_row = PropertyRow::new("Id")
+        .help("Scenarios and spawn points refer to it by this, and follow a change.");
     if let Some(id) = id_row.show(ui, |ui| name_field(ui, "Id", before.id().as_str())) {
         change_id(doc, index, Id::new(&id));
     }
@@ -299,14 +300,16 @@ fn pair(ui: &mut Ui, label: &str, value: &mut Vec2, range: RangeInclusive<f32>, 
     }
 }
 
-/// Changes an item's id here and in the scenarios that play on the level.
+/// Changes an item's id wherever the level, or a scenario that plays on it, refers to it.
 fn change_id(doc: &mut Doc, index: usize, new: Id) {
     if new.as_str() == Scenario::RANDOM || doc.items.iter().any(|item| *item.id() == new) {
         return doc.cx.notify(Tone::Error, format!("The id `{new}` is taken. Choose another."));
     }
     let mut items = doc.items.to_vec();
     let old = std::mem::replace(items[index].id_mut(), new.clone());
-    let (level, path) = (Item::into_level(items, doc.level), doc.path.to_owned());
+    let (mut level, path) = (Item::into_level(items, doc.level), doc.path.to_owned());
+    let routes = level.spawn_points.iter_mut().map(|point| &mut point.route);
+    routes.filter(|route| **route == old).for_each(|route| *route = new.clone());
     doc.select(vec![new.clone()]);
     doc.cx.change("Change id", doc.path, move |documents| {
         let users = documents.all::<Scenario>().filter(|(_, it)| it.level == level.id);
