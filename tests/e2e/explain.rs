@@ -276,3 +276,18 @@ fn everything_in_the_examples_has_a_whole_sentence_at_any_time() {
     }
     assert!(count > 1000);
 }
+
+#[test]
+fn a_node_that_let_itself_run_is_not_named_twice() {
+    const LUCKY: &str = "graphs/lucky.tree.ron";
+    let tree = r#"(version: 1, id: "lucky", root: "luck", nodes: [
+        (id: "luck", kind: Chance(probability: 1), children: ["both"], caption: "Luck"),
+        (id: "both", kind: Sequence, children: ["nod", "rest"]),
+        (id: "nod", kind: Wait(secs: 0.1)),
+        (id: "rest", kind: Wait(secs: 50)),
+    ])"#;
+    let agent = r#"(version: 1, id: "centre_guard", brain: "lucky")"#;
+    let mut app = Driver::examples_with(&[(LUCKY, tree), ("agents/centre_guard.agent.ron", agent)]);
+    app.ticks(30);
+    assert!(app.shows("“Luck” runs because it won its roll."));
+}

@@ -101,6 +101,7 @@ fn the_thiefs_verdicts_show_while_it_chooses_and_can_be_switched_off() {
         run_until(&mut app, has_chosen);
         app.ticks(12);
         assert!(app.shows(verdict) && app.shows(", chosen"), "{option}");
+        assert!(option != "Hide" || app.shows("Spot: refused\nSafe spot: needs "));
         app.click("Overlays");
         app.click(overlay);
         app.press(Modifiers::NONE, Key::Escape);

@@ -6,7 +6,7 @@ mod tuning;
 use std::path::Path;
 
 use wiles_project::{Project, write_atomically};
-use wiles_runtime::tooling::{Args, Asset, Id, suggest};
+use wiles_runtime::tooling::{Args, Asset, Id, Part, suggest};
 use wiles_runtime::{Diagnostic, Diagnostics};
 use wiles_sim::Scenario;
 use wiles_sim::experiment::{Comparison, Variant, write_csv};
@@ -52,21 +52,6 @@ pub fn save_csv(comparison: &Comparison, file: &Path) -> Result<(), Diagnostics>
 
 /// What a designer calls a node, an option, a state or a row.
 pub fn part_name(project: &Project, asset: &Asset, id: &Id) -> String {
-    let name = match asset {
-        Asset::Tree(tree) => tree.node(id).map(|node| match node.caption.is_empty() {
-            true => crate::forms::caption(project, &node.kind),
-            false => node.caption.clone(),
-        }),
-        Asset::Utility(set) => set.options.iter().find(|it| it.id == *id).map(|it| it.name.clone()),
-        Asset::Fsm(fsm) => {
-            let state =
-                |id: &Id| fsm.states.iter().find(|it| it.id == *id).map(|it| it.name.clone());
-            state(id).or_else(|| {
-                let index = fsm.rows.iter().position(|row| row.id == *id)?;
-                Some(format!("Row {}, to {}", index + 1, state(&fsm.rows[index].to)?))
-            })
-        }
-        Asset::Motive(_) | Asset::Board(_) | Asset::Agent(_) => None,
-    };
-    name.unwrap_or_else(|| id.to_string())
+    let part = Part { asset: asset.id().clone(), item: id.clone() };
+    crate::explain::title(project, &part).unwrap_or_else(|| id.to_string())
 }

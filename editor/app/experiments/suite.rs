@@ -82,7 +82,7 @@ fn run_test(project: &Project, path: &str, progress: &Progress) -> Result<Vec<Mi
 fn blame(path: &str, stop: Stop) -> Stop {
     let Stop::Failed(errors) = stop else { return stop };
     let mut errors = errors.to_vec();
-    for error in errors.iter_mut().filter(|it| it.file.is_empty() || it.file == "--set") {
+    for error in errors.iter_mut().filter(|it| it.file.is_empty()) {
         path.clone_into(&mut error.file);
         error.field.get_or_insert_with(|| "scenario".to_owned());
     }

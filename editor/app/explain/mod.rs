@@ -13,6 +13,7 @@ pub use key_history::{history_popup, last_write};
 pub use marks::paint_marks;
 pub use panel::{ExplainPanel, headline};
 pub use why::Reason;
+pub use words::title;
 
 use wiles_project::Project;
 use wiles_runtime::tooling::Part;

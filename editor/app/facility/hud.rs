@@ -34,10 +34,10 @@ pub(super) fn show(
     });
     let hint = match (piloted, cx.has_focus()) {
         _ if sim.outcome().is_some() => return,
+        _ if !cx.live.is_playing() => "Paused. F5 plays on.",
         (false, true) => "The bot is playing. Press W, A, S or D to take over.",
         (false, false) => "The bot is playing. Click here, and take over with W, A, S and D.",
         (true, false) => "Click here to play on.",
-        (true, true) if !cx.live.is_playing() => "Paused. F5 plays on.",
         (true, true) => "Shift sneak  ·  Space dart  ·  E hide  ·  M map  ·  V view  ·  R retry",
     };
     footnote(&ui, screen, hint);

@@ -7,11 +7,12 @@ use glam::Vec2;
 use wiles_sim::{Actor, Marker, Posture, Role, Sim, Sound};
 
 use super::marks;
-use crate::theme::{Theme, WorldColors, icon};
+use crate::theme::{Theme, WorldColors};
 use crate::world::actors::{self, radius_on_screen};
 use crate::world::camera::Camera;
 use crate::world::overlays::cones;
 use crate::world::pen::Pen;
+use crate::world::status::marker;
 use crate::world::tags::{BADGE_RADIUS, Tags};
 
 /// How many metres the shorter side of the view shows.
@@ -56,12 +57,7 @@ pub(super) fn paint(ui: &Ui, camera: &Camera, sim: &Sim, player: &Actor) {
         let at = camera.to_screen(actor.body.pos);
         let above = at - vec2(0.0, radius + BADGE_RADIUS + 2.0);
         tags.reserve(at, radius);
-        match (actor.body.posture, actor.marker()) {
-            (Posture::Down, _) => tags.badge(above, icon::SPIRAL, colors.role(Role::Camera)),
-            (_, Some(Marker::Alarmed)) => tags.badge(above, "!", colors.alarmed),
-            (_, Some(Marker::Curious)) => tags.badge(above, "?", colors.curious),
-            (_, None) => {}
-        }
+        marker(tags, colors, actor, above);
     }
     for actor in others().filter(|it| it.body.pos.distance(player.body.pos) <= RANGE) {
         if let Some(line) = actor.speech() {

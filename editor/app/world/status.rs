@@ -51,6 +51,16 @@ pub fn target(sim: &Sim) -> Option<&Artwork> {
     sim.map().level().artworks.iter().find(|it| Some(&it.id) == sim.heist().target())
 }
 
+/// The sign over an actor's head, if it has one.
+pub fn marker(tags: &mut Tags, colors: &WorldColors, actor: &Actor, at: egui::Pos2) {
+    match (actor.body.posture, actor.marker()) {
+        (Posture::Down, _) => tags.badge(at, icon::SPIRAL, colors.role(Role::Camera)),
+        (_, Some(Marker::Alarmed)) => tags.badge(at, "!", colors.alarmed),
+        (_, Some(Marker::Curious)) => tags.badge(at, "?", colors.curious),
+        (_, None) => {}
+    }
+}
+
 /// The marks that have fixed places, and that text must keep clear of.
 pub fn markers(ui: &Ui, tags: &mut Tags, camera: &Camera, sim: &Sim, actors: &[&Actor]) {
     let (colors, radius) = (WorldColors::of(ui), radius_on_screen(camera.scale));
@@ -65,12 +75,7 @@ pub fn markers(ui: &Ui, tags: &mut Tags, camera: &Camera, sim: &Sim, actors: &[&
             tags.meter(above, 18.0, awareness / 2.0, color);
             badge.y -= 6.0;
         }
-        match (actor.body.posture, actor.marker()) {
-            (Posture::Down, _) => tags.badge(badge, icon::SPIRAL, colors.role(Role::Camera)),
-            (_, Some(Marker::Alarmed)) => tags.badge(badge, "!", colors.alarmed),
-            (_, Some(Marker::Curious)) => tags.badge(badge, "?", colors.curious),
-            (_, None) => {}
-        }
+        marker(tags, colors, actor, badge);
     }
     for struggle in sim.heist().struggles() {
         if let (Some(guard), Some(thief)) = (sim.actor(struggle.guard), sim.actor(struggle.thief)) {

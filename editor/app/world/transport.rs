@@ -171,7 +171,7 @@ fn heist_choices(ui: &mut Ui, cx: &mut Cx, sim: &Sim) {
     if sim.setup().scenario().spawns.iter().all(|spawn| spawn.min_guards == 0) {
         return;
     }
-    let Some(figure) = FIGURES.iter().find(|figure| figure.is_count()) else { return };
+    let Some(figure) = FIGURES.iter().find(|figure| figure.name == "guards") else { return };
     let current = sim.figures().guards as usize;
     submenu(ui, "Guards", &current.to_string(), |ui| {
         for count in figure.range.0 as usize..=figure.range.1 as usize {

@@ -3,7 +3,7 @@
 use egui::{Stroke, Ui};
 use glam::Vec2;
 use wiles_project::Project;
-use wiles_runtime::tooling::Utility;
+use wiles_runtime::tooling::{Barred, Candidate, Utility};
 use wiles_runtime::{AgentId, Value};
 use wiles_sim::history::watched;
 use wiles_sim::{Actor, Place, Sim};
@@ -25,14 +25,27 @@ struct Verdict {
     /// `None` if every option refused it.
     score: Option<f32>,
     chosen: bool,
+    /// A line for each option that looked at it.
+    grounds: Vec<String>,
+}
+
+fn grounds(set: &Utility, candidate: &Candidate) -> Option<String> {
+    let option = set.options.iter().find(|option| option.id == candidate.option)?;
+    let finding = match candidate.barred {
+        None => format!("{:.2}", candidate.total),
+        Some(Barred::RuledOut) => format!("needs {}", option.when.as_str()),
+        Some(Barred::Cooling) => "is cooling down".to_owned(),
+        Some(Barred::Failed) => "failed, and waits to retry".to_owned(),
+    };
+    Some(format!("{}: {finding}", option.name))
 }
 
 /// From every utility set that scores targets, whatever it is called. The best for each place.
-fn latest(project: &Project, sim: &Sim, selected: Option<AgentId>) -> Vec<Verdict> {
+fn latest<'a>(project: &'a Project, sim: &Sim, selected: Option<AgentId>) -> Vec<Verdict> {
     let has_targets = |set: &&Utility| set.options.iter().any(|option| option.targets.is_some());
     let sets = project.all::<Utility>().map(|(_, set)| set).filter(has_targets);
-    let of_set = |set: &Utility, actor: &Actor| {
-        Some((actor.body.pos, sim.brains().scores(actor.id, &set.id)?))
+    let of_set = |set: &'a Utility, actor: &Actor| {
+        Some(((set, actor.body.pos), sim.brains().scores(actor.id, &set.id)?))
     };
     let scorings = sets
         .flat_map(|set| watched(sim, selected).filter_map(move |actor| of_set(set, actor)))
@@ -40,7 +53,7 @@ fn latest(project: &Project, sim: &Sim, selected: Option<AgentId>) -> Vec<Verdic
     let candidates =
         scorings.flat_map(|(by, it)| it.candidates.into_iter().map(move |it| (by, it)));
     let mut verdicts: Vec<Verdict> = Vec::new();
-    for (by, candidate) in candidates {
+    for ((set, by), candidate) in candidates {
         let Some(Value::Entity(target)) = candidate.target else { continue };
         let Some((place, at)) = sim.map().place(target) else { continue };
         let (score, chosen) =
@@ -48,10 +61,17 @@ fn latest(project: &Project, sim: &Sim, selected: Option<AgentId>) -> Vec<Verdic
         if score.is_none() && at.distance(by) > REFUSALS_WITHIN {
             continue;
         }
+        let line = grounds(set, &candidate);
         match verdicts.iter_mut().find(|it| it.place == place) {
-            Some(known) if (known.chosen, known.score) >= (chosen, score) => {}
-            Some(known) => (known.chosen, known.score) = (chosen, score),
-            None => verdicts.push(Verdict { place, at, score, chosen }),
+            Some(known) => {
+                if (known.chosen, known.score) < (chosen, score) {
+                    (known.chosen, known.score) = (chosen, score);
+                }
+                known.grounds.extend(line);
+            }
+            None => {
+                verdicts.push(Verdict { place, at, score, chosen, grounds: Vec::from_iter(line) });
+            }
         }
     }
     verdicts
@@ -66,7 +86,7 @@ pub fn paint(
     selected: Option<AgentId>,
 ) {
     let (theme, colors) = (Theme::of(ui), WorldColors::of(ui));
-    for (index, Verdict { place, at, score, chosen }) in
+    for (index, Verdict { place, at, score, chosen, grounds }) in
         latest(project, sim, selected).into_iter().enumerate()
     {
         let at = camera.to_screen(at);
@@ -104,6 +124,12 @@ pub fn paint(
             _ => continue,
         };
         let told = if chosen { told + ", chosen" } else { told };
-        describe(ui, ("verdict", index), at, BADGE_RADIUS, &told);
+        describe(
+            ui,
+            ("verdict", index),
+            at,
+            BADGE_RADIUS,
+            &format!("{told}\n{}", grounds.join("\n")),
+        );
     }
 }

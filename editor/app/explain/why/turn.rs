@@ -30,8 +30,13 @@ impl<'a> Inquiry<'a> {
     }
 
     fn runs_because(&self, spot: Spot, cause: Reason) -> Reason {
-        let lead = format!("{} runs because ", words::quoted(self.project, &self.part(spot)));
-        cause.led_by(lead).at(self.seen(spot).started_secs).sentence(ItemStatus::Idle)
+        let name = words::quoted(self.project, &self.part(spot));
+        let text = cause.text.strip_prefix(&name).map(|predicate| format!("it{predicate}"));
+        let cause = Reason { text: text.unwrap_or(cause.text), ..cause };
+        cause
+            .led_by(format!("{name} runs because "))
+            .at(self.seen(spot).started_secs)
+            .sentence(ItemStatus::Idle)
     }
 
     /// Why the tree leaves it out.
