@@ -261,7 +261,7 @@ proptest! {
         });
         match Recording::parse("run.replay", &text) {
             Ok(recording) => {
-                let replay = recording.replay(Keeping::default(), |_, _| ());
+                let replay = recording.replay(Keeping::default());
                 assert!(replay.history.is_ok() || replay.divergence.is_some());
             }
             Err(errors) => assert_helpful(&errors),

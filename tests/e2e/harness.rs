@@ -90,6 +90,12 @@ impl Driver {
 
     pub fn settle(&mut self) {
         self.harness.run_steps(SETTLING_FRAMES);
+        if self.live().opening().is_some() {
+            while self.live().opening().is_some() {
+                self.harness.step();
+            }
+            self.harness.run_steps(SETTLING_FRAMES);
+        }
     }
 
     /// Does what a pane could, for setting a scene.

@@ -86,7 +86,7 @@ fn a_guard_built_from_an_empty_graph_patrols_chases_and_is_saved() {
     let ahead = rookie(&app).body.pos + Vec2::from_angle(rookie(&app).body.gaze()) * 3.0;
     let actors = app.live().sim().unwrap().actors();
     let actor = actors.iter().find(|actor| actor.role == Role::Thief).unwrap().id;
-    app.with_cx(|cx| cx.intervene(Input::Place { actor, at: ahead }));
+    app.with_cx(|cx| cx.intervene(Input::Place { agent: actor, at: ahead }));
     run_until_running(&mut app, "Chase");
     assert_eq!(status(&app, "Patrol"), "Aborted");
     app.ticks(20);

@@ -2,7 +2,7 @@
 
 use egui::{Key, Modifiers, PointerButton, pos2};
 use serde_json::Value;
-use wiles::recording::Recording;
+use wiles::recording::{Recording, Sources};
 use wiles::shell::Control;
 use wiles_runtime::Status;
 use wiles_runtime::tooling::{Id, NodeKind, Tree};
@@ -237,7 +237,7 @@ fn a_version_1_recording_opens_and_plays_to_its_end() {
     assert_eq!((recording.seed(), recording.ticks()), (0, 120));
     assert_eq!(pause_secs(&recording.project()), "7.5");
     // A later release may decide otherwise than this one did, but it must take every input.
-    let history = recording.replay(Keeping::default(), |_, _| ()).history.unwrap();
+    let history = recording.replay(Keeping::default()).history.unwrap();
     assert_eq!((history.end(), history.entries().len()), (120, 5));
 }
 
@@ -262,4 +262,34 @@ fn the_players_input_is_part_of_the_past_and_of_a_recording() {
     wiles::recording::save(history(&app), &file).unwrap();
     let ran = Terminal::new().run_with("replay --json", &[&file]);
     assert!(ran.expect(0, &[]).out.contains(&format!("{:016x}", end.1)));
+}
+
+#[test]
+fn a_long_recording_opens_over_many_frames_and_can_be_stopped_part_way() {
+    const TICKS: u64 = 6000;
+    let terminal = Terminal::new();
+    terminal.run(&format!("run gallery --ticks {TICKS} --record run.replay")).expect(0, &[]);
+    let mut app = Driver::empty_with(&[]);
+    app.run_command("Open recording…");
+    app.type_text(&terminal.at("run.replay").display().to_string());
+    app.harness.key_press(Key::Enter);
+    app.harness.run_steps(2);
+    let (reached, end) = app.live().opening().unwrap();
+    assert!(reached < end && end == TICKS && app.shows("Replayed 0:") && app.shows("of 1:40"));
+
+    app.find("Stop here").click_accesskit();
+    app.settle();
+    assert!((reached..TICKS).contains(&history(&app).end()) && now(&app).0 == 0);
+    assert!(app.shows("The rest of the run was left out") && app.active_path().is_some());
+}
+
+#[test]
+fn a_run_whose_start_was_dropped_is_not_recorded() {
+    let (project, place) = (wiles::examples::embedded(), tempfile::tempdir().unwrap());
+    let sources = Sources::new(&project, "scenarios/gallery.scenario.ron", &Default::default());
+    let keeping = Keeping { cap_bytes: 0, ..Keeping::default() };
+    let mut history = History::start(sources.build_in(&project).unwrap(), 0, keeping).unwrap();
+    (0..200).for_each(|_| history.step(|_, _| ()));
+    let refusal = wiles::recording::save(&history, &place.path().join("run.replay")).unwrap_err();
+    assert!(refusal.to_string().contains("the start of the run has been dropped"));
 }

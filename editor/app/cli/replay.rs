@@ -11,9 +11,6 @@ use super::run::{RunLine, print_log};
 use super::{Outcome, no_window, report, verdict};
 use crate::recording::{Recording, Replay};
 
-/// For a run that nobody will look into.
-pub(super) const UNWATCHED: Keeping = Keeping { watching: false, cap_bytes: 0 };
-
 #[derive(clap::Args)]
 pub struct Args {
     /// A recording, from `wiles run --record` or from the editor
@@ -34,7 +31,7 @@ pub fn run(args: Args) -> Outcome {
     if args.open {
         return crate::shell::run_recording(recording).map_err(no_window);
     }
-    let Replay { history, divergence } = recording.replay(UNWATCHED, |_, _| ());
+    let Replay { history, divergence } = recording.replay(Keeping::FOR_RECORDING);
     let (scenario, seed) = (asset_name(&recording.first().scenario), recording.seed());
     if let Some(divergence) = divergence {
         if let Err(errors) = history {

@@ -10,10 +10,9 @@ use serde::Serialize;
 use wiles_project::Project;
 use wiles_runtime::tooling::{Args as Params, asset_name, locate};
 use wiles_runtime::{Diagnostic, Diagnostics};
-use wiles_sim::history::{History, Version};
+use wiles_sim::history::{History, Keeping, Version};
 use wiles_sim::{LogKind, Metrics, Outcome as Ending, Sim, TICKS_PER_SEC};
 
-use super::replay::UNWATCHED;
 use super::{Failure, Outcome, count, report};
 use crate::recording::{self, Sources};
 use crate::{examples, experiments, scenarios};
@@ -146,7 +145,7 @@ fn keep_history(
     reloads: &[(u64, Version)],
     args: &Args,
 ) -> Result<History, Diagnostics> {
-    let mut history = History::start(first.clone(), args.seed, UNWATCHED)?;
+    let mut history = History::start(first.clone(), args.seed, Keeping::FOR_RECORDING)?;
     while history.sim().outcome().is_none() && history.end() < args.ticks {
         let now = history.end();
         for (_, next) in reloads.iter().filter(|(tick, _)| *tick == now) {

@@ -62,7 +62,7 @@ impl Recording {
                     Change::Reload(Arc::clone(&last) as _)
                 }
             };
-            entries.push(Entry { tick, change });
+            entries.push(Entry::new(tick, change));
         }
         let release = body.release.escape_debug().take(40).collect();
         Ok(Self { release, seed: body.seed, first, last, entries, hashes, state_hash })

@@ -66,4 +66,9 @@ impl Source for Sources {
     fn build(&self) -> Result<(Setup, Program), Diagnostics> {
         self.parts(&self.project())
     }
+
+    fn bytes_beyond(&self, earlier: &dyn Source) -> usize {
+        let earlier = (earlier as &dyn Any).downcast_ref::<Self>();
+        self.documents.bytes_beyond(earlier.map_or(&Documents::default(), |it| &it.documents))
+    }
 }

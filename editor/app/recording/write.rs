@@ -20,6 +20,10 @@ pub fn save(history: &History, place: &Path) -> Result<(), Diagnostics> {
     let fail = |why: String, remedy: &str| -> Diagnostics {
         Diagnostic::error(&name, format!("the recording cannot be written: {why}"), remedy).into()
     };
+    if !history.is_whole() {
+        let why = "the start of the run has been dropped, to keep within the memory limit";
+        return Err(fail(why.to_owned(), "Restart, and record before making so many edits."));
+    }
     let held = place.metadata().is_ok_and(|file| file.len() > 0 || !file.is_file());
     if held && !Recording::is_at(place) {
         return Err(fail("something else has that name".to_owned(), "Choose another name."));

@@ -3,6 +3,7 @@
 use egui::{Align, Button, Context, Label, Layout, RichText, StrokeKind, Ui};
 use wiles_project::{Documents, Edit, Project};
 
+use super::live::Opened;
 use super::workspace::Workspace;
 use super::{Control, Cx, Live, Pane, Tool, commands, title_of};
 use crate::recording::Recording;
@@ -97,13 +98,35 @@ impl Workspace {
 
     /// As [`Self::start`], for a workspace that holds the recording's project.
     pub(super) fn start_from(&mut self, ctx: &Context, recording: &Recording) {
-        self.live.load(&self.project, recording);
+        let is_opening = self.live.open_recording(recording);
+        let failure = self.live.divergence().map(|it| format!("The replay {it}"));
         // Work that was recovered belongs to the built-in examples, the other project with no folder.
         self.start(ctx, None);
+        self.dock.show_tool(Tool::Simulation);
         self.dock.show_tool(Tool::Timeline);
-        match self.live.divergence() {
-            Some(divergence) => self.notices.failure = Some(format!("The replay {divergence}")),
-            None => self.notices.say(Tone::Success, "The replay matches the recording"),
+        if !is_opening {
+            self.notices.failure = failure;
+        }
+    }
+
+    /// Does a frame's share of opening a run, and says how it went once that is done.
+    pub(super) fn go_on_opening(&mut self, ctx: &Context) {
+        if self.live.opening().is_some() {
+            ctx.request_repaint();
+        }
+        let Some(opened) = self.live.go_on_opening(&self.project) else { return };
+        match (self.dock.visible_path().map(str::to_owned), self.live.agent()) {
+            (Some(path), _) => self.live.watch_a_user_of(&self.project, &path),
+            (None, Some(agent)) => self.open_brain(agent),
+            (None, None) => {}
+        }
+        match (self.live.divergence(), opened) {
+            (Some(it), _) => self.notices.failure = Some(format!("The replay {it}")),
+            (_, Opened::Recording) => {
+                self.notices.say(Tone::Success, "The replay matches the recording");
+            }
+            (_, Opened::Part) => self.notices.say(Tone::Info, "The rest of the run was left out"),
+            (_, Opened::Visit) => {}
         }
     }
 }

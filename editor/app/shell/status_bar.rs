@@ -54,7 +54,11 @@ fn note(ui: &mut Ui, tone: Tone, text: &str) {
 fn run_state(ui: &mut Ui, cx: &mut Cx) {
     let (theme, live) = (Theme::of(ui), cx.live);
     if let Some(reason) = live.idle_reason() {
-        if item(ui, icon::STOP, theme.subdued, "Not running").on_hover_text(reason).clicked() {
+        let (glyph, state) = match live.opening() {
+            Some(_) => (icon::HOURGLASS, "Opening"),
+            None => (icon::STOP, "Not running"),
+        };
+        if item(ui, glyph, theme.subdued, state).on_hover_text(reason).clicked() {
             cx.request(Request::Show(Tool::Simulation));
         }
         return;

@@ -126,6 +126,7 @@ impl Workspace {
             };
             self.notices.say(Tone::Info, format!("Changed on disk: {which}"));
         }
+        self.go_on_opening(ui);
         self.reconcile(ui);
         self.live.advance(&self.project, ui.input(|input| input.stable_dt));
 
@@ -210,6 +211,9 @@ impl Workspace {
                 if matches!(control, Control::Play | Control::Restart | Control::Scenario(_)) {
                     self.notices.message = None;
                 }
+                if matches!(control, Control::Scenario(_)) {
+                    self.dock.show_tool(Tool::Simulation);
+                }
                 self.live.control(&self.project, control);
             }
             Request::Intervene(intervention) => {
@@ -253,7 +257,7 @@ impl Workspace {
         self.desk.focus = Some(pane);
     }
 
-    fn open_brain(&mut self, agent: AgentId) {
+    pub fn open_brain(&mut self, agent: AgentId) {
         self.live.control(&self.project, Control::Agent(Some(agent)));
         let assets = self.live.assets_of(agent);
         if let Some((path, _)) = assets.first().and_then(|brain| self.project.find(brain)) {

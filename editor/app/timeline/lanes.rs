@@ -106,7 +106,7 @@ impl Lanes {
             ui.painter().rect_filled(row.with_max_x(axis.screen.min - 2.0), 0, theme.selection);
         }
         let skipped = usize::from(root_has_caption(cx.project, &lane.agent));
-        let strip = Strip { lane, skipped, level: 0, from: 0, end: history.end() };
+        let strip = Strip { lane, skipped, level: 0, from: history.begin(), end: history.end() };
         for level in 0..levels {
             let top = row.top() + level as f32 * BAND_HEIGHT;
             self.paint(
@@ -144,7 +144,7 @@ impl Lanes {
             select(cx, &lane.spawn);
         }
         let Some(tick) = track.hover_pos().map(|pointer| axis.tick(pointer.x)) else { return };
-        let now = (tick <= strip.end).then(|| strip.doing(tick));
+        let now = (strip.from..=strip.end).contains(&tick).then(|| strip.doing(tick));
         let before = ghost.filter(|it| (it.from..=it.end).contains(&tick)).map(|it| it.doing(tick));
         if now.is_some() || before.is_some() {
             track.on_hover_ui_at_pointer(|ui| {

@@ -150,6 +150,7 @@ fn remark(ui: &mut Ui, cx: &mut Cx, history: &History) {
     let Some(ghost) = history.ghost() else {
         let hint = match (cx.live.heading(), history.is_past()) {
             (Some(_), _) => "Seeking…",
+            _ if !history.is_whole() => "The start of the run was dropped to save memory.",
             (None, true) => "An edit now forks the run from here.",
             (None, false) => "Drag along the lanes to go back.",
         };

@@ -7,6 +7,7 @@ pub mod actors;
 pub mod camera;
 pub mod crowd;
 pub mod log;
+mod opening;
 pub mod overlays;
 pub mod pen;
 mod pointer;
@@ -73,6 +74,9 @@ impl Panel for SimulationPanel {
         let live = cx.live;
         let Some(sim) = live.sim() else {
             ui.reset_style();
+            if let Some(ticks) = live.opening() {
+                return opening::progress(ui, cx, ticks);
+            }
             let reason = live.idle_reason().unwrap_or_default();
             return empty_hint(ui, icon::GAME_CONTROLLER, "Nothing is running", reason);
         };

@@ -20,6 +20,17 @@ impl Documents {
             .filter(is_changed)
             .collect()
     }
+
+    /// An estimate of the memory that these hold and `earlier` does not share.
+    pub fn bytes_beyond(&self, earlier: &Self) -> usize {
+        /// An entry in the list, which each version has of its own.
+        const PER_FILE: usize = 96;
+        /// A model is larger than its text.
+        const PER_LETTER: usize = 4;
+        let edited = self.0.iter().filter(|(path, it)| earlier.0.get(*path) != Some(it));
+        let letters = edited.map(|(path, it)| it.compact(path).map_or(0, |text| text.len()));
+        PER_FILE * self.0.len() + PER_LETTER * letters.sum::<usize>()
+    }
 }
 
 impl Project {

@@ -2,9 +2,9 @@
 
 mod grounds;
 mod guest;
+mod opening;
 mod past;
 mod reload;
-mod visit;
 
 use std::any::Any;
 use std::sync::Arc;
@@ -19,8 +19,10 @@ use wiles_sim::{Sim, TICKS_PER_SEC};
 use super::{Flow, Observer, Played, registry};
 use crate::game::Guest;
 use crate::recording::{Divergence, Sources};
+pub(super) use opening::Opened;
+use opening::Opening;
+pub use opening::Visit;
 use past::Then;
-pub use visit::Visit;
 
 /// After a longer frame the simulation falls behind rather than leap ahead.
 const LONGEST_FRAME_SECS: f32 = 0.1;
@@ -54,6 +56,8 @@ pub enum Control {
 
 pub struct Live {
     history: Option<History>,
+    /// While there is one, there is no history.
+    opening: Option<Opening>,
     then: Option<Then>,
     /// The tick that a seek of several frames is on its way to.
     heading: Option<u64>,
@@ -89,6 +93,7 @@ impl Live {
     pub(super) fn new(scenario: Option<String>) -> Self {
         Self {
             history: None,
+            opening: None,
             then: None,
             heading: None,
             divergence: None,
@@ -121,7 +126,9 @@ impl Live {
 
     /// Why there is no simulation, and what to do about it.
     pub fn idle_reason(&self) -> Option<&str> {
-        (self.history.is_none() && self.guest().is_none()).then_some(self.idle_reason)
+        let reason =
+            if self.opening.is_some() { "A run is being opened." } else { self.idle_reason };
+        (self.history.is_none() && self.guest().is_none()).then_some(reason)
     }
 
     /// The selected agent.
@@ -205,7 +212,7 @@ impl Live {
     }
 
     pub(super) fn control(&mut self, project: &Project, control: Control) {
-        if self.control_guest(project, &control) {
+        if self.control_guest(project, &control) || self.control_opening(&control) {
             return;
         }
         if !matches!(control, Control::Agent(_) | Control::Speed(_) | Control::ForgetGhost) {

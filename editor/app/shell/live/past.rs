@@ -1,14 +1,13 @@
-//! The run's past: showing it, forking from it, and taking it from a recording.
+//! The run's past: showing it, and forking from it.
 
 use std::sync::Arc;
 
 use wiles_project::Project;
 use wiles_runtime::Diagnostics;
-use wiles_sim::history::{History, Intervention, Keeping, Source};
+use wiles_sim::history::{History, Intervention, Source};
 
 use super::Live;
-use crate::recording::{Divergence, Recording, Sources};
-use crate::shell::Played;
+use crate::recording::{Divergence, Sources};
 
 /// The project as it was when the version that is shown ran.
 pub(super) struct Then {
@@ -107,24 +106,5 @@ impl Live {
             let project = Sources::of(source).and_then(|it| project.as_it_was(&it.documents));
             self.then = Some(Then { source: Arc::clone(source), revision, project });
         }
-    }
-
-    /// Runs a recording to its end and shows its start. `project` must be the recording's.
-    pub(in crate::shell) fn load(&mut self, project: &Project, recording: &Recording) {
-        let Sources { scenario, settings, .. } = recording.last();
-        (self.scenario, self.overrides) = (Some(scenario.clone()), settings.clone());
-        self.seed = recording.seed();
-        let replay = recording.replay(Keeping::default(), |sim, trace| {
-            for observer in &mut self.observers {
-                observer.tick(sim, None, project);
-                observer.played(&Played { sim, project, trace, is_new: true });
-            }
-        });
-        (self.history, self.divergence) = (replay.history.ok(), replay.divergence);
-        self.restarts += 1;
-        self.sync(project);
-        self.history.iter_mut().for_each(|history| history.seek(0));
-        self.select_first(None);
-        self.refresh();
     }
 }

@@ -23,6 +23,9 @@ impl Live {
         if self.exchange(project, 0.0) {
             return self.room.remark.take();
         }
+        if self.opening.is_some() {
+            return None;
+        }
         // Such a file keeps its last good document, so it changes no logic.
         self.a_file_is_unreadable = project.paths().any(|it| !project.file_problems(it).is_empty());
         let revision = Some(project.logic_revision());

@@ -57,7 +57,7 @@ pub(super) fn lighting(pen: &mut Pen, colors: &WorldColors, map: &Map) {
 pub(super) fn walls(pen: &mut Pen, colors: &WorldColors, map: &Map) {
     let level = map.level();
     let thickness = Wall::THICKNESS.max(THINNEST_WALL / pen.scale);
-    level.vents.iter().for_each(|vent| vent(pen, colors, vent));
+    level.vents.iter().for_each(|it| vent(pen, colors, it));
     level.doorways.iter().filter(|it| it.door).for_each(|it| doors(pen, colors, it));
     let (panes, solid): (Vec<&WallPiece>, _) = map.wall_pieces().iter().partition(|it| it.glass);
     for pane in panes {

@@ -8,7 +8,7 @@ use crate::{Actor, LogEntry, Map, Sim};
 /// The work between two checkpoints while memory is plentiful, in ticks.
 const SPACING: u64 = 120;
 
-/// In order, and never without the one at tick 0.
+/// In order, and never without the one at which the history begins.
 pub(super) struct Checkpoints(Vec<Checkpoint>);
 
 struct Checkpoint {
@@ -73,6 +73,18 @@ impl Checkpoints {
             let least_missed = (1..self.0.len() - 1).min_by_key(gap_without);
             least_missed.map(|index| self.0.remove(index));
         }
+    }
+
+    /// Drops those in the earlier half of the work, and gives the first that is left.
+    pub fn forget_older_half(&mut self) -> &Cursor {
+        let middle = self.0[0].cursor.work().midpoint(self.before(u64::MAX).work());
+        self.0.drain(..self.0.partition_point(|it| it.cursor.work() < middle));
+        &self.0[0].cursor
+    }
+
+    /// Follows the removal of the history's first `count` entries.
+    pub fn forget_entries(&mut self, count: usize) {
+        self.0.iter_mut().for_each(|it| it.cursor.applied -= count);
     }
 
     pub fn truncate(&mut self, tick: u64) {

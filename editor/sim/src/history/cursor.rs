@@ -9,7 +9,7 @@ use super::{Change, Entry, Intervention, Source, Version};
 use crate::{Actor, Sim};
 
 /// Building and swapping in a version takes about as long as this many ticks.
-const RELOAD_WORK: u64 = 60;
+pub const RELOAD_WORK: u64 = 60;
 
 /// In a larger cast, only this many and the followed agent are watched and have lanes.
 pub const MOST_WATCHED: usize = 48;

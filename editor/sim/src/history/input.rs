@@ -58,6 +58,9 @@ impl Intervention {
 pub trait Source: Any + Send + Sync {
     /// Must give the same every time.
     fn build(&self) -> Result<(Setup, Program), Diagnostics>;
+
+    /// An estimate of the memory that it does not share with the version before it.
+    fn bytes_beyond(&self, earlier: &dyn Source) -> usize;
 }
 
 /// A source, built.
@@ -80,6 +83,14 @@ impl Version {
 pub struct Entry {
     pub tick: u64,
     pub change: Change,
+    /// What it keeps on the heap.
+    pub(super) bytes: usize,
+}
+
+impl Entry {
+    pub fn new(tick: u64, change: Change) -> Self {
+        Self { tick, change, bytes: 0 }
+    }
 }
 
 #[derive(Clone)]

@@ -15,7 +15,7 @@ use wiles_runtime::{AgentId, Diagnostics, ReloadReport};
 
 use self::checkpoints::Checkpoints;
 use self::cursor::Cursor;
-pub use self::cursor::{MOST_WATCHED, Trace, watched};
+pub use self::cursor::{MOST_WATCHED, RELOAD_WORK, Trace, watched};
 pub use self::ghost::{Difference, Ghost};
 pub use self::input::{Change, Entry, Intervention, Source, Version};
 pub use self::story::{Activity, Lane, Span, Story};
@@ -27,17 +27,27 @@ pub struct Keeping {
     pub watching: bool,
     /// Checkpoints are thinned out to stay within this, which makes seeks longer.
     pub cap_bytes: usize,
+    /// Whether the oldest ticks are dropped once inputs and lanes take most of the cap.
+    pub may_forget: bool,
+}
+
+impl Keeping {
+    /// For a run that nobody will look into.
+    pub const FOR_RECORDING: Self = Self { watching: false, cap_bytes: 0, may_forget: false };
 }
 
 impl Default for Keeping {
     fn default() -> Self {
-        Self { watching: true, cap_bytes: 128 << 20 }
+        Self { watching: true, cap_bytes: 128 << 20, may_forget: true }
     }
 }
 
 pub struct History {
     shown: Cursor,
+    /// The version that ran before the first of `entries`.
     first: Arc<dyn Source>,
+    /// The tick before which the run has been dropped, if any of it has.
+    forgotten_until: Option<u64>,
     entries: Vec<Entry>,
     /// The run as it was before its latest reload, until it moves on.
     before_reload: Option<Cursor>,
@@ -48,7 +58,7 @@ pub struct History {
     checkpoints: Checkpoints,
     story: Story,
     ghost: Option<Ghost>,
-    cap_bytes: usize,
+    keeping: Keeping,
 }
 
 impl History {
@@ -56,6 +66,7 @@ impl History {
         let shown = Cursor::start(version, seed, keeping.watching)?;
         Ok(Self {
             first: Arc::clone(&shown.source),
+            forgotten_until: None,
             entries: Vec::new(),
             before_reload: None,
             hashes: vec![short_hash(&shown.sim)],
@@ -63,7 +74,7 @@ impl History {
             checkpoints: Checkpoints::new(&shown),
             story: Story::default(),
             ghost: None,
-            cap_bytes: keeping.cap_bytes,
+            keeping,
             shown,
         })
     }
@@ -82,9 +93,19 @@ impl History {
         &self.first
     }
 
+    /// The oldest tick that can be shown.
+    pub fn begin(&self) -> u64 {
+        self.forgotten_until.unwrap_or(0)
+    }
+
+    /// Whether it has every input since the run started, as a recording must.
+    pub fn is_whole(&self) -> bool {
+        self.forgotten_until.is_none()
+    }
+
     /// The newest tick.
     pub fn end(&self) -> u64 {
-        self.hashes.len() as u64 - 1
+        self.begin() + self.hashes.len() as u64 - 1
     }
 
     pub fn is_past(&self) -> bool {
@@ -95,7 +116,7 @@ impl History {
         &self.entries
     }
 
-    /// Half of each tick's state hash, from tick 0, as it was before anything was done at that tick.
+    /// Half of each tick's state hash, from the oldest, as it was before anything was done at that tick.
     pub fn hashes(&self) -> &[u32] {
         &self.hashes
     }
@@ -145,14 +166,14 @@ impl History {
         self.shown.apply_due(&self.entries);
     }
 
-    /// Shows `tick`, or the newest if it has not been reached.
+    /// Shows `tick`, or else the nearest that it has.
     pub fn seek(&mut self, tick: u64) {
         self.approach(tick, u64::MAX);
     }
 
     /// Does the next part of a seek, simulating at most `most_ticks`.
     pub fn approach(&mut self, tick: u64, most_ticks: u64) {
-        let tick = tick.min(self.end());
+        let tick = tick.clamp(self.begin(), self.end());
         let checkpoint = self.checkpoints.before(tick);
         if self.sim().tick() > tick || self.shown.work() < checkpoint.work() {
             let followed = self.shown.followed();
@@ -171,15 +192,17 @@ impl History {
 
     /// What [`Self::seek`] would show.
     pub fn sim_at(&self, tick: u64) -> Sim {
+        let tick = tick.clamp(self.begin(), self.end());
         let mut cursor = self.checkpoints.before(tick).clone();
-        cursor.run_to(tick.min(self.end()), &self.entries);
+        cursor.run_to(tick, &self.entries);
         cursor.sim
     }
 
     /// In the past, this forks the run. On an error nothing has changed.
     pub fn intervene(&mut self, intervention: Intervention) -> Result<(), Diagnostics> {
         self.shown.intervene(&intervention)?;
-        self.record(Change::Intervention(intervention));
+        self.fork();
+        self.record(Entry::new(self.end(), Change::Intervention(intervention)));
         Ok(())
     }
 
@@ -189,10 +212,17 @@ impl History {
         let report = self.shown.reload(version.clone())?;
         self.fork();
         if !self.amend_reload(version) {
-            self.record(Change::Reload(Arc::clone(self.source())));
+            let entry = self.reload_since(&before);
             self.before_reload = Some(before);
+            self.record(entry);
         }
         Ok(report)
+    }
+
+    /// The entry for the version that now runs.
+    fn reload_since(&self, before: &Cursor) -> Entry {
+        let bytes = self.source().bytes_beyond(&*before.source);
+        Entry { tick: self.end(), change: Change::Reload(Arc::clone(self.source())), bytes }
     }
 
     /// Lets `version`, which now runs, stand in for a reload just before it that has left no trace.
@@ -204,6 +234,7 @@ impl History {
         let Some(mut direct) = self.before_reload.as_ref().filter(is_just_before).cloned() else {
             return false;
         };
+        let entry = self.reload_since(&direct);
         if direct.reload(version).is_err()
             || (direct.sim.state_hash(), direct.sim.log()) != (sim.state_hash(), sim.log())
         {
@@ -212,7 +243,7 @@ impl History {
         direct.follow(self.shown.followed());
         self.shown = direct;
         self.entries.pop();
-        self.entries.push(Entry { tick, change: Change::Reload(Arc::clone(self.source())) });
+        self.entries.push(entry);
         if self.checkpoints.before(tick).applied == self.entries.len() {
             self.add_checkpoint();
         }
@@ -229,14 +260,13 @@ impl History {
         self.ghost = Some(Ghost { forked_at: tick, end, outcome, story, difference: None });
         self.before_reload = None;
         self.entries.retain(|entry| entry.tick <= tick);
-        self.hashes.truncate(tick as usize + 1);
+        self.hashes.truncate((tick - self.begin()) as usize + 1);
         self.checkpoints.truncate(tick);
         self.story.truncate(tick);
     }
 
-    fn record(&mut self, change: Change) {
-        self.fork();
-        self.entries.push(Entry { tick: self.sim().tick(), change });
+    fn record(&mut self, entry: Entry) {
+        self.entries.push(entry);
         self.keep_checkpoint();
     }
 
@@ -247,15 +277,30 @@ impl History {
     }
 
     fn add_checkpoint(&mut self) {
-        self.checkpoints.add(&self.shown, self.cap_bytes.saturating_sub(self.record_bytes()));
+        let (Keeping { cap_bytes, may_forget, .. }, bytes) = (self.keeping, self.record_bytes());
+        self.checkpoints.add(&self.shown, cap_bytes.saturating_sub(bytes));
+        if may_forget && bytes > cap_bytes / 4 * 3 {
+            self.forget_older_half();
+        }
+    }
+
+    /// No tick can be reached without every input before it, so inputs go only with their ticks.
+    fn forget_older_half(&mut self) {
+        let first = self.checkpoints.forget_older_half();
+        let (begin, applied) = (first.sim.tick(), first.applied);
+        self.first = Arc::clone(&first.source);
+        self.checkpoints.forget_entries(applied);
+        self.shown.applied -= applied;
+        self.entries = self.entries.split_off(applied);
+        self.hashes = self.hashes.split_off((begin - self.begin()) as usize);
+        self.story.forget_before(begin);
+        self.ghost.take_if(|ghost| ghost.forked_at < begin);
+        (self.forgotten_until, self.before_reload) = (Some(begin), None);
     }
 
     /// What cannot be thinned out.
     fn record_bytes(&self) -> usize {
-        /// A list of the project's files, and the one that changed.
-        const PER_SOURCE: usize = 20 * 1024;
-        let reloads = self.entries.iter().filter(|it| matches!(it.change, Change::Reload(_)));
-        reloads.count() * PER_SOURCE
+        self.entries.iter().map(|entry| entry.bytes).sum::<usize>()
             + self.entries.capacity() * size_of::<Entry>()
             + self.hashes.capacity() * size_of::<u32>()
             + self.story.bytes()

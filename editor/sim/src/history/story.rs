@@ -144,6 +144,15 @@ impl Story {
         self.lanes.retain(|lane| !lane.spans.is_empty() || !lane.trail.is_empty());
     }
 
+    pub(super) fn forget_before(&mut self, tick: u64) {
+        self.events = self.events.split_off(self.events.partition_point(|&(at, _)| at < tick));
+        for Lane { spans, trail, .. } in &mut self.lanes {
+            let covering = spans.partition_point(|span| span.start <= tick).saturating_sub(1);
+            *spans = spans.split_off(covering);
+            *trail = trail.split_off(trail.partition_point(|&(at, _)| at < tick));
+        }
+    }
+
     pub(super) fn bytes(&self) -> usize {
         let lane = |it: &Lane| {
             it.spans.capacity() * size_of::<Span>() + it.trail.capacity() * size_of::<(u64, Vec2)>()

@@ -17,6 +17,11 @@ impl Source for Built {
     fn build(&self) -> Result<(Setup, Program), Diagnostics> {
         Ok((self.0.clone(), self.1.clone()))
     }
+
+    /// As for a level of the gallery's size.
+    fn bytes_beyond(&self, _: &dyn Source) -> usize {
+        64 << 10
+    }
 }
 
 fn version(gallery: &Gallery) -> Version {
@@ -116,7 +121,11 @@ fn start(seed: u64, keeping: Keeping) -> (History, Vec<Sim>) {
 /// Watched or not, with every checkpoint, a few, or next to none.
 fn keepings() -> impl Strategy<Value = Keeping> {
     let caps = prop::sample::select(vec![0, 3 << 20, usize::MAX]);
-    (any::<bool>(), caps).prop_map(|(watching, cap_bytes)| Keeping { watching, cap_bytes })
+    (any::<bool>(), caps).prop_map(|(watching, cap_bytes)| Keeping {
+        watching,
+        cap_bytes,
+        may_forget: false,
+    })
 }
 
 fn seeded(cases: u32) -> ProptestConfig {
@@ -213,7 +222,7 @@ fn the_first_decision_that_differs_is_found_and_an_idle_fork_has_none() {
 fn checkpoints_thin_out_to_stay_under_the_cap() {
     const CAP: usize = 4 << 20;
     let run = |cap_bytes| {
-        let keeping = Keeping { watching: true, cap_bytes };
+        let keeping = Keeping { cap_bytes, ..Keeping::default() };
         let mut history = History::start(VERSIONS[4].clone(), 1, keeping).unwrap();
         play(&mut history, 6000);
         history
@@ -221,6 +230,29 @@ fn checkpoints_thin_out_to_stay_under_the_cap() {
     let (capped, free) = (run(CAP), run(usize::MAX));
     assert!(capped.bytes() <= CAP && free.bytes() > CAP, "{} and {}", capped.bytes(), free.bytes());
     assert_eq!(capped.sim_at(4321).state_hash(), free.sim_at(4321).state_hash());
+}
+
+#[test]
+fn a_long_drag_drops_the_oldest_past_to_stay_under_the_cap_and_the_rest_is_exact() {
+    const CAP: usize = 32 << 20;
+    let (mut history, mut plain) = start(3, Keeping { cap_bytes: CAP, ..Keeping::default() });
+    let drag: Vec<_> = (0..50).map(|frame| (1, Deed::Reload(frame % 2))).collect();
+    for _ in 0..10 {
+        play_both(&mut history, &mut plain, &drag);
+        assert!(history.bytes() <= CAP, "{}", history.bytes());
+    }
+    let begin = history.begin();
+    assert!(!history.is_whole() && (1..history.end() * 2 / 3).contains(&begin), "{begin}");
+    history.seek(0);
+    assert_eq!(history.sim().state_hash(), plain[begin as usize].state_hash());
+
+    history.seek(begin + 30);
+    plain.truncate(begin as usize + 31);
+    play_both(&mut history, &mut plain, &[(0, Deed::Noise(Vec2::splat(9.0)))]);
+    assert_eq!(history.end() + 1, plain.len() as u64);
+    for original in plain[begin as usize..].iter().step_by(7) {
+        assert_eq!(history.sim_at(original.tick()).state_hash(), original.state_hash());
+    }
 }
 
 #[test]
@@ -272,7 +304,7 @@ fn the_estimate_of_memory_is_near_what_the_allocator_counts() {
     let first = version(&gallery);
     for reloads in [false, true] {
         let (history, bytes) = held(|| {
-            let keeping = Keeping { watching: true, cap_bytes: 24 << 20 };
+            let keeping = Keeping { cap_bytes: 24 << 20, ..Keeping::default() };
             let mut history = History::start(first.clone(), 1, keeping).unwrap();
             for _ in 0..20 {
                 play(&mut history, 600);
