@@ -14,6 +14,7 @@ mod explain;
 mod facility;
 mod forms;
 mod frozen;
+mod frozen_simulation;
 mod fuzz;
 mod harness;
 mod import;
