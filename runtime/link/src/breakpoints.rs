@@ -43,11 +43,14 @@ impl Breakpoints {
         refusals
     }
 
-    /// Whether one of them needs this agent's trace.
-    pub fn trace(&self, agent: AgentId) -> bool {
-        self.0.iter().any(|Armed { breakpoint, .. }| {
-            breakpoint.covers(agent) && !matches!(breakpoint.trigger, Trigger::Holds(_))
-        })
+    /// The agent of each that needs a trace. `None` is every agent.
+    pub fn traced(&self) -> impl Iterator<Item = Option<AgentId>> {
+        let all = self.0.iter().map(|armed| &armed.breakpoint);
+        all.filter(|it| !matches!(it.trigger, Trigger::Holds(_))).map(|it| it.agent)
+    }
+
+    pub fn needs_trace_of(&self, agent: AgentId) -> bool {
+        self.traced().any(|only| only.is_none_or(|only| only == agent))
     }
 
     pub fn in_trace(&self, brains: &Brains, agent: AgentId, trace: &[Record]) -> Option<Hit> {

@@ -2,17 +2,17 @@
 
 #![allow(missing_docs)]
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
 use wiles_runtime::tooling::{Grounds, Id, Part};
 use wiles_runtime::{AgentId, Brains, Entity};
 
 use crate::breakpoints::Breakpoints;
-use crate::protocol::{Detail, Hit, Listed, Order, Pushed, Report, Roster};
+use crate::census::{Census, Names};
+use crate::protocol::{Detail, Hit, Order, Pushed, Report};
 
 /// So many agents keep a history before anyone selects them. Watching one slows its ticks.
-const MOST_WATCHED: usize = 32;
-const MOST_LISTED: usize = 2000;
+pub(crate) const MOST_WATCHED: usize = 32;
 const MOST_REFUSALS: usize = 16;
 
 #[derive(Default)]
@@ -34,6 +34,10 @@ impl Debugger {
         self.paused
     }
 
+    pub(crate) fn selected(&self) -> Option<AgentId> {
+        self.selected
+    }
+
     /// Whether the game is to run its next frame.
     pub fn begin_frame(&mut self) -> bool {
         std::mem::take(&mut self.step_owed) || !self.paused
@@ -42,7 +46,7 @@ impl Debugger {
     /// Looks at what the agents have done since the last call, and pauses if it meets a breakpoint.
     pub fn end_frame(&mut self, brains: &mut Brains) {
         let mut hit = self.breakpoints.turned_true(brains);
-        for &agent in self.watched.iter().filter(|&&agent| self.breakpoints.trace(agent)) {
+        for &agent in self.watched.iter().filter(|&&agent| self.breakpoints.needs_trace_of(agent)) {
             let trace = brains.take_trace(agent);
             hit = hit.or_else(|| self.breakpoints.in_trace(brains, agent, &trace));
         }
@@ -103,59 +107,26 @@ impl Debugger {
 
     /// Also covers agents that are new, or that a loaded game has replaced.
     fn watch(&mut self, brains: &mut Brains) {
-        let is_wanted = |&(nth, agent): &(usize, AgentId)| {
-            nth < MOST_WATCHED || self.selected == Some(agent) || self.breakpoints.trace(agent)
-        };
-        let wanted = brains.agents().enumerate().filter(is_wanted).map(|(_, agent)| agent);
-        let wanted: BTreeSet<AgentId> = wanted.collect();
+        let is_for_all = self.breakpoints.traced().any(|only| only.is_none());
+        let first = brains.agents().take(if is_for_all { usize::MAX } else { MOST_WATCHED });
+        let chosen = self.breakpoints.traced().flatten().chain(self.selected);
+        let wanted: BTreeSet<_> = first.chain(chosen.filter(|&it| brains.is_alive(it))).collect();
         self.watched.difference(&wanted).for_each(|&agent| brains.watch(agent, false));
         wanted.iter().for_each(|&agent| brains.watch(agent, true));
         self.watched = wanted;
     }
 
     /// With a roster if `names` is given.
-    pub fn report(&mut self, brains: &Brains, names: Option<&HashMap<Entity, String>>) -> Report {
+    pub fn report(&mut self, brains: &Brains, names: Option<&Names>) -> Report {
         let detail = self.selected.and_then(|agent| detail(brains, agent));
         Report {
             now_secs: detail.as_ref().map_or(brains.now().as_secs_f64(), |it| it.view.now_secs),
             paused: self.paused,
             hit: self.hit.clone(),
-            roster: names.map(|names| self.roster(brains, names)),
+            roster: names.map(|names| Census::begin(brains).finish(brains, self.selected, names)),
             detail,
             pushed: self.pushed.clone(),
             refusals: std::mem::take(&mut self.refusals),
-        }
-    }
-
-    fn roster(&self, brains: &Brains, names: &HashMap<Entity, String>) -> Roster {
-        let mut kinds = HashSet::new();
-        let list = |(nth, id): (usize, AgentId)| {
-            let (spawned_from, kind) = brains.spawned_from(id)?;
-            let is_close = nth < MOST_WATCHED || self.selected == Some(id);
-            let is_first = kinds.insert(spawned_from);
-            if nth >= MOST_LISTED && !is_close && !is_first {
-                return None;
-            }
-            let called = brains.called_assets(id).take_while(|_| is_close || is_first);
-            let mut seen = HashSet::new();
-            let assets: Vec<&Id> = called.filter(|&asset| seen.insert(asset)).collect();
-            let scored = |&set: &&Id| Some((set.clone(), brains.scores(id, set)?));
-            let name = names.get(&id.into()).cloned();
-            Some(Listed {
-                id,
-                name: name.unwrap_or_else(|| format!("{kind} {}", id.index())),
-                spawned_from: spawned_from.clone(),
-                activity: brains.activity(id),
-                scores: assets.iter().filter_map(scored).collect(),
-                assets: assets.into_iter().cloned().collect(),
-            })
-        };
-        let objects = names.iter().filter(|(entity, _)| matches!(entity, Entity::Object(_)));
-        Roster {
-            count: brains.agents().count(),
-            agents: brains.agents().enumerate().filter_map(list).collect(),
-            objects: objects.take(MOST_LISTED).map(|(&it, name)| (it, name.clone())).collect(),
-            warnings: brains.warnings().iter().map(Into::into).collect(),
         }
     }
 }

@@ -11,6 +11,7 @@
 #![warn(missing_docs)]
 
 mod breakpoints;
+mod census;
 mod client;
 mod debugger;
 mod link;

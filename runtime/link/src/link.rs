@@ -1,6 +1,6 @@
 //! What the game holds, and the little that happens on its thread.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 use std::fmt;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use wiles_runtime::{Brains, Diagnostics, Entity, Host, Manifest, Program, ReloadReport};
 
 use crate::LinkOptions;
+use crate::census::{Census, Names};
 use crate::debugger::Debugger;
 use crate::protocol::{Order, Pushed};
 use crate::server::{Outlet, Server};
@@ -68,7 +69,7 @@ pub struct Link {
     server: Option<Server>,
     _watch: Option<Watch>,
     editor: Option<Editor>,
-    names: HashMap<Entity, String>,
+    names: Names,
     /// When there are this many names, those of dead agents are dropped.
     names_to_sweep: usize,
     notices: VecDeque<Notice>,
@@ -83,6 +84,33 @@ struct Editor {
     is_behind: bool,
     report_due: Instant,
     roster_due: Instant,
+    /// The next roster, while it is being made.
+    census: Option<Census>,
+}
+
+impl Editor {
+    fn keep_informed(&mut self, brains: &Brains, names: &Names) {
+        let (now, selected) = (Instant::now(), self.debugger.selected());
+        if self.debugger.is_paused() {
+            self.census = None;
+        } else if now >= self.roster_due {
+            self.census
+                .get_or_insert_with(|| Census::begin(brains))
+                .advance(brains, selected, names);
+        }
+        if !self.is_behind || now < self.report_due || !self.outlet.is_free() {
+            return;
+        }
+        // A paused game has the time for a whole roster, and must be shown exactly as it is.
+        let mut report = self.debugger.report(brains, self.debugger.is_paused().then_some(names));
+        if let Some(census) = self.census.take_if(|census| census.is_done()) {
+            report.roster = Some(census.finish(brains, selected, names));
+            self.roster_due = now + ROSTER_EVERY;
+        }
+        self.outlet.post(report);
+        self.report_due = now + REPORT_EVERY.max(now.elapsed() * REST_FACTOR);
+        self.is_behind = false;
+    }
 }
 
 impl Link {
@@ -172,6 +200,7 @@ impl Link {
                     is_behind: true,
                     report_due: now,
                     roster_due: now,
+                    census: None,
                 });
                 self.note(Notice::Attached);
             }
@@ -216,16 +245,7 @@ impl Link {
             self.names_to_sweep = 2 * self.names.len();
         }
         let Some(editor) = &mut self.editor else { return true };
-        let now = Instant::now();
-        if editor.is_behind && now >= editor.report_due && editor.outlet.is_free() {
-            let with_roster = now >= editor.roster_due || editor.debugger.is_paused();
-            if with_roster {
-                editor.roster_due = now + ROSTER_EVERY;
-            }
-            editor.outlet.post(editor.debugger.report(brains, with_roster.then_some(&self.names)));
-            editor.report_due = now + REPORT_EVERY.max(now.elapsed() * REST_FACTOR);
-            editor.is_behind = false;
-        }
+        editor.keep_informed(brains, &self.names);
         let runs = editor.debugger.begin_frame();
         editor.is_behind |= runs;
         runs

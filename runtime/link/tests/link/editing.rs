@@ -155,3 +155,19 @@ fn a_taken_port_a_short_token_and_a_missing_folder_are_errors() {
     assert!(refusal(game.options().listen().token("")).contains("token has 0 bytes"));
     assert!(refusal(game.options().watch(game.tickets().join("no"))).contains("cannot be watched"));
 }
+
+#[test]
+fn a_crowd_is_listed_in_part_with_the_selected_agent_and_one_of_each_kind() {
+    let mut game = Game::attached();
+    let mut assets = assets(TREE);
+    assets.add("miller.tree.ron", TREE.replace("villager", "miller"));
+    game.editor.as_ref().unwrap().push(1, assets);
+    game.until("it has millers", |game| game.report.pushed.is_some());
+    let crowd: Vec<_> = (1..3000).map(|_| game.brains.spawn("villager").unwrap()).collect();
+    let [miller, _] = [(); 2].map(|()| game.brains.spawn("miller").unwrap());
+    game.order(Order::Select(Some(crowd[2500])));
+    let expected: Vec<_> = game.brains.agents().take(2000).chain([crowd[2500], miller]).collect();
+    game.until("the crowd is listed", |game| game.roster.agents.len() == expected.len());
+    assert!(game.roster.agents.iter().map(|it| it.id).eq(expected) && game.runs);
+    assert_eq!(game.roster.count, 3002);
+}
