@@ -291,3 +291,22 @@ fn a_node_that_let_itself_run_is_not_named_twice() {
     app.ticks(30);
     assert!(app.shows("“Luck” runs because it won its roll."));
 }
+
+#[test]
+fn a_value_is_not_rounded_onto_the_bound_that_it_passed() {
+    let tree = r#"(version: 1, id: "wary", root: "top", keys: [(name: "storm", type: Float)], nodes: [
+        (id: "top", kind: ReactiveSelector, children: ["stormy", "brew"]),
+        (id: "stormy", kind: Monitor(test: "storm > 0.8"), children: ["shelter"]),
+        (id: "shelter", kind: Wait(secs: 50)),
+        (id: "brew", kind: Sequence, children: ["calm", "rise", "rest"]),
+        (id: "calm", kind: Wait(secs: 0.1)),
+        (id: "rise", kind: Set(key: "storm", value: 0.801)),
+        (id: "rest", kind: Wait(secs: 50)),
+    ])"#;
+    let agent = r#"(version: 1, id: "centre_guard", brain: "wary")"#;
+    let files = [("graphs/wary.tree.ron", tree), ("agents/centre_guard.agent.ron", agent)];
+    let mut app = Driver::examples_with(&files);
+    app.ticks(30);
+    assert!(app.shows("storm > 0.8 became true when Guard 1 set storm to 0.801"));
+    assert!(app.shows("storm = 0.801"));
+}

@@ -9,6 +9,8 @@ use wiles_sim::history::{Change, Intervention};
 use crate::forms;
 use crate::shell::Live;
 
+const MOST_DECIMALS: usize = 9;
+
 pub fn moment(secs: f64) -> String {
     format!("{secs:.1} s")
 }
@@ -58,10 +60,16 @@ pub fn file_name<'a>(project: &'a Project, asset: &'a Id) -> &'a str {
 }
 
 pub fn value(live: &Live, shown: &Value) -> String {
+    value_among(live, shown, &[])
+}
+
+/// A float gets the digits that it needs to be told from the `others` that it is compared with.
+pub fn value_among(live: &Live, shown: &Value, others: &[f32]) -> String {
     let list = |parts: Vec<String>| parts.join(", ");
-    let vector = |parts: &[f32]| format!("({})", list(parts.iter().copied().map(number).collect()));
+    let vector =
+        |parts: &[f32]| format!("({})", list(parts.iter().map(|&it| number(it, &[])).collect()));
     match shown {
-        Value::Float(float) => number(*float),
+        Value::Float(float) => number(*float, others),
         Value::Vec2(parts) => vector(parts),
         Value::Vec3(parts) => vector(parts),
         Value::List(items) => {
@@ -72,12 +80,17 @@ pub fn value(live: &Live, shown: &Value) -> String {
     }
 }
 
-fn number(number: f32) -> String {
+fn number(number: f32, others: &[f32]) -> String {
+    let rounded = |it: f32, decimals: usize| format!("{it:.decimals$}");
+    let stands_apart = |&decimals: &usize| {
+        others.iter().all(|&it| it == number || rounded(it, decimals) != rounded(number, decimals))
+    };
+    let decimals = (2..MOST_DECIMALS).find(stands_apart).unwrap_or(MOST_DECIMALS);
     match number {
         // The age of a key that was never written.
         f32::MAX => "∞".to_owned(),
         _ if number.abs() >= 1e6 || !number.is_finite() => format!("{number:.1e}"),
-        _ => format!("{number:.2}").trim_end_matches('0').trim_end_matches('.').to_owned(),
+        _ => rounded(number, decimals).trim_end_matches('0').trim_end_matches('.').to_owned(),
     }
 }
 

@@ -3,7 +3,7 @@
 use wiles_runtime::AbortReason;
 use wiles_runtime::tooling::{Evidence, Interruption, Writer};
 
-use super::crux::{crux, mentions};
+use super::crux::{crux, mentions, numbers};
 use super::{Inquiry, Item, Reason, Spot};
 use crate::explain::words::{self, moment};
 
@@ -21,12 +21,13 @@ impl<'a> Inquiry<'a> {
     pub(super) fn testimony(&self, evidence: &Evidence, told_secs: Option<f64>) -> Reason {
         let clause = crux(evidence);
         let (test, holds) = (words::code(clause), evidence.holds);
+        let numbers = numbers(evidence, clause);
+        let show = |value| words::value_among(self.live, value, &numbers);
         let readings = evidence
             .readings
             .iter()
             .filter(|(name, _)| **name != *clause && mentions(clause, name));
-        let values =
-            readings.map(|(name, it)| (name.to_string(), words::value(self.live, it))).collect();
+        let values = readings.map(|(name, it)| (name.to_string(), show(it))).collect();
         let Some((key, change)) = &evidence.cause else {
             let is_fresh = self.view.now_secs - evidence.read_secs <= FRESH_SECS;
             let verb = if is_fresh && told_secs.is_none() { "is" } else { "was" };
@@ -36,7 +37,7 @@ impl<'a> Inquiry<'a> {
             true => String::new(),
             false => format!(" at {}", moment(evidence.since_secs)),
         };
-        let (name, value) = (words::code(key), words::value(self.live, &change.value));
+        let (name, value) = (words::code(key), show(&change.value));
         let who = words::writer(self.live, key, change.at_secs, &change.by);
         let place = words::place_of_write(self.project, &change.by);
         let deed = match &change.by {

@@ -17,6 +17,20 @@ pub fn crux(evidence: &Evidence) -> &str {
     clauses.into_iter().find(decides).filter(|_| is_simple).unwrap_or(text)
 }
 
+/// The numbers that `clause` holds or has read.
+pub fn numbers(evidence: &Evidence, clause: &str) -> Vec<f32> {
+    let written =
+        lex(clause).into_iter().filter_map(|token| clause[token.span].parse::<f32>().ok());
+    let read = evidence.readings.iter().filter(|(name, _)| mentions(clause, name));
+    let read = read.filter_map(|(_, value)| match *value {
+        Value::Float(float) => Some(float),
+        Value::Int(int) => Some(int as f32),
+        _ => None,
+    });
+    // A minus sign is a token of its own.
+    written.flat_map(|it| [it, -it]).chain(read).collect()
+}
+
 /// Whether the tokens of `part` stand together in `text`.
 pub fn mentions(text: &str, part: &str) -> bool {
     fn words(text: &str) -> Vec<&str> {
