@@ -105,7 +105,7 @@ fn a_curve_drag_and_a_wait_reach_the_running_agents_and_are_there_after_reopenin
         let point = points.iter().position(|it| it.y > 0.5 && (it.x - danger).abs() < 0.03)?;
         let would_go_on = || (1..=4).all(|steps| thief_hides(&ahead(sim, steps * SOON)));
         let mut bolder = sim.clone();
-        bolder.reload_program(lowered[point].clone()).unwrap();
+        bolder.reload(bolder.setup().clone(), lowered[point].clone()).unwrap();
         (!thief_hides(&ahead(&bolder, SOON)) && would_go_on()).then_some(point)
     });
     app.open(HIDE);

@@ -1,6 +1,6 @@
 //! Choosing where a comparison's CSV goes. It can be typed, since not every desktop has a file dialog.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use egui::{Align, Layout, Ui};
 use wiles_project::Project;
@@ -8,7 +8,7 @@ use wiles_runtime::tooling::asset_name;
 use wiles_sim::experiment::Comparison;
 
 use crate::experiments::save_csv;
-use crate::shell::Cx;
+use crate::shell::{Cx, typed_path};
 use crate::theme::icon;
 use crate::widgets::{Tone, button, explanation, labelled, primary_button, text_field};
 
@@ -28,9 +28,7 @@ impl Export {
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, comparison: &Comparison) {
         let Some(typed) = &mut self.file else { return };
-        let in_home = typed.trim().strip_prefix("~/").zip(std::env::home_dir());
-        let file =
-            in_home.map_or_else(|| PathBuf::from(typed.trim()), |(rest, home)| home.join(rest));
+        let file = typed_path(typed);
         let form = |ui: &mut Ui| {
             let verb = if file.exists() { "Replace" } else { "Export" };
             let confirm =

@@ -35,8 +35,8 @@ impl TestsTab {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, bench: &mut Bench) {
         let paths: Vec<&str> = test_paths(cx.project).collect();
         if paths.is_empty() {
-            let hint = "A *.test.ron file holds a script or a scenario, and what should come of it. \
-                        Add one to the project's folder, and it appears here.";
+            let hint = "A test holds a script or a scenario, and what should come of it. \
+                        Make one with File > New asset.";
             return empty_hint(ui, icon::LIST_CHECKS, "No tests", hint);
         }
         let results = || paths.iter().filter_map(|&path| self.results.get(path));

@@ -31,7 +31,7 @@ pub use app::{App, Launch, run, run_recording};
 pub use command::{Command, menu_row};
 pub use cx::Cx;
 pub(crate) use cx::{Request, SearchRequest};
-pub(crate) use dialogs::Dialog;
+pub(crate) use dialogs::{Dialog, typed_path};
 pub use file_kind::{FileKind, title_of};
 pub use live::{Control, Live, Visit};
 pub use pane::{Pane, Tool};

@@ -136,6 +136,8 @@ impl Sim {
     }
 
     /// Swaps in edited assets. Agents keep their place, and on an error nothing has changed.
+    ///
+    /// The level, the figures, the target and the cast change at once; where anybody started does not.
     pub fn reload(&mut self, setup: Setup, program: Program) -> Result<ReloadReport, Diagnostics> {
         setup.require(&program)?;
         // On a copy, since those who leave must go before a program that may lack their brains.
@@ -147,18 +149,6 @@ impl Sim {
         next.bring_on_cast()?;
         *self = next;
         Ok(report)
-    }
-
-    pub fn reload_program(&mut self, program: Program) -> Result<ReloadReport, Diagnostics> {
-        self.reload(self.setup.clone(), program)
-    }
-
-    /// The level, the figures, the target and the cast change at once; where anybody started does not.
-    pub fn reload_setup(&mut self, setup: Setup) -> Result<(), Diagnostics> {
-        setup.require(&self.program)?;
-        self.setup = setup.taking_over_from(&self.setup);
-        self.dismiss_extras();
-        self.bring_on_cast()
     }
 
     /// Removes the actors that the scenario no longer asks for.
@@ -333,14 +323,6 @@ impl Sim {
             _ => self.map().place(entity).map(|(place, _)| self.map().name_of(place)),
         };
         name.unwrap_or_else(|| "(gone)".to_owned())
-    }
-
-    /// Where it truly is.
-    pub fn entity_position(&self, entity: Entity) -> Option<Vec2> {
-        match entity {
-            Entity::Agent(id) => self.actor(id).map(|actor| actor.body.pos),
-            _ => self.map().place(entity).map(|(_, at)| at),
-        }
     }
 }
 

@@ -141,7 +141,7 @@ fn delete_used(ui: &mut Ui, app: &mut App, path: &str, users: &BTreeSet<String>)
     answer
 }
 
-fn typed_path(text: &str) -> PathBuf {
+pub(crate) fn typed_path(text: &str) -> PathBuf {
     let in_home = text.trim().strip_prefix("~/").zip(std::env::home_dir());
     in_home.map_or_else(|| PathBuf::from(text.trim()), |(rest, home)| home.join(rest))
 }

@@ -65,7 +65,7 @@ fn a_crowd_grows_and_shrinks_while_it_runs_and_the_rest_keep_their_place() {
     let (mut twin, before) = (sim.clone(), sim.who("visitors/7").body.pos);
     for visitors in [20, 200] {
         for sim in [&mut sim, &mut twin] {
-            sim.reload_setup(fair(Some(visitors)).setup()).unwrap();
+            sim.take_up(&fair(Some(visitors)));
         }
         assert_eq!(
             (sim.actors().len(), sim.who("visitors/7").body.pos),

@@ -44,9 +44,9 @@ fn guards_come_and_go_while_it_runs() {
     let mut sim = gallery.start(0);
     sim.play(2.0);
     let (kept, gone) = (sim.who("guard_1").clone(), sim.who("guard_3").id);
-    sim.reload_setup(gallery.clone().set("guards", 1).setup()).unwrap();
+    sim.take_up(&gallery.clone().set("guards", 1));
     assert_eq!((sim.actors().len(), sim.brains().is_alive(gone)), (3, false));
-    sim.reload_setup(gallery.setup()).unwrap();
+    sim.take_up(&gallery);
     assert_eq!((sim.who("guard_1").id, sim.who("guard_1").body.pos), (kept.id, kept.body.pos));
     let start = sim.who("guard_3").body.pos;
     sim.until(10.0, |sim| sim.who("guard_3").body.pos.distance(start) > 3.0).unwrap();
@@ -59,7 +59,7 @@ fn a_reload_that_lacks_an_agent_changes_nothing() {
     sim.play(1.0);
     let before = sim.state_hash();
     gallery.assets.remove("agents/west_guard.agent.ron");
-    let errors = sim.reload_program(gallery.program()).unwrap_err();
+    let errors = sim.reload(gallery.setup(), gallery.program()).unwrap_err();
     assert_eq!((errors[0].item.as_deref(), sim.state_hash()), (Some("guard_2"), before));
 }
 
@@ -77,7 +77,7 @@ fn furniture_dropped_on_the_thief_moves_it_aside_and_it_still_escapes() {
         size,
         angle_deg: 0.0,
     });
-    sim.reload_setup(gallery.setup()).unwrap();
+    sim.take_up(&gallery);
     assert!(!sim.map().is_free(at) && sim.map().is_free(sim.who("thief").body.pos));
     sim.run_until(TIMEOUT_TICKS);
     assert_eq!(sim.outcome(), Some(Outcome::Escaped));

@@ -106,6 +106,7 @@ pub trait Play {
     fn key(&self, spawn: &str, key: &str) -> Value;
     fn is_doing(&self, spawn: &str, what: &str) -> bool;
     fn put(&mut self, spawn: &str, x: f32, y: f32);
+    fn take_up(&mut self, edited: &Gallery);
     fn play(&mut self, secs: f32);
     /// Steps until `done`, and gives the time that took, unless it takes more than `secs`.
     fn until(&mut self, secs: f32, done: impl FnMut(&Sim) -> bool) -> Option<f32>;
@@ -126,6 +127,10 @@ impl Play for Sim {
 
     fn put(&mut self, spawn: &str, x: f32, y: f32) {
         self.apply(Input::Place { agent: self.who(spawn).id, at: Vec2::new(x, y) });
+    }
+
+    fn take_up(&mut self, edited: &Gallery) {
+        self.reload(edited.setup(), edited.program()).unwrap();
     }
 
     fn play(&mut self, secs: f32) {
