@@ -47,8 +47,13 @@ pub fn extract(
     if tops.len() > 1 {
         // Siblings keep their meaning under a parent like the one they had.
         let kind = match parent.map(|parent| &tree.nodes[parent].kind) {
-            Some(NodeKind::Parallel { .. }) => {
-                NodeKind::Parallel { succeed_at: Expr::default(), fail_at: Expr::default() }
+            Some(NodeKind::Parallel { succeed_at, .. }) => {
+                // A race stays one; any other count was of all the siblings.
+                let succeed_at = Some(succeed_at.clone()).filter(|it| it.as_number() == Some(1.0));
+                NodeKind::Parallel {
+                    succeed_at: succeed_at.unwrap_or_default(),
+                    fail_at: Expr::default(),
+                }
             }
             Some(NodeKind::Placeholder { .. }) | None => NodeKind::default(),
             Some(kind) => kind.clone(),

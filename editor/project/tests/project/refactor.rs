@@ -1,6 +1,6 @@
 //! Renaming, finding and repairing across a project.
 
-use wiles_project::{Project, Repair, Symbol, repairs};
+use wiles_project::{Project, Repair, Symbol, repairs, tree_edit};
 use wiles_runtime::tooling::Tree;
 
 use crate::fixture::*;
@@ -226,4 +226,14 @@ fn every_fault_of_a_merge_has_a_repair() {
     check(tree("\"a\", \"a\"", ""), &[(RemoveLink, "ta")]);
     check(tree("\"a\"", &wait("a")), &[(RenewItemId, "ta*"), (RemoveRepeatedItem, "ta")]);
     assert_eq!(after_each_repair(&[(GUARD, &guard(1)), ("copy.tree.ron", &guard(1))]).len(), 2);
+}
+
+#[test]
+fn siblings_extracted_from_a_race_still_race() {
+    let text = r#"(version: 1, id: "t", root: "race", nodes: [
+        (id: "race", kind: Parallel(succeed_at: 1), children: ["a", "b"]),
+        (id: "a", kind: Wait(secs: 1)), (id: "b", kind: Wait(secs: 2))])"#;
+    let mut tree: Tree = wiles_runtime::tooling::read("t.tree.ron", text).unwrap();
+    let (callee, _) = tree_edit::extract(&mut tree, &["a".into(), "b".into()], |_| None).unwrap();
+    assert_eq!(callee.nodes[0].kind, tree.nodes[0].kind);
 }
