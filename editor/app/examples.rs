@@ -4,9 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use include_dir::{Dir, include_dir};
-use wiles_project::{
-    Documents, HOST_FILE, PROJECT_FILE, Project, Settings, Setup, write_new_folder,
-};
+use wiles_project::{Documents, HOST_FILE, PROJECT_FILE, Project, Settings, Setup};
 use wiles_runtime::tooling::{Fault, Id, asset_name, suggest};
 use wiles_runtime::{Diagnostic, Diagnostics, Manifest};
 use wiles_sim::{Level, Scenario};
@@ -18,7 +16,7 @@ pub const HOST: &str = "stealth";
 
 /// The runtime's formats, with the simulation's formats, host and checks.
 pub fn setup() -> Setup {
-    crate::speech::files::register(Setup::default())
+    crate::renames::register(crate::speech::files::register(Setup::default()))
         .format::<Level>(Level::SUFFIX, "level", "levels")
         .format::<Scenario>(Scenario::SUFFIX, "scenario", "scenarios")
         .host(HOST, wiles_sim::manifest())
@@ -77,16 +75,23 @@ pub fn blank() -> Project {
     Project::in_memory([("", ""); 0], setup())
 }
 
-/// Without a folder: the current one if it is a project, else `./assets`, else the embedded examples.
+/// The current folder if it is a project, else `./assets` if that is.
+pub fn nearby() -> Option<&'static Path> {
+    [".", "assets"].map(Path::new).into_iter().find(|near| Project::is_at(near))
+}
+
+/// Without a folder: the one [`nearby`], else the embedded examples.
 pub fn open_or_default(folder: Option<&Path>) -> Result<Project, Diagnostics> {
-    let nearby = || [".", "assets"].map(Path::new).into_iter().find(|near| Project::is_at(near));
-    folder.or_else(nearby).map_or_else(|| Ok(embedded()), open)
+    folder.or(nearby()).map_or_else(|| Ok(embedded()), open)
 }
 
 /// Writes a copy of the examples, or a bare project for another game. Never overwrites.
 pub fn create(folder: &Path, empty: bool) -> Result<(), Diagnostics> {
     if !empty {
-        return write_new_folder(folder, embedded_files());
+        let mut copy = embedded();
+        // Without a name of its own it goes by its folder's.
+        copy.edit("Name", |all| all.get_mut::<Settings>(PROJECT_FILE).map(|it| it.name.clear()));
+        return copy.save_as(folder);
     }
     let mut project = blank();
     project.create(PROJECT_FILE, Settings::default())?;

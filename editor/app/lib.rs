@@ -12,6 +12,7 @@ mod machine;
 pub mod measure;
 mod panels;
 pub mod recording;
+mod renames;
 pub mod scenarios;
 mod sheet;
 pub mod shell;

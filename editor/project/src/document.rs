@@ -290,6 +290,20 @@ impl Documents {
         self.0.iter().filter_map(|(path, document)| Some((&**path, document.get()?)))
     }
 
+    /// Each is a copy from then on, which an edit keeps only if it has changed.
+    pub fn all_mut<T: Any>(&mut self) -> impl Iterator<Item = (&str, &mut T)> {
+        self.0.iter_mut().filter_map(|(path, document)| Some((&**path, document.get_mut()?)))
+    }
+
+    /// The files that `earlier` has too and that may have been edited since: path, then and now.
+    pub fn edited_since<'a, T: Any>(
+        &'a self,
+        earlier: &'a Self,
+    ) -> impl Iterator<Item = (&'a str, &'a T, &'a T)> {
+        let both = self.all().filter_map(|(path, now)| Some((path, earlier.get(path)?, now)));
+        both.filter(|&(_, then, now)| !std::ptr::eq(then, now))
+    }
+
     /// The `Arc` is the same for as long as the asset is unchanged.
     pub fn asset(&self, path: &str) -> Option<&Arc<Asset>> {
         self.0.get(path)?.asset()

@@ -2,12 +2,13 @@
 
 use wiles_runtime::tooling::outline::Outline;
 use wiles_runtime::tooling::{
-    Agent, Asset, AssetKind, Board, FORMAT_VERSION, Fsm, Guid, Id, Motive, Tree, Utility,
+    Agent, Args, Asset, AssetKind, Board, FORMAT_VERSION, Fsm, Guid, Id, Motive, Tree, Utility,
     asset_name,
 };
 
 use crate::document::split_path;
 use crate::setup::Format;
+use crate::testing::Test;
 use crate::{Document, Documents, Edit, Project, Refusal, write};
 
 pub fn fresh_id() -> Id {
@@ -163,16 +164,16 @@ impl Project {
     }
 }
 
-/// Agent files name an asset's parameter by the asset's file name: `chase.speed`.
+/// Agents and tests name an asset's parameter by the asset's file name: `chase.speed`.
 fn follow_in_overrides(documents: &mut Documents, old_name: &str, new_path: &str) {
     let Some(moved) = documents.asset(new_path).cloned() else { return };
-    let agents: Vec<String> = documents.all::<Agent>().map(|(path, _)| path.to_owned()).collect();
-    for path in agents {
-        let Some(agent) = documents.get_mut::<Agent>(&path) else { continue };
+    let follow = |overrides: &mut Args| {
         for param in moved.params() {
-            if let Some(value) = agent.params.remove(&format!("{old_name}.{}", param.name)) {
-                agent.params.insert(format!("{}.{}", asset_name(new_path), param.name), value);
+            if let Some(value) = overrides.remove(&format!("{old_name}.{}", param.name)) {
+                overrides.insert(format!("{}.{}", asset_name(new_path), param.name), value);
             }
         }
-    }
+    };
+    documents.all_mut::<Agent>().for_each(|(_, agent)| follow(&mut agent.params));
+    documents.all_mut::<Test>().for_each(|(_, test)| follow(test.overrides_mut()));
 }

@@ -66,9 +66,35 @@ pub(crate) struct History {
     gesture: Option<u64>,
     /// What could be redone before the open gesture, in case it comes to nothing.
     redo_before_gesture: Vec<Step>,
+    /// The files that the open gesture changed only by following its renames.
+    followers: Vec<Arc<str>>,
+}
+
+impl Documents {
+    fn differences_from(&self, other: &Self) -> Vec<Arc<str>> {
+        let paths = self.0.keys().chain(other.0.keys().filter(|path| !self.contains(path)));
+        paths.filter(|&path| self.0.get(path) != other.0.get(path)).cloned().collect()
+    }
+
+    fn versions_of(&self, paths: &[Arc<str>]) -> Versions {
+        paths.iter().map(|path| (path.clone(), self.0.get(path).cloned())).collect()
+    }
+
+    fn restore(&mut self, versions: &Versions) {
+        for (path, version) in versions {
+            match version {
+                Some(document) => self.0.insert(path.clone(), document.clone()),
+                None => self.0.remove(path),
+            };
+        }
+    }
 }
 
 impl History {
+    fn step_joined_by(&self, edit: &Edit) -> Option<&Step> {
+        self.undo.back().filter(|_| edit.gesture.is_some() && edit.gesture == self.gesture)
+    }
+
     fn push(&mut self, step: Step) {
         if self.undo.len() == MOST_STEPS {
             self.undo.pop_front();
@@ -104,12 +130,27 @@ impl Project {
         edit: impl Into<Edit>,
         change: impl FnOnce(&mut Documents) -> Result<R, E>,
     ) -> Result<R, E> {
-        let mut edited = self.documents.clone();
+        let mut edit = edit.into();
+        let (mut before, mut edited) = (self.documents.clone(), self.documents.clone());
+        if let Some(step) = self.history.step_joined_by(&edit) {
+            before.restore(&step.other_versions);
+            // What followed the gesture's earlier edits is worked out afresh.
+            edited.restore(&before.versions_of(&self.history.followers));
+        }
         let result = change(&mut edited)?;
-        let paths = edited.0.keys().chain(self.documents.0.keys().filter(|p| !edited.contains(p)));
-        let changed = paths.filter(|&path| edited.0.get(path) != self.documents.0.get(path));
-        let versions = changed.map(|path| (path.clone(), edited.0.get(path).cloned())).collect();
-        self.commit(edit.into(), versions);
+        let by_hand = edited.clone();
+        self.setup.on_edit.iter().for_each(|follow| follow(&before, &mut edited));
+        let mut followers = edited.differences_from(&by_hand);
+        if !followers.is_empty() {
+            let touched = by_hand.differences_from(&before);
+            followers.retain(|path| !touched.contains(path));
+            edit.shown = edit.shown.or(touched.into_iter().next());
+        }
+        let versions = edited.versions_of(&edited.differences_from(&self.documents));
+        if !versions.is_empty() {
+            self.history.followers = followers;
+        }
+        self.commit(edit, versions);
         Ok(result)
     }
 

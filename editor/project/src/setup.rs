@@ -67,6 +67,7 @@ pub struct Setup {
     pub(crate) hosts: Vec<(&'static str, Manifest)>,
     pub(crate) checks: Vec<fn(&Project) -> Vec<Diagnostic>>,
     pub(crate) on_move: Vec<fn(&mut Documents, &str, &str)>,
+    pub(crate) on_edit: Vec<fn(&Documents, &mut Documents)>,
 }
 
 /// Knows the runtime's assets, tests, `project.ron` and `host.ron`.
@@ -78,11 +79,13 @@ impl Default for Setup {
             folder: folder_of(kind),
             read: |path, text| read_asset(path, text).map(Document::from),
         });
-        Self { formats: formats.into(), hosts: Vec::new(), checks: Vec::new(), on_move: Vec::new() }
+        let (hosts, checks, on_move, on_edit) = Default::default();
+        Self { formats: formats.into(), hosts, checks, on_move, on_edit }
             .format::<Settings>(PROJECT_FILE, "project", "")
             .format::<Manifest>(HOST_FILE, "host", "")
             .format::<Test>(Test::SUFFIX, "test", "tests")
             .check(testing::check_subjects)
+            .on_edit(testing::follow_renames)
     }
 }
 
@@ -113,6 +116,15 @@ impl Setup {
     /// Has references by file name follow a file from one path to another, in the same undo step.
     pub fn on_move(mut self, follow: fn(&mut Documents, &str, &str)) -> Self {
         self.on_move.push(follow);
+        self
+    }
+
+    /// Has references follow whatever an edit has renamed, in the same undo step.
+    ///
+    /// `follow` is given the documents from before the whole gesture, and those after it. So a
+    /// name that is typed letter by letter is followed from its first form to its latest.
+    pub fn on_edit(mut self, follow: fn(&Documents, &mut Documents)) -> Self {
+        self.on_edit.push(follow);
         self
     }
 

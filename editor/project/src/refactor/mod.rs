@@ -1,7 +1,10 @@
 //! Operations on the whole project: finding, renaming and repairing.
 
 mod declarations;
+mod in_tests;
+pub(crate) mod literals;
 pub(crate) mod mentions;
+pub(crate) mod reach;
 mod rename;
 mod repair;
 pub(crate) mod scope;
@@ -19,6 +22,17 @@ pub fn action_calls(asset: &Asset, mut visit: impl FnMut(Option<&str>, &str, &Ar
             visit(site.item, &name, args);
         }
     });
+}
+
+/// The items, as they were and as they are, that kept their place in a list and took another name.
+pub fn renamed<'a, T>(
+    before: &'a [T],
+    after: &'a [T],
+    name: fn(&T) -> &str,
+) -> Vec<(&'a T, &'a T)> {
+    let is_gone = |old: &T| !name(old).is_empty() && after.iter().all(|it| name(it) != name(old));
+    let pairs = before.iter().zip(after).filter(|_| before.len() == after.len());
+    pairs.filter(|(old, new)| name(old) != name(new) && is_gone(old)).collect()
 }
 
 /// Something that assets refer to.

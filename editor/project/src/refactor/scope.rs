@@ -49,6 +49,11 @@ impl<'a> Scope<'a> {
         }
     }
 
+    /// As a test sees it, without its parameters.
+    pub fn enter_keys(&mut self, asset: &'a Asset) {
+        self.locals = variables(&[], asset.keys()).collect();
+    }
+
     pub fn is_local(&self, name: &str) -> bool {
         self.locals.contains_key(name)
     }

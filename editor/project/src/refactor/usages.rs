@@ -1,14 +1,15 @@
 //! Finds the uses of a symbol. Renaming is the same walk, writing as it goes.
 
-use wiles_runtime::tooling::{Args, Asset, Expr, asset_name};
+use wiles_runtime::tooling::{Args, Asset, Expr, Id, asset_name, quote_name};
 use wiles_runtime::{Manifest, Type};
 
+use super::in_tests::holder_of;
 use super::mentions::{Mention, Role, mentions};
 use super::scope::{Scope, enum_in};
 use super::walk::{Callee, Site, Slot, walk, walk_host};
 use super::{Hit, Symbol};
+use crate::testing::Test;
 use crate::{Document, HOST_FILE, Project};
-use wiles_runtime::tooling::quote_name;
 
 #[derive(Default)]
 pub(super) struct Findings {
@@ -38,8 +39,14 @@ impl Project {
             let Some(mut copy) = self.documents.0.get(path).cloned() else { continue };
             self.get(path).into_iter().for_each(|asset| scope.enter(asset));
             let hits_before = findings.hits.len();
-            let mut finder =
-                Finder { symbol, new_name, scope: &scope, path, findings: &mut findings };
+            let mut finder = Finder {
+                symbol,
+                new_name,
+                scope: &scope,
+                path,
+                home: path,
+                findings: &mut findings,
+            };
             if let Some(asset) = copy.get_mut::<Asset>() {
                 walk(asset, |site, slot| finder.slot(site, slot));
             } else if let Some(host) = copy.get_mut::<Manifest>() {
@@ -49,21 +56,42 @@ impl Project {
                 findings.renamed.push((path.to_owned(), copy));
             }
         }
+        self.find_in_tests(symbol, new_name, &mut findings);
         findings.hits.dedup();
         findings
     }
+
+    fn find_in_tests(&self, symbol: &Symbol, new_name: &str, findings: &mut Findings) {
+        let old_name = if let Symbol::Variable { name, .. } = symbol { name } else { "" };
+        for (path, test) in self.all::<Test>() {
+            let reach = test.reach(self, &Id::default()).assets;
+            let home = holder_of(&reach, old_name).or_else(|| holder_of(&reach, new_name));
+            let home = home.or_else(|| reach.iter().copied().find(|it| it.1.kind().is_brain()));
+            let mut scope = Scope::new(self, self.manifest());
+            home.inspect(|(_, asset)| scope.enter_keys(asset));
+            let (mut copy, hits_before) = (test.clone(), findings.hits.len());
+            let home = home.map_or(path, |(path, _)| path);
+            Finder { symbol, new_name, scope: &scope, path, home, findings }
+                .test(&mut copy, &reach);
+            if findings.hits.len() > hits_before {
+                findings.renamed.push((path.to_owned(), copy.into()));
+            }
+        }
+    }
 }
 
-struct Finder<'a> {
-    symbol: &'a Symbol,
-    new_name: &'a str,
-    scope: &'a Scope<'a>,
+pub(super) struct Finder<'a> {
+    pub symbol: &'a Symbol,
+    pub new_name: &'a str,
+    pub scope: &'a Scope<'a>,
     path: &'a str,
+    /// The asset whose own names are in scope.
+    home: &'a str,
     findings: &'a mut Findings,
 }
 
 impl Finder<'_> {
-    fn hit(&mut self, site: Site<'_>, text: impl ToString) {
+    pub fn hit(&mut self, site: Site<'_>, text: impl ToString) {
         let (path, item) = (self.path.to_owned(), site.item.map(str::to_owned));
         self.findings.hits.push(Hit {
             path,
@@ -105,7 +133,7 @@ impl Finder<'_> {
         }
     }
 
-    fn expr(&mut self, site: Site<'_>, expr: &mut Expr, expected: Option<&Type>) {
+    pub fn expr(&mut self, site: Site<'_>, expr: &mut Expr, expected: Option<&Type>) {
         let all = mentions(expr.as_str());
         let uses: Vec<_> =
             (0..all.len()).filter(|&at| self.is_use(site, &all, at, expected)).collect();
@@ -164,12 +192,12 @@ impl Finder<'_> {
         matches!(self.scope.documents.get(owner), None | Some(Asset::Board(_)))
     }
 
-    fn is_visible(&self, owner: &str, name: &str) -> bool {
+    pub fn is_visible(&self, owner: &str, name: &str) -> bool {
         let is_property = || self.scope.manifest.properties.iter().any(|p| p.name == name);
         if self.is_global(owner) {
             !self.scope.is_local(name) && !is_property()
         } else {
-            owner == self.path
+            owner == self.home
         }
     }
 
@@ -214,7 +242,7 @@ impl Finder<'_> {
         .map(str::to_owned)
     }
 
-    fn args(&mut self, site: Site<'_>, args: &mut Args, callee: &Callee) {
+    pub fn args(&mut self, site: Site<'_>, args: &mut Args, callee: &Callee) {
         let implied = self.implied_args(args, callee);
         args.extend(implied.iter().map(|name| (name.clone(), quote_name(name).into())));
         for (name, expr) in args.iter_mut() {

@@ -123,6 +123,17 @@ impl Expectation {
         }
     }
 
+    /// Its claim, after the spawn that it is of.
+    pub(crate) fn claim_mut(&mut self) -> Option<(&mut Id, &mut Claim)> {
+        match self {
+            Self::At { agent, that, .. }
+            | Self::Always { agent, that, .. }
+            | Self::Never { agent, that, .. }
+            | Self::Eventually { agent, that, .. } => Some((agent, that)),
+            Self::Events(_) | Self::Measure { .. } | Self::NoWarnings => None,
+        }
+    }
+
     /// A message and a remedy.
     fn fault(&self, script: Option<&Script>) -> Option<(&'static str, &'static str)> {
         const NEEDS_SCRIPT: (&str, &str) =
@@ -170,6 +181,11 @@ impl fmt::Display for Claim {
 
 impl Test {
     pub const SUFFIX: &str = ".test.ron";
+
+    /// The values that it gives to parameters.
+    pub(crate) fn overrides_mut(&mut self) -> &mut Args {
+        self.script.as_mut().map_or(&mut self.params, |script| &mut script.params)
+    }
 
     /// What is wrong with it, whatever the rest of the project holds.
     pub fn faults(&self, path: &str) -> Vec<Diagnostic> {

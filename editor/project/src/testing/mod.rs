@@ -3,16 +3,19 @@
 //! Scripted tests run here. The application plays those of a scenario, with the same [`Monitor`].
 
 mod file;
+mod follow;
 mod monitor;
 mod scripted;
+mod subject;
 
-use wiles_runtime::tooling::{Asset, asset_name, suggest};
+use wiles_runtime::tooling::{asset_name, suggest};
 use wiles_runtime::{Diagnostic, Diagnostics, Severity};
 
 use crate::Project;
 pub use file::{Claim, Expectation, Span, Test};
 pub use monitor::{Moment, Monitor, Stage};
 pub use scripted::run_script;
+pub(crate) use {follow::follow_renames, subject::labels};
 
 /// An expectation that did not come true.
 #[derive(Clone, Debug, PartialEq)]
@@ -58,15 +61,8 @@ pub(crate) fn check_subjects(project: &Project) -> Vec<Diagnostic> {
 }
 
 fn brain_path<'a>(project: &'a Project, path: &str, test: &Test) -> Result<&'a str, Diagnostics> {
-    let assets = || {
-        project
-            .all::<Asset>()
-            .filter(|(_, it)| it.kind().is_brain() || matches!(it, Asset::Agent(_)))
-    };
-    let by_id = assets().find(|(_, asset)| *asset.id() == test.brain);
-    let by_name = || assets().find(|(path, _)| asset_name(path) == test.brain.as_str());
-    by_id.or_else(by_name).map(|(path, _)| path).ok_or_else(|| {
-        let known = assets().map(|(path, _)| asset_name(path));
+    test.brain_path(project).ok_or_else(|| {
+        let known = subject::runnable(project).map(|(path, _)| asset_name(path));
         let remedy =
             suggest(test.brain.as_str(), known, "Name a tree, a set, a machine or an agent.");
         let message = format!("there is no brain or agent `{}`", test.brain);

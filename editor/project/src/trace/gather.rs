@@ -3,7 +3,7 @@
 use wiles_runtime::Diagnostics;
 use wiles_runtime::tooling::{Asset, AssetKind, Board};
 
-use crate::refactor::walk::{Slot, walk};
+use crate::refactor::reach::Reach;
 use crate::{Documents, Project, Refusal};
 
 /// The asset at `path`, the boards, and whatever it refers to in turn.
@@ -17,28 +17,12 @@ pub fn needed_by(project: &Project, path: &str) -> Result<Documents, Diagnostics
     }
     project.document(path)?;
     let boards = project.all::<Board>().map(|(path, _)| path);
-    let mut pending: Vec<&str> = boards.chain([path]).collect();
-    let (mut needed, mut lacks_one) = (Documents::default(), false);
-    while let Some(next) = pending.pop() {
-        let Some(asset) = project.get::<Asset>(next).filter(|_| !needed.contains(next)) else {
-            continue;
-        };
-        let mut asset = asset.clone();
-        walk(&mut asset, |_, slot| match slot {
-            Slot::Asset(id) if !id.is_empty() => {
-                let before = pending.len();
-                // All that have the id, so that the compiler sees a repeat.
-                let holders = project.all::<Asset>().filter(|(_, asset)| asset.id() == id);
-                pending.extend(holders.map(|(path, _)| path));
-                lacks_one |= pending.len() == before;
-            }
-            _ => {}
-        });
-        needed.insert(next, asset);
-    }
+    let reach = Reach::from(project, boards.chain([path]));
+    let mut needed = Documents::default();
+    reach.assets.iter().for_each(|&(path, asset)| needed.insert(path, asset.clone()));
     // What is lacking may be in a file that cannot be read.
     let matters = |other: &&str| match AssetKind::of_path(other) {
-        Some(kind) => *other == path || kind == AssetKind::Board || lacks_one,
+        Some(kind) => *other == path || kind == AssetKind::Board || reach.has_gap,
         None => project.setup.format_of(other).is_some_and(|format| format.is_unique()),
     };
     let unreadable = project.paths().filter(matters).flat_map(|path| project.file_problems(path));

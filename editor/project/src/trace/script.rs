@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Literal;
-use wiles_runtime::tooling::{Args, FORMAT_VERSION, is_default, locate, read_unversioned, suggest};
+use wiles_runtime::tooling::{
+    Args, FORMAT_VERSION, is_default, is_newer, locate, read_unversioned, suggest,
+};
 use wiles_runtime::{Diagnostic, Diagnostics, Entity, Status, Type, Value};
 
 use super::host::ScriptedHost;
@@ -25,22 +27,28 @@ pub struct Script {
     pub seed: u64,
     /// As an agent file's.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub(super) params: Args,
+    pub(crate) params: Args,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub(super) actions: BTreeMap<String, String>,
+    pub(crate) actions: BTreeMap<String, String>,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub(super) conditions: BTreeMap<String, String>,
+    pub(crate) conditions: BTreeMap<String, String>,
     /// The constant answers of functions and properties.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub(super) functions: BTreeMap<String, Literal>,
+    pub(crate) functions: BTreeMap<String, Literal>,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub(super) set: Vec<Write>,
+    pub(crate) set: Vec<Write>,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub(super) send: Vec<Delivery>,
+    pub(crate) send: Vec<Delivery>,
     #[serde(skip)]
     pub path: String,
     #[serde(skip)]
     pub text: String,
+}
+
+fn too_new(path: &str) -> Diagnostic {
+    let message =
+        format!("the script is newer than version {FORMAT_VERSION}, which this release reads");
+    Diagnostic::error(path, message, "Use a newer release of Wiles.").in_field("version")
 }
 
 fn a_tenth() -> f64 {
@@ -53,7 +61,7 @@ fn is_a_tenth(secs: &f64) -> bool {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Write {
+pub(crate) struct Write {
     tick: u32,
     pub key: String,
     pub value: Literal,
@@ -61,7 +69,7 @@ pub(super) struct Write {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Delivery {
+pub(crate) struct Delivery {
     tick: u32,
     pub event: String,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -86,6 +94,12 @@ pub(super) struct Plan {
 impl Script {
     /// Reads JSON if the text starts with `{`, and RON otherwise.
     pub fn read(path: &str, text: &str) -> Result<Self, Diagnostics> {
+        // Before its fields are read, since it may have some that this release lacks.
+        if is_newer(text) {
+            let mut refusal = [too_new(path)];
+            locate(text, &mut refusal);
+            return Err(Vec::from(refusal).into());
+        }
         let script: Self =
             json::read(path, text).unwrap_or_else(|| read_unversioned(path, text))?;
         Ok(Self { path: path.to_owned(), text: text.to_owned(), ..script })
@@ -104,8 +118,7 @@ impl Script {
         let mut checker = Checker { script: self, scope, problems: Vec::new() };
         let mut plan = Plan::default();
         if self.version > FORMAT_VERSION {
-            let message = format!("the script is version {}, which is too new", self.version);
-            checker.error("version", message, "Use a newer release of Wiles.");
+            checker.problems.push(too_new(&self.path));
         }
         match Duration::try_from_secs_f64(self.dt) {
             Ok(dt) => plan.dt = dt,

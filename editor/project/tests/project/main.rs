@@ -10,4 +10,5 @@ mod import;
 mod outside;
 mod refactor;
 mod reload;
+mod renamed_in_tests;
 mod writing;
