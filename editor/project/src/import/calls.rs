@@ -7,14 +7,12 @@ use wiles_runtime::tooling::{Args, NodeKind};
 use super::Attempt;
 use super::branch::Branch;
 use super::convert::{Converter, tree_id};
-use super::dialect::{SHARING, Version, flag, pointer, ports_of};
+use super::dialect::{Version, flag, pointer, ports_of, shares_board};
 use super::keys::{Access, Key};
 use super::kinds::{Kinds, Var};
 use super::leaves::declared_ports;
+use super::sharing::MOST_ARGUMENTS;
 use super::xml::Element;
-
-/// Sharing passes every key of a callee at every call, which a small file could multiply without end.
-pub const MOST_ARGUMENTS: usize = 400_000;
 
 enum Argument<'a> {
     Key(&'a str),
@@ -35,8 +33,8 @@ impl<'a> Converter<'a> {
         if !node.children.is_empty() {
             return Err("a call of a subtree takes no children".to_owned());
         }
-        let is_on = |attribute: &str| node.get(attribute).and_then(flag) == Some(true);
-        let (shares, shares_all) = (SHARING.into_iter().any(is_on), is_on("__shared_blackboard"));
+        let shares = shares_board(node);
+        let shares_all = node.get("__shared_blackboard").and_then(flag) == Some(true);
         let is_shared = |(name, key): &(&String, &Key)| {
             key.access.is_some() && (shares_all || !name.starts_with('_'))
         };

@@ -8,12 +8,12 @@ use wiles_runtime::{Diagnostic, Manifest, Status};
 
 use super::branch::Branch;
 use super::built_in::Subject;
-use super::calls::MOST_ARGUMENTS;
 use super::conditions::skipped_below;
 use super::dialect::{POSTCONDITIONS, PRECONDITIONS, Version, is_built_in, kind_of, ports_of};
 use super::keys::Board;
 use super::kinds::Types;
 use super::leaves::Leaf;
+use super::sharing::{self, MOST_ARGUMENTS};
 use super::sources::Sources;
 use super::survey::Survey;
 use super::xml::Element;
@@ -99,14 +99,14 @@ pub fn convert(sources: &Sources, existing: &Manifest) -> Result<Converted, Refu
         findings: Findings::default(),
         remarks: Vec::new(),
     };
+    sharing::check(sources, &converter.survey)?;
     converter.find_leaves();
     converter.all_trees()?;
     converter.types.solve();
     let trees = converter.all_trees()?.into_iter();
     let trees = trees.map(|(id, root)| (id.to_owned(), converter.asset(id, root))).collect();
-    let (mut manifest, numbered);
-    manifest = converter.manifest();
-    (manifest.keys, numbered) = converter.root_keys();
+    let (mut manifest, (keys, numbered)) = (converter.manifest(), converter.root_keys());
+    manifest.keys = keys;
     let file = sources.texts.first().map_or("", |it| &it.0);
     for name in numbered {
         let message =
@@ -139,10 +139,7 @@ impl<'a> Converter<'a> {
                 tops = vec![self.placeholder(element, "BehaviorTree", &why, [], tops)];
             }
             if self.arguments >= MOST_ARGUMENTS {
-                let message = format!(
-                    "the calls of subtrees pass more than the limit of {MOST_ARGUMENTS} keys"
-                );
-                return Err(element.place.refusal(message, "Remap only the keys that each needs."));
+                return Err(sharing::too_many_arguments(&element.place));
             }
             self.boards.insert(id, take(&mut self.tree.board));
             roots.push((id, tops.pop()));

@@ -19,7 +19,7 @@ impl Version {
 
 pub const PRECONDITIONS: [&str; 4] = ["_failureIf", "_successIf", "_skipIf", "_while"];
 pub const POSTCONDITIONS: [&str; 4] = ["_onSuccess", "_onFailure", "_onHalted", "_post"];
-pub const SHARING: [&str; 3] = ["_autoremap", "__autoremap", "__shared_blackboard"];
+const SHARING: [&str; 3] = ["_autoremap", "__autoremap", "__shared_blackboard"];
 /// Attributes that only name or describe a node.
 const LABELS: [&str; 6] = ["ID", "name", "_description", "_uid", "_fullpath", "_fullPath"];
 
@@ -98,6 +98,11 @@ pub fn ports_of(node: &Element) -> impl Iterator<Item = (&str, &str)> {
     };
     let all = node.attributes.iter().map(|(name, value)| (name.as_str(), value.as_str()));
     all.filter(move |(name, _)| is_port(name))
+}
+
+/// Whether a call passes its callee's keys without naming them.
+pub fn shares_board(call: &Element) -> bool {
+    SHARING.into_iter().any(|attribute| call.get(attribute).and_then(flag) == Some(true))
 }
 
 /// The key that a port's value points to, if it is not a literal.

@@ -16,6 +16,7 @@ mod leaves;
 mod script;
 mod scripting;
 mod settle;
+mod sharing;
 mod sources;
 mod survey;
 mod value;

@@ -44,6 +44,12 @@ pub fn parse(code: &str) -> Attempt<Vec<Statement<'_>>> {
     statements.map(statement).collect()
 }
 
+/// The keys that a script reads or writes.
+pub fn keys(code: &str) -> impl Iterator<Item = &str> {
+    let tokens = lex(code).unwrap_or_default().into_iter();
+    tokens.filter(|token| is_name(token) && !matches!(*token, "true" | "false"))
+}
+
 fn statement<'a>(tokens: &[&'a str]) -> Attempt<Statement<'a>> {
     if tokens.len() > MOST_TOKENS {
         return Err(format!("a statement of its script has more than {MOST_TOKENS} parts"));

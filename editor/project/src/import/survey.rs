@@ -37,7 +37,27 @@ impl<'a> Survey<'a> {
         for id in sources.trees.keys() {
             survey.visit(sources, id, &mut Vec::new())?;
         }
+        survey.check_expanded_size(sources)?;
         Ok(survey)
+    }
+
+    /// Each element gives at least one node, so the compiler would refuse too, but much later.
+    fn check_expanded_size(&self, sources: &Sources) -> Result<(), Refusal> {
+        let (mut sizes, mut of_brains) = (HashMap::new(), 0);
+        for &id in &self.order {
+            let tree = &sources.trees[id].element;
+            let expanded = |node| sources.callee(node).and_then(|it| sizes.get(it)).unwrap_or(&0);
+            let size: u64 = tree.all().skip(1).map(|node| 1 + expanded(node)).sum();
+            of_brains += if self.called.contains(id) { 0 } else { size };
+            if size.max(of_brains) > MOST_NODES as u64 {
+                let message = format!(
+                    "with `{id}`, the trees expand to more than the limit of {MOST_NODES} nodes"
+                );
+                return Err(tree.place.refusal(message, "Call large subtrees from fewer places."));
+            }
+            sizes.insert(id, size);
+        }
+        Ok(())
     }
 
     /// Scripts write the game's enum values as they write keys, so capitals that nothing sets are taken for those.

@@ -6,6 +6,7 @@ use wiles_runtime::tooling::Expr;
 use super::Attempt;
 use super::dialect::flag;
 use super::kinds::{Var, real_number, whole_number};
+use crate::refactor::literals::quote_text;
 
 /// From the loosest binding to the tightest, after the ternary.
 const INFIX: [&[&str]; 6] =
@@ -42,7 +43,7 @@ impl Value {
     }
 
     pub fn quoted(text: &str) -> Self {
-        Self::new(format!("'{}'", text.replace('\\', "\\\\").replace('\'', "\\'")), Type::Text)
+        Self::new(quote_text(text), Type::Text)
     }
 
     /// What a key of a type holds at first.

@@ -151,6 +151,17 @@ fn a_file_that_cannot_be_read_is_refused_with_its_place_and_cause() {
 }
 
 #[test]
+fn sharing_that_multiplies_keys_is_refused_at_the_call_that_passes_the_limit() {
+    let ports = |node| (0..9).map(move |port| format!(r#"p{port}="{{k{node}_{port}}}" "#));
+    let leaf = |node| format!(r#"<A {} _while="w{node}"/>"#, ports(node).collect::<String>());
+    let keys: String = (0..100).map(leaf).collect();
+    let calls = "\n<SubTree ID=\"shared\" _autoremap=\"true\"/>".repeat(1000);
+    let shared = tree("shared", &format!("<Sequence>{keys}</Sequence>"));
+    let refusal = refusal(file(4, &format!("<Sequence>{calls}</Sequence>"), &shared));
+    assert!(refusal.contains("400000 keys") && refusal.contains(":401:"), "{refusal}");
+}
+
+#[test]
 fn input_past_a_limit_is_refused_by_its_name() {
     let nested =
         |depth| format!("{}<A/>{}", "<Inverter>".repeat(depth), "</Inverter>".repeat(depth));
@@ -164,7 +175,7 @@ fn input_past_a_limit_is_refused_by_its_name() {
     assert_eq!(import(&nested(250)).story(1, ""), "S A");
     assert!(refusal(file(4, &nested(100_000), "")).contains("256"));
     assert!(refusal(levels(1000, 1)).contains("256"));
-    assert!(refusal(levels(40, 2)).contains("200000"));
+    assert!(refusal(levels(40, 2)).contains("expand to more than the limit of 200000"));
     assert!(
         refusal(file(4, &format!("<Sequence>{}</Sequence>", "<A/>".repeat(250_000)), ""))
             .contains("200000")
