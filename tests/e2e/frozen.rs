@@ -115,9 +115,41 @@ fn unsaved_edits_are_recovered() {
 #[test]
 fn the_editors_settings_are_remembered() {
     let stored: BTreeMap<String, String> = ron::from_str(&frozen_text("app.ron")).unwrap();
-    let preferences: Preferences = ron::from_str(&stored["preferences"]).unwrap();
+    let preferences: Preferences = ron::from_str(&stored["preferences_v1"]).unwrap();
     let mut app = Driver::examples();
     app.reopen_with(preferences);
     assert_eq!(app.harness.ctx.theme(), egui::Theme::Light);
     assert!(app.shows("Timeline tab") && app.active_path() == Some("graphs/guard.tree.ron"));
+}
+
+#[test]
+fn a_newer_version_of_any_file_is_refused_by_name_and_left_alone() {
+    let terminal = Terminal::new();
+    let newer = "(version: 2, unheard_of: true)";
+    let paths: Vec<_> = frozen_files("every_field").into_keys().collect();
+    write_new_folder(&terminal.at("game"), paths.iter().map(|path| (path, newer))).unwrap();
+    terminal.run("fmt game").expect(1, &[]);
+    let problems = terminal.run("check game --json").expect(1, &[]).json();
+    for path in &paths {
+        let message = &problems.iter().find(|it| it["file"] == **path).unwrap()["message"];
+        assert!(message.as_str().unwrap().contains("version 2"), "{path}: {message}");
+        assert_eq!(terminal.read(&format!("game/{path}")), newer);
+    }
+
+    for script in [newer, r#"{"version": 2, "unheard_of": true}"#] {
+        terminal.write("script", script);
+        terminal.run("trace guard --script script").expect(1, &["newer than version 1"]);
+    }
+
+    write_new_folder(&terminal.at("sound"), frozen_files("game")).unwrap();
+    let recording = frozen_text("run.replay").replacen("\"version\":1", "\"version\":2", 1);
+    for (command, file, content) in [
+        ("pack sound --out", "game.wiles", "WILESPAK\x02\0\0\0"),
+        ("run gallery --ticks 1 --record", "run.replay", &recording),
+        ("replay", "run.replay", &recording),
+    ] {
+        terminal.write(file, content);
+        terminal.run(&format!("{command} {file}")).expect(1, &["version 2"]);
+        assert_eq!(terminal.read(file), content);
+    }
 }

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use wiles_project::{Documents, write_atomically};
+use wiles_project::{Documents, read_text, write_atomically};
 use wiles_runtime::{Diagnostic, Diagnostics};
 use wiles_sim::history::{Change, History, Source};
 
-use super::format::{Body, Recorded, Revision, Splice};
+use super::format::{Body, Fault, Recorded, Revision, Splice};
 use super::{RELEASE, Recording, Sources};
 
 /// The most that is read of any file.
@@ -27,6 +27,13 @@ pub fn save(history: &History, place: &Path) -> Result<(), Diagnostics> {
     let held = place.metadata().is_ok_and(|file| file.len() > 0 || !file.is_file());
     if held && !Recording::is_at(place) {
         return Err(fail("something else has that name".to_owned(), "Choose another name."));
+    }
+    if held
+        && let Ok(text) = read_text(place)
+        && let Err(Fault::Newer(version)) = Body::decode(&text)
+    {
+        let why = format!("the file is one of version {version}, from a newer release");
+        return Err(fail(why, "Choose another name."));
     }
     let text = body_of(history).encode().map_err(|error| fail(error.to_string(), ""))?;
     if text.len() > MOST_BYTES {

@@ -14,7 +14,8 @@ use crate::theme;
 const APP_ID: &str = "wiles";
 /// A shorter window starts without the timeline, which would leave the simulation too small.
 const ROOMY_HEIGHT: f32 = 1200.0;
-const PREFERENCES_KEY: &str = "preferences";
+/// eframe keeps the keys that it is not asked for, so no release overwrites another version's.
+const PREFERENCES_KEY: &str = "preferences_v1";
 
 /// Opens the editor, and returns when it is closed.
 pub fn run(project: Project) -> eframe::Result {

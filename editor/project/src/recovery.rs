@@ -21,6 +21,12 @@ struct Journal {
     files: Vec<UnsavedFile>,
 }
 
+/// All that every version of a journal has in common.
+#[derive(Deserialize)]
+struct Header {
+    version: u32,
+}
+
 /// `None` is no file.
 #[derive(Serialize, Deserialize)]
 struct UnsavedFile {
@@ -44,9 +50,22 @@ impl Project {
         let Some(place) = self.journal_path().filter(|place| place.exists()) else {
             return Ok(Vec::new());
         };
-        let journal =
-            std::fs::read(&place).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
-        let Some(Journal { version: FORMAT_VERSION, files }) = journal else {
+        let bytes = std::fs::read(&place).unwrap_or_default();
+        if let Ok(Header { version }) = serde_json::from_slice(&bytes)
+            && version > FORMAT_VERSION
+        {
+            self.recovery = None;
+            let message = format!(
+                "a newer release left unsaved edits of version {version} in {}, so this one keeps none",
+                place.display()
+            );
+            return Err(Refusal::new(
+                "",
+                message,
+                "Recover them in that release, or move the file.",
+            ));
+        }
+        let Ok(Journal { version: FORMAT_VERSION, files }) = serde_json::from_slice(&bytes) else {
             let aside = place.with_extension("unread");
             let kept = if std::fs::rename(&place, &aside).is_ok() { aside } else { place };
             let message = "the unsaved edits of an earlier run could not be read";

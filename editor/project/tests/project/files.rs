@@ -121,6 +121,27 @@ fn unsaved_edits_outlive_a_crash() {
 }
 
 #[test]
+fn unsaved_edits_of_a_newer_release_are_named_and_left_alone() {
+    let (folder, keep) = (Folder::with(&[(GUARD, &guard(1))]), TempDir::new().unwrap());
+    let edit = |project: &mut wiles_project::Project| {
+        set_wait(project, GUARD, 2);
+        project.store_recovery().unwrap();
+    };
+    let mut project = folder.open();
+    project.recover_from(keep.path()).unwrap();
+    edit(&mut project);
+    let journal = keep.path().read_dir().unwrap().next().unwrap().unwrap().path();
+    let newer = r#"{"version": 2, "changes": []}"#;
+    std::fs::write(&journal, newer).unwrap();
+
+    let mut project = folder.open();
+    assert!(project.recover_from(keep.path()).unwrap_err().message.contains("version 2"));
+    edit(&mut project);
+    project.save().unwrap();
+    assert_eq!(std::fs::read_to_string(journal).unwrap(), newer);
+}
+
+#[test]
 fn one_file_saves_or_reverts_alone_and_a_move_stays_whole() {
     let folder = Folder::with(&[(GUARD, &guard(1))]);
     let mut project = folder.open();
