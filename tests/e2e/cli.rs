@@ -113,6 +113,7 @@ fn new_projects_are_sound_and_formatted_and_never_overwrite() {
         terminal.run(&format!("check {folder} --deny-warnings")).expect(0, &[]);
         assert_eq!(terminal.run(&format!("fmt {folder} --check")).out, "");
     }
+    assert_eq!(wiles::examples::open(&terminal.at("examples")).unwrap().name(), "examples");
     terminal.write("examples/project.ron", "mine");
     terminal.run("new examples").expect(1, &["nothing is overwritten"]);
     assert_eq!(terminal.read("examples/project.ron"), "mine");

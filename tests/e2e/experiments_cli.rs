@@ -167,7 +167,10 @@ fn each_kind_of_expectation_can_fail_and_says_where() {
             .run("test game --json")
             .expect(1, &["1 failed"])
             .json()[0];
-        let problem = json!({"file": "mine.test.ron", "line": line, "column": 9, "message": message, "remedy": ""});
+        let problem = json!({
+            "severity": "error", "file": "mine.test.ron", "line": line, "column": 9,
+            "item": format!("expectation {}", line - 18), "message": message, "remedy": "",
+        });
         assert_eq!((&result["result"], &result["problems"]), (&json!("failed"), &json!([problem])));
     }
     let terminal = with_patrol(SCRIPTED);

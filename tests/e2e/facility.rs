@@ -199,7 +199,7 @@ fn the_command_line_generates_a_level_as_json_a_picture_and_a_file() {
         serde_json::from_str(&terminal.run("run facility --seed 4 --ticks 60 --json").out).unwrap();
     assert_eq!(run["metrics"]["difficulty"], level["difficulty"]);
 
-    let impossible = terminal.run("level generate --width 16 --height 12");
+    let impossible = terminal.run("level generate --set width=16 --set height=12");
     assert!(impossible.status == 1 && impossible.err.contains("only one room"));
 }
 

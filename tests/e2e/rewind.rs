@@ -204,7 +204,7 @@ fn replay_names_the_first_tick_that_diverges() {
     assert!(
         ran.expect(1, &[]).out.contains("diverges at tick 90 (1.5 s)") && ran.out.contains("0.0.1")
     );
-    assert!(terminal.run("replay old.replay --json").out.contains(r#""diverges_at":90"#));
+    assert!(terminal.run("replay old.replay --json").out.contains(r#""diverges_at_tick":90"#));
 }
 
 #[test]

@@ -342,8 +342,8 @@ fn voices_are_designed_once_and_their_ids_kept() {
         format!(r#"(version: 1, cosyvoice: (url: "ws://{}/"))"#, server.address),
     );
     terminal.run("voices design ada dev").expect(1, &["no voice for dev", "turned the voice down"]);
-    terminal.run("voices clone --url sample.wav").expect(2, &["{persona}"]);
-    let ran = terminal.run("voices clone ada dev --url samples/{persona}.wav --json");
+    terminal.run("voices clone --sample sample.wav").expect(2, &["{persona}"]);
+    let ran = terminal.run("voices clone ada dev --sample samples/{persona}.wav --json");
     let ids: Vec<_> =
         printed(&ran.expect(0, &[]).out).iter().map(|it| it["cosyvoice"].clone()).collect();
     assert_eq!(ids, ["v-ada", "v-clone"]);

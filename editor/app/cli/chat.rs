@@ -10,7 +10,10 @@ use wiles_runtime::{Diagnostic, Diagnostics};
 use wiles_speech::tooling::World;
 use wiles_speech::{Cue, Dialogue, Emotion, Line, Persona, Script, Settings, Utterance};
 
-use super::speech::{Loudspeaker, Warnings, find_persona, open_script, parse_emotion};
+use super::report::{aside, plain};
+use super::speech::{
+    Loudspeaker, Warnings, check_phrase_set, find_persona, open_script, parse_emotion,
+};
 use super::{Failure, Outcome};
 
 const USUAL_SPEAKERS: u64 = 3;
@@ -33,7 +36,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME")]
     world: Option<String>,
     /// What to talk about, or #name for a set of phrases
-    #[arg(long, value_name = "TEXT", default_value = "")]
+    #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
     topic: String,
     /// How the lines are delivered
     #[arg(long, value_name = "NAME", default_value = "neutral", value_parser = parse_emotion)]
@@ -76,26 +79,22 @@ pub fn run(args: Args) -> Outcome {
     let speakers = speakers(&script, &args)?;
     let mut cue = Cue::chat(&args.topic);
     cue.emotion = args.emotion;
-    if let Some((name, remedy)) =
-        cue.phrase_set().and_then(|it| Some((it, script.missing_set(it)?)))
-    {
-        return Err(refusal(format!("there is no set of phrases `{name}`"), remedy).into());
-    }
+    check_phrase_set(&script, &cue)?;
 
     let (mut dialogue, mut warnings) = (Dialogue::new(&settings.chat), Warnings::default());
     if !dialogue.is_set_up() {
-        let _ = writeln!(io::stderr(), "note: these lines are authored. Give --url for a model's.");
+        aside("note: these lines are authored. Give --url for a model's.");
     }
     let mut loudspeaker = args.speak.then(|| Loudspeaker::new(&settings));
     let mut history: Vec<Line> = Vec::new();
     for (index, &(name, persona)) in (0..args.lines).zip(speakers.iter().cycle()) {
         let prompt = script.prompt(world, Some(persona), &cue, &history);
         if args.prompts {
-            let _ = writeln!(io::stderr(), "{}\n", printable(&prompt.to_string()));
+            aside(format!("{prompt}\n"));
         }
         let delay = dialogue.delay(Instant::now());
         if !delay.is_zero() {
-            let _ = writeln!(io::stderr(), "note: waiting {delay:.0?} for `requests_per_minute`.");
+            aside(format!("note: waiting {delay:.0?} for `requests_per_minute`."));
             std::thread::sleep(delay);
         }
         // Each speaker has small talk of its own, but a set is shared.
@@ -109,7 +108,7 @@ pub fn run(args: Args) -> Outcome {
         let (speaker, text, source) = (&*persona.name, &*reply.text, reply.origin.name());
         let line = match args.json {
             true => serde_json::to_string(&Printed { speaker, text, source, persona: name }),
-            false => Ok(format!("{}: {text}", printable(speaker))),
+            false => Ok(format!("{}: {text}", plain(speaker))),
         };
         writeln!(io::stdout(), "{}", line.map_err(io::Error::other)?)?;
         if let Some(loudspeaker) = &mut loudspeaker {
@@ -120,11 +119,6 @@ pub fn run(args: Args) -> Outcome {
         history.drain(..history.len().saturating_sub(World::MOST_HISTORY));
     }
     Ok(())
-}
-
-/// A stranger's file must not drive the terminal.
-pub(super) fn printable(text: &str) -> String {
-    text.replace(|letter: char| letter.is_control() && letter != '\n', "\u{fffd}")
 }
 
 fn refusal(message: String, remedy: String) -> Diagnostics {

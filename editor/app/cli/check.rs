@@ -1,17 +1,15 @@
 //! `wiles check`.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 
-use wiles_runtime::Diagnostic;
-
+use super::flags::OwnProject;
+use super::report::problem_json;
 use super::{Outcome, count, report, verdict};
-use crate::examples;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The project's folder
-    dir: PathBuf,
+    #[command(flatten)]
+    project: OwnProject,
     /// Fail on warnings too
     #[arg(long)]
     deny_warnings: bool,
@@ -21,12 +19,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let project = examples::open(&args.dir)?;
+    let project = args.project.open()?;
     let problems = project.diagnostics();
     let errors = problems.iter().filter(|problem| problem.is_error()).count();
     let warnings = problems.len() - errors;
     let printed = if args.json {
-        problems.iter().try_for_each(print_json)
+        problems.iter().try_for_each(|it| writeln!(io::stdout(), "{}", problem_json(it)))
     } else {
         report(&project, problems);
         let files = count(project.paths().count(), "file");
@@ -37,17 +35,4 @@ pub fn run(args: Args) -> Outcome {
         writeln!(io::stdout(), "Checked {files}: {found}.")
     };
     verdict(errors == 0 && !(args.deny_warnings && warnings > 0), printed)
-}
-
-fn print_json(problem: &Diagnostic) -> io::Result<()> {
-    let line = serde_json::json!({
-        "severity": if problem.is_error() { "error" } else { "warning" },
-        "file": problem.file,
-        "line": problem.line,
-        "column": problem.column,
-        "item": problem.item,
-        "message": problem.message,
-        "remedy": problem.remedy,
-    });
-    writeln!(io::stdout(), "{line}")
 }

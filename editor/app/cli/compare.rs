@@ -11,10 +11,12 @@ use wiles_sim::experiment::{
     Batch, Comparison, Contrast, Coverage, Estimate, MOST_RUNS, Measure, Plan, Variant,
 };
 
-use super::batch::{Subject, failure, plain, with_progress};
-use super::run::{load, parse_seeds, parse_setting};
+use super::flags::{parse_output, parse_seeds, parse_setting};
+use super::progress::{failure, with_progress};
+use super::report::plain;
+use super::subject::{Subject, load, warn_of_idle_settings};
 use super::{Failure, Outcome, count, report, verdict};
-use crate::{examples, experiments};
+use crate::{examples, experiments, scenarios};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,7 +38,7 @@ pub struct Args {
     #[arg(long)]
     coverage: bool,
     /// Write a row for each run to this file
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = parse_output)]
     csv: Option<PathBuf>,
     /// Print everything as one line of JSON
     #[arg(long)]
@@ -47,18 +49,21 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let Subject { scenario, project, set, ticks } = &args.subject;
+    let Subject { set, ticks, .. } = &args.subject;
     let plan = Plan { seeds: args.seeds.clone(), ticks: *ticks };
     if plan.runs() > MOST_RUNS {
         return Err(Failure::Usage(format!("--seeds may span at most {MOST_RUNS}")));
     }
-    let old = examples::open_or_default(project.as_deref())?;
+    let (old, scenario) = args.subject.open()?;
     let new = args.with.as_deref().map(examples::open).transpose()?;
     let new = new.as_ref().unwrap_or(&old);
     let variant = |project, settings: &[_]| {
         load(project, scenario, settings).map(|it| Variant { setup: it.setup, program: it.program })
     };
-    let (before, after) = (variant(&old, set)?, variant(new, &[&set[..], &args.change].concat())?);
+    let changed = [&set[..], &args.change].concat();
+    let (before, after) = (variant(&old, set)?, variant(new, &changed)?);
+    warn_of_idle_settings(new, &changed);
+    let name = asset_name(scenarios::find(&old, scenario)?.0);
     let comparison = with_progress(|progress, _| Comparison::run(&before, &after, &plan, progress))
         .map_err(|stop| failure(new, stop))?;
 
@@ -66,8 +71,8 @@ pub fn run(args: Args) -> Outcome {
     // The figures took long to get, so they are printed even if the file cannot be written.
     let saved = args.csv.as_ref().map_or(Ok(()), |file| experiments::save_csv(&comparison, file));
     let printed = match args.json {
-        true => writeln!(io::stdout(), "{}", as_json(new, &comparison, &args)),
-        false => print(new, &comparison, &args),
+        true => writeln!(io::stdout(), "{}", as_json(new, name, &comparison, &args)),
+        false => print(new, name, &comparison, &args),
     };
     saved?;
     verdict(!(args.deny_change && comparison.outcomes_differ()), printed)
@@ -83,10 +88,15 @@ fn report_warnings(project: &Project, batch: &Batch) {
     report(project, &warnings.collect::<Vec<_>>());
 }
 
-fn print(project: &Project, comparison: &Comparison, args: &Args) -> io::Result<()> {
+fn print(
+    project: &Project,
+    scenario: &str,
+    comparison: &Comparison,
+    args: &Args,
+) -> io::Result<()> {
     let mut out = io::stdout().lock();
     let Range { start, end } = args.seeds;
-    writeln!(out, "{}, seeds {start}..{end}, with 95% intervals\n", plain(&args.subject.scenario))?;
+    writeln!(out, "{}, seeds {start}..{end}, with 95% intervals\n", plain(scenario))?;
     writeln!(out, "{:<12}{:<26}{:<26}Change", "", "Before", "After")?;
     for (measure, contrast) in &comparison.measures {
         writeln!(out, "{:<12}{}", measure.title(), cells(*measure, contrast))?;
@@ -139,23 +149,24 @@ fn coverages<'a>(
     assets.filter_map(|(path, asset)| Some((path, asset, Coverage::of(asset, &batch.tallies)?)))
 }
 
-fn as_json(project: &Project, comparison: &Comparison, args: &Args) -> Value {
+fn as_json(project: &Project, scenario: &str, comparison: &Comparison, args: &Args) -> Value {
     let measures =
         comparison.measures.iter().map(|(it, contrast)| (it.name().into(), json!(contrast)));
     let times = comparison.times.iter().map(|(it, share)| {
         json!({"role": it.role.to_lowercase(), "asset": it.asset, "name": it.name, "share": share})
     });
     let parts = coverages(project, &comparison.after).flat_map(|(path, _, coverage)| {
-        coverage.parts.into_iter().map(move |(id, tally)| {
-            json!({"file": path, "item": id, "runs": tally.runs, "work": tally.work})
-        })
+        coverage
+            .parts
+            .into_iter()
+            .map(move |(id, tally)| json!({"file": path, "item": id, "runs": tally.runs}))
     });
     let warnings = comparison.after.warnings.iter().map(|raised| {
         let warning = &raised.warning;
         json!({"file": warning.file, "item": warning.item, "message": warning.message, "seeds": raised.seeds})
     });
     json!({
-        "scenario": args.subject.scenario,
+        "scenario": scenario,
         "seeds": [args.seeds.start, args.seeds.end],
         "identical_runs": comparison.identical_runs(),
         "outcomes_differ": comparison.outcomes_differ(),

@@ -1,22 +1,22 @@
 //! `wiles fmt`.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 
+use super::flags::OwnProject;
+use super::report::plain;
 use super::{Outcome, report, verdict};
-use crate::examples;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The project's folder
-    dir: PathBuf,
+    #[command(flatten)]
+    project: OwnProject,
     /// Change nothing, and fail if any file is not in the standard layout
     #[arg(long)]
     check: bool,
 }
 
 pub fn run(args: Args) -> Outcome {
-    let project = examples::open(&args.dir)?;
+    let project = args.project.open()?;
     let unreadable = project.paths().flat_map(|path| project.file_problems(path));
     let mut problems: Vec<_> = unreadable.cloned().collect();
     let mut changed = Vec::new();
@@ -28,6 +28,7 @@ pub fn run(args: Args) -> Outcome {
     }
     report(&project, &problems);
     let verb = if args.check { "Would rewrite" } else { "Rewrote" };
-    let printed = changed.iter().try_for_each(|path| writeln!(io::stdout(), "{verb} {path}"));
+    let printed =
+        changed.iter().try_for_each(|path| writeln!(io::stdout(), "{verb} {}", plain(path)));
     verdict(problems.is_empty() && (changed.is_empty() || !args.check), printed)
 }

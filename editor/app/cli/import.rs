@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use wiles_project::{Existing, Import, Project, XmlFiles};
 use wiles_runtime::{Diagnostic, Diagnostics};
 
-use super::report::report_loose;
+use super::flags::project_holding;
+use super::report::{aside, plain, report_loose};
 use super::{Failure, Outcome, count};
 use crate::examples;
 
@@ -27,7 +28,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let mut xml = XmlFiles::default();
+    let (mut xml, was_project) = (XmlFiles::default(), Project::is_at(&args.out));
     let imported = import(&mut xml, &args);
     let report = |problems: &[Diagnostic]| report_loose(problems, &xml.texts().collect::<Vec<_>>());
     let import = imported.map_err(|problems| {
@@ -35,6 +36,12 @@ pub fn run(args: Args) -> Outcome {
         Failure::Reported
     })?;
     report(&import.warnings);
+    if let Some(outer) = project_holding(&args.out).filter(|_| !was_project) {
+        let (out, outer) = (args.out.display(), outer.display());
+        aside(format!(
+            "note: {out} is now a project of its own. To add to {outer}, give that as --out."
+        ));
+    }
     let mut out = io::stdout().lock();
     if args.json {
         return Ok(writeln!(out, "{}", serde_json::to_string(&import).map_err(io::Error::from)?)?);
@@ -48,7 +55,7 @@ pub fn run(args: Args) -> Outcome {
         ("Approximated", import.approximated),
     ];
     for (title, names) in lists.iter().filter(|(_, names)| !names.is_empty()) {
-        writeln!(out, "{title}: {}", names.join(", ").replace(char::is_control, "\u{fffd}"))?;
+        writeln!(out, "{title}: {}", plain(&names.join(", ")))?;
     }
     Ok(())
 }

@@ -1,16 +1,16 @@
 //! `wiles level`.
 
-use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use clap::{Arg, ArgMatches, Command};
 use serde_json::{Value, json};
-use wiles_runtime::tooling::asset_name;
+use wiles_project::{Refusal, write_atomically};
+use wiles_runtime::tooling::{asset_name, suggest};
 use wiles_runtime::{Diagnostic, Diagnostics};
 use wiles_sim::generator::{BLUEPRINT, Blueprint, Facility, IVec2};
 use wiles_sim::{Level, Map};
 
+use super::flags::{parse_output, parse_setting};
 use super::{Failure, Outcome, count};
 use crate::facility::plan;
 use crate::theme::WorldColors;
@@ -18,6 +18,7 @@ use crate::theme::WorldColors;
 #[derive(clap::Subcommand)]
 pub enum Args {
     /// Generate a facility level
+    #[command(after_long_help = parameters_help())]
     Generate(Generate),
 }
 
@@ -33,60 +34,43 @@ pub struct Generate {
     #[arg(long)]
     json: bool,
     /// Write a picture of the level with its threat map
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = parse_output)]
     png: Option<PathBuf>,
     /// Write it as a *.level.ron file; never overwrites
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    #[command(flatten)]
-    parameters: Parameters,
+    /// Set a parameter of the generator; may be repeated. --help lists them
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_setting)]
+    set: Vec<(String, String)>,
 }
 
-/// A flag for each of the generator's parameters.
-struct Parameters(Blueprint);
-
-impl clap::Args for Parameters {
-    fn augment_args(command: Command) -> Command {
-        command.args(BLUEPRINT.iter().map(|figure| {
-            let default = format!("{} {}", figure.default, figure.unit);
-            Arg::new(figure.name)
-                .long(figure.name.replace('_', "-"))
-                .value_name("N")
-                .allow_negative_numbers(true)
-                .value_parser(clap::value_parser!(f32))
-                .help(format!("{} [default: {}]", figure.description, default.trim_end()))
-                .help_heading(figure.category)
-        }))
-    }
-
-    fn augment_args_for_update(command: Command) -> Command {
-        Self::augment_args(command)
-    }
+fn parameters_help() -> String {
+    let lines = BLUEPRINT.iter().map(|figure| {
+        let default = format!("{} {}", figure.default, figure.unit);
+        format!("  {:<18} {} [default: {}]", figure.name, figure.description, default.trim_end())
+    });
+    format!("Parameters:\n{}", lines.collect::<Vec<_>>().join("\n"))
 }
 
-impl clap::FromArgMatches for Parameters {
-    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let mut parameters = Self(Blueprint::default());
-        parameters.update_from_arg_matches(matches).map(|()| parameters)
+fn blueprint(set: &[(String, String)]) -> Result<Blueprint, Failure> {
+    let mut blueprint = Blueprint::default();
+    for (name, value) in set {
+        let figure = BLUEPRINT.iter().find(|figure| figure.name == name);
+        let Some((figure, slot)) = figure.zip(blueprint.by_name(name)) else {
+            let remedy = suggest(name, BLUEPRINT.iter().map(|it| it.name), "--help lists them.");
+            return Err(Failure::Usage(format!("there is no parameter `{name}`. {remedy}")));
+        };
+        *slot =
+            figure.parse(value).map_err(|(message, remedy)| Refusal::new("", message, remedy))?;
     }
-
-    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        for figure in BLUEPRINT {
-            if let Some((slot, value)) =
-                self.0.by_name(figure.name).zip(matches.get_one(figure.name))
-            {
-                *slot = *value;
-            }
-        }
-        Ok(())
-    }
+    Ok(blueprint)
 }
 
 pub fn run(Args::Generate(args): Args) -> Outcome {
     if args.out.as_ref().is_some_and(|path| !path.to_string_lossy().ends_with(Level::SUFFIX)) {
         return Err(Failure::Usage(format!("the file for --out must end in {}", Level::SUFFIX)));
     }
-    let blueprint = args.parameters.0;
+    let blueprint = blueprint(&args.set)?;
     let facility = match args.difficulty {
         Some(difficulty) => blueprint.find(args.seed, difficulty),
         None => blueprint.generate(args.seed),
@@ -111,12 +95,15 @@ fn write_level(path: &Path, facility: &Facility) -> Result<(), Diagnostics> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let level = facility.to_level(format!("{}_floor", asset_name(&name)).as_str().into());
     Map::build(&path.to_string_lossy(), &level)?;
-    let mut project = wiles_project::Project::in_memory([("", ""); 0], crate::examples::setup());
+    let mut project = crate::examples::blank();
     let inside = format!("levels/new{}", Level::SUFFIX);
     project.create(&inside, level)?;
     let text = project.text(&inside).unwrap_or_default();
-    let written = File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes()));
-    written.map_err(|error| cannot_write(path, &error))
+    if path.symlink_metadata().is_ok() {
+        let message = "the file exists, and is not overwritten";
+        return Err(Refusal::new(&path.to_string_lossy(), message, "Choose another name.").into());
+    }
+    write_atomically(path, text.as_bytes()).map_err(|error| cannot_write(path, &error))
 }
 
 fn write_png(path: &Path, facility: &Facility) -> io::Result<()> {
@@ -129,7 +116,7 @@ fn write_png(path: &Path, facility: &Facility) -> io::Result<()> {
     let mut writer = encoder.write_header()?;
     writer.write_image_data(&pixels)?;
     writer.finish()?;
-    std::fs::write(path, bytes)
+    write_atomically(path, &bytes)
 }
 
 fn to_json(facility: &Facility) -> Value {

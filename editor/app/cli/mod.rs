@@ -1,25 +1,28 @@
 //! The command line. `docs/cli.md` is its contract.
 
-mod batch;
 mod chat;
 mod check;
 mod compare;
+mod flags;
 mod fmt;
 mod import;
 mod level;
 mod new;
 mod pack;
+mod progress;
 mod replay;
 mod report;
 mod run;
+mod run_report;
 mod say;
 mod speech;
+mod subject;
 mod test;
 mod trace;
 mod tune;
 mod voices;
 
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -28,7 +31,6 @@ use wiles_project::Refusal;
 use wiles_runtime::Diagnostics;
 use wiles_runtime::tooling::suggest;
 
-use crate::examples;
 pub use report::report;
 
 /// An editor for game AI: behaviour trees, utility motives and state machines, live.
@@ -132,7 +134,7 @@ pub fn main() -> ExitCode {
         Some(Command::Voices(args)) => voices::run(args),
     };
     let complain = |status: u8, message: &dyn std::fmt::Display| {
-        let _ = writeln!(io::stderr(), "error: {message}");
+        report::aside(format!("error: {message}"));
         ExitCode::from(status)
     };
     match outcome {
@@ -158,13 +160,17 @@ fn edit(folder: Option<&Path>) -> Outcome {
             "`{word}` is neither a command nor a folder. {remedy}"
         )));
     }
-    let project = examples::open_or_default(folder)?;
+    let project = flags::open_or_default(folder)?;
     crate::shell::run(project).map_err(no_window)
 }
 
 fn no_window(error: eframe::Error) -> Failure {
     let remedy = "The editor needs a display with OpenGL; the commands in `wiles --help` do not.";
-    io::Error::other(format!("the window cannot be opened: {error}. {remedy}")).into()
+    // winit puts the place in its own source before the cause.
+    let whole = error.to_string();
+    let after_place = whole.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": "));
+    let cause = after_place.map_or(&*whole, |(_, cause)| cause).trim_end_matches('.');
+    io::Error::other(format!("the window cannot be opened: {cause}. {remedy}")).into()
 }
 
 /// `1 error`, `2 errors`.

@@ -7,7 +7,7 @@ use serde_json::json;
 use wiles_runtime::tooling::asset_name;
 use wiles_sim::history::Keeping;
 
-use super::run::{RunLine, print_log};
+use super::run_report::{RunLine, print_log};
 use super::{Outcome, no_window, report, verdict};
 use crate::recording::{Recording, Replay};
 
@@ -39,7 +39,7 @@ pub fn run(args: Args) -> Outcome {
         }
         let line = if args.json {
             let (tick, cause) = (divergence.tick, divergence.cause);
-            json!({"scenario": scenario, "seed": seed, "diverges_at": tick, "cause": cause})
+            json!({"scenario": scenario, "seed": seed, "diverges_at_tick": tick, "cause": cause})
                 .to_string()
         } else {
             format!("{scenario}, seed {seed}: {divergence}")

@@ -11,6 +11,34 @@ use wiles_runtime::Diagnostic;
 /// A longer line is a whole file without line breaks, and no help to look at.
 const LONGEST_LINE_BYTES: usize = 1000;
 
+/// What the compiler blames for a parameter that is set on the command line.
+const SETTINGS: &str = "--set";
+
+/// Text from a stranger's file must not steer the terminal.
+pub fn plain(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
+}
+
+/// Prints lines on standard error. The command goes on even if nobody reads them.
+pub fn aside(text: impl AsRef<str>) {
+    for line in text.as_ref().split('\n') {
+        let _ = writeln!(std::io::stderr(), "{}", plain(line));
+    }
+}
+
+/// A problem as `--json` prints it.
+pub fn problem_json(problem: &Diagnostic) -> serde_json::Value {
+    serde_json::json!({
+        "severity": if problem.is_error() { "error" } else { "warning" },
+        "file": problem.file,
+        "line": problem.line,
+        "column": problem.column,
+        "item": problem.item,
+        "message": problem.message,
+        "remedy": problem.remedy,
+    })
+}
+
 /// Prints problems with a project's files, by paths that lead there from the current folder.
 pub fn report(project: &Project, diagnostics: &[Diagnostic]) {
     report_under(&folder_shown(project), project, diagnostics);
@@ -41,7 +69,11 @@ fn print<'a>(diagnostics: &[Diagnostic], folder: &Path, text_of: impl Fn(&str) -
     for of_file in diagnostics.chunk_by(|a, b| a.file == b.file) {
         let file = &of_file[0].file;
         let lines: Vec<&str> = text_of(file).unwrap_or_default().lines().collect();
-        let path = (!file.is_empty()).then(|| folder.join(file).to_string_lossy().into_owned());
+        let path = match file.as_str() {
+            "" => None,
+            SETTINGS => Some(file.clone()),
+            _ => Some(folder.join(file).to_string_lossy().into_owned()),
+        };
         for diagnostic in of_file {
             let line = lines.get((diagnostic.line as usize).wrapping_sub(1)).copied();
             let group = describe(diagnostic, path.as_deref(), line);
@@ -63,14 +95,13 @@ fn describe<'a>(found: &'a Diagnostic, path: Option<&'a str>, line: Option<&'a s
             group =
                 group.element(Snippet::source(line).line_start(number).path(path).annotation(mark));
         }
-        (Some(path), None) if number > 0 => {
+        (Some(path), None) if number > 0 && path != SETTINGS => {
             group = group.element(Origin::path(path).line(number).char_column(column));
         }
         (Some(path), None) => group = group.element(Origin::path(path)),
         (None, _) => {}
     }
-    // Unlike titles, messages reach the terminal as they are, and these quote a stranger's file.
-    let plain = |text: &str| text.replace(char::is_control, "\u{fffd}");
+    // Unlike titles, messages reach the terminal as they are.
     let notes = item.map(|item| Level::NOTE.message(plain(&item)));
     let help = (!found.remedy.is_empty()).then(|| Level::HELP.message(plain(&found.remedy)));
     group.elements(notes).elements(help)

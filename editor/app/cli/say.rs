@@ -6,7 +6,10 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 use wiles_speech::{Clip, Cue, Emotion, EngineKind, Settings, Synthesiser, Utterance};
 
-use super::speech::{Loudspeaker, Warnings, failure, find_persona, open_script, parse_emotion};
+use super::flags::parse_output;
+use super::speech::{
+    Loudspeaker, Warnings, check_phrase_set, failure, find_persona, open_script, parse_emotion,
+};
 use super::{Failure, Outcome};
 
 #[derive(clap::Args)]
@@ -24,7 +27,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME", value_parser = parse_engine)]
     engine: Option<EngineKind>,
     /// Write 16-bit PCM here, and play nothing
-    #[arg(long, value_name = "FILE.wav")]
+    #[arg(long, value_name = "FILE.wav", value_parser = parse_output)]
     out: Option<PathBuf>,
     /// Print a line of JSON
     #[arg(long)]
@@ -47,7 +50,9 @@ pub fn run(args: Args) -> Outcome {
     let (script, _) = open_script(args.project.as_deref())?;
     let persona = args.persona.as_deref().map(|name| find_persona(&script, name)).transpose()?;
     let (name, persona) = persona.unzip();
-    let text = script.line(persona, &Cue::say(&args.text), 0);
+    let cue = Cue::say(&args.text);
+    check_phrase_set(&script, &cue)?;
+    let text = script.line(persona, &cue, 0);
     if !text.chars().any(char::is_alphanumeric) {
         return Err(Failure::Usage("the text has no words to say".into()));
     }

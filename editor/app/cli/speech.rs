@@ -1,20 +1,21 @@
 //! What `chat`, `say` and `voices` share.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
 use wiles_runtime::tooling::suggest;
 use wiles_runtime::{Diagnostic, Diagnostics};
-use wiles_speech::{Emotion, Error, Mixer, Output, Persona, Script, Settings, Source};
+use wiles_speech::{Cue, Emotion, Error, Mixer, Output, Persona, Script, Settings, Source};
 use wiles_speech::{Spoken, Synthesiser, Utterance};
 
+use super::flags::open_or_default;
+use super::report::aside;
 use super::{Failure, report};
-use crate::examples;
 use crate::speech::files::script_of;
 
 /// A project's script, and the scenario that it opens with. Errors in its other files do not matter.
 pub fn open_script(folder: Option<&Path>) -> Result<(Script, String), Failure> {
-    let project = examples::open_or_default(folder)?;
+    let project = open_or_default(folder)?;
     let of_script = project.diagnostics().iter().filter(|it| Script::takes(&it.file));
     let errors: Vec<_> = of_script.filter(|it| it.is_error()).cloned().collect();
     if !errors.is_empty() {
@@ -38,6 +39,14 @@ pub fn find_persona<'a>(
     })
 }
 
+/// Refuses a `#name` that no set of phrases has.
+pub fn check_phrase_set(script: &Script, cue: &Cue) -> Result<(), Diagnostics> {
+    let Some(name) = cue.phrase_set() else { return Ok(()) };
+    script.missing_set(name).map_or(Ok(()), |remedy| {
+        Err(Diagnostic::error("", format!("there is no set of phrases `{name}`"), remedy).into())
+    })
+}
+
 pub fn parse_emotion(name: &str) -> Result<Emotion, String> {
     Emotion::named(name).ok_or_else(|| {
         let known: Vec<_> = Emotion::ALL.iter().map(|it| it.name().to_lowercase()).collect();
@@ -57,7 +66,7 @@ impl Warnings {
     pub fn warn(&mut self, problem: &Error, consequence: &str) {
         let message = format!("warning: {problem}. {consequence}");
         if !self.0.contains(&message) {
-            let _ = writeln!(io::stderr(), "{message}");
+            aside(&message);
             self.0.push(message);
         }
     }

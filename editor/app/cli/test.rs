@@ -1,24 +1,21 @@
 //! `wiles test`.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 
 use serde_json::json;
 use wiles_project::{Project, Refusal};
 use wiles_runtime::tooling::asset_name;
 
-use super::batch::{plain, with_progress};
+use super::flags::OwnProject;
+use super::progress::with_progress;
+use super::report::{plain, problem_json};
 use super::{Outcome, report, verdict};
-use crate::examples;
 use crate::experiments::{Tested, run_tests, test_paths};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The project's folder [default: this folder, ./assets, or the built-in examples]
-    dir: Option<PathBuf>,
-    /// The same as DIR
-    #[arg(long, value_name = "DIR", conflicts_with = "dir")]
-    project: Option<PathBuf>,
+    #[command(flatten)]
+    project: OwnProject,
     /// Run only the tests whose path contains this
     #[arg(long, value_name = "TEXT")]
     only: Option<String>,
@@ -28,7 +25,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let project = examples::open_or_default(args.dir.or(args.project).as_deref())?;
+    let project = args.project.open()?;
     let wanted = args.only.as_deref().unwrap_or_default();
     let paths: Vec<String> =
         test_paths(&project).filter(|it| it.contains(wanted)).map(str::to_owned).collect();
@@ -71,10 +68,7 @@ fn print(project: &Project, tested: &Tested, json: bool) -> io::Result<()> {
         (_, true) => "failed",
         _ => "error",
     };
-    let problems = problems.iter().map(|it| {
-        json!({"file": it.file, "line": it.line, "column": it.column, "message": it.message, "remedy": it.remedy})
-    });
-    let line =
-        json!({"test": tested.path, "result": result, "problems": problems.collect::<Vec<_>>()});
+    let problems: Vec<_> = problems.iter().map(problem_json).collect();
+    let line = json!({"test": tested.path, "result": result, "problems": problems});
     writeln!(io::stdout(), "{line}")
 }

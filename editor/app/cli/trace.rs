@@ -8,7 +8,8 @@ use wiles_project::{HOST_FILE, Project, Refusal, Script, Tick, Trace, read_text}
 use wiles_runtime::tooling::{AssetKind, asset_name, suggest};
 use wiles_runtime::{Diagnostic, Diagnostics};
 
-use super::report::{folder_shown, report_loose, report_under};
+use super::flags::{open_or_default, project_holding};
+use super::report::{folder_shown, plain, report_loose, report_under};
 use super::{Failure, Outcome};
 use crate::examples;
 
@@ -19,7 +20,7 @@ pub struct Args {
     /// What the leaves answer, in RON or JSON
     #[arg(long, value_name = "FILE")]
     script: PathBuf,
-    /// [default: the one that holds ASSET, else this folder, ./assets, or the built-in examples]
+    /// The project [default: the one that holds ASSET, else this folder, ./assets, or the built-in examples]
     #[arg(long, value_name = "DIR")]
     project: Option<PathBuf>,
     /// Print a line of JSON for each tick
@@ -73,17 +74,17 @@ fn describe(tick: &Tick) -> String {
         line +=
             &format!("{}[{}]", if parts.is_empty() { "" } else { "  " }, tick.activity.join(" > "));
     }
-    line.trim_end().to_owned()
+    plain(line.trim_end())
 }
 
 fn find(asset: &Path, given: Option<&Path>) -> Result<Subject, Diagnostics> {
     let file = asset.canonicalize().ok().filter(|file| file.is_file());
-    let home =
-        file.as_ref().and_then(|file| file.ancestors().find(|folder| Project::is_at(folder)));
+    let home = file.as_deref().and_then(project_holding);
+    let home = home.as_deref();
     if file.is_some() && home.or(given).is_none() {
         return alone(asset, None);
     }
-    let project = examples::open_or_default(given.or(home))?;
+    let project = open_or_default(given.or(home))?;
     let path = match &file {
         None => by_name(&project, &asset.to_string_lossy())?,
         Some(file) => {

@@ -7,11 +7,12 @@ use wiles_project::Project;
 use wiles_runtime::tooling::Args as Params;
 use wiles_sim::experiment::{Effort, Knob, MOST_RUNS, Target, Trial, Tuned};
 
-use super::batch::{Subject, failure, plain, with_progress};
-use super::run::load;
+use super::progress::{failure, with_progress};
+use super::report::plain;
+use super::subject::{Subject, load, warn_of_idle_settings};
 use super::{Failure, Outcome, verdict};
 use crate::recording::Sources;
-use crate::{examples, experiments, scenarios};
+use crate::{experiments, scenarios};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -71,9 +72,10 @@ fn parse_variable(text: &str) -> Result<Variable, String> {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let Subject { scenario, project, set, ticks } = &args.subject;
-    let mut project = examples::open_or_default(project.as_deref())?;
+    let Subject { set, ticks, .. } = &args.subject;
+    let (mut project, scenario) = args.subject.open()?;
     load(&project, scenario, set)?;
+    warn_of_idle_settings(&project, set);
     let (path, _) = scenarios::find(&project, scenario)?;
     let all = experiments::knobs(&project, path);
     let Some(mut target) = args.target else { return Ok(list(&all)?) };

@@ -8,7 +8,7 @@ use serde_json::json;
 use wiles_speech::tooling::{Enrolment, VoiceIds, VoiceOrder};
 use wiles_speech::{Error, ErrorKind, Persona, Script, Settings};
 
-use super::chat::printable;
+use super::report::{aside, plain};
 use super::speech::{failure, find_persona, open_script};
 use super::{Failure, Outcome, verdict};
 use crate::speech::save_voice_ids;
@@ -37,8 +37,8 @@ enum Command {
     /// Have CosyVoice clone a voice from a sample of 10 to 20 s
     Clone {
         /// Where the service can fetch it; {persona} stands for each one's file name
-        #[arg(long)]
-        url: String,
+        #[arg(long, value_name = "URL")]
+        sample: String,
         #[command(flatten)]
         who: Who,
     },
@@ -46,7 +46,8 @@ enum Command {
 
 #[derive(clap::Args)]
 struct Who {
-    /// [default: all]
+    /// Whose voices to make [default: all]
+    #[arg(value_name = "PERSONA")]
     personas: Vec<String>,
     /// Replace the voices of those who have one
     #[arg(long)]
@@ -61,7 +62,7 @@ pub fn run(args: Args) -> Outcome {
     let (who, sample) = match &args.command {
         None => return Ok(list(&script.personas().collect(), &settings, args.json)?),
         Some(Command::Design(who)) => (who, None),
-        Some(Command::Clone { url, who }) => (who, Some(url.as_str())),
+        Some(Command::Clone { sample, who }) => (who, Some(sample.as_str())),
     };
     let cast = chosen(&script, who)?;
     if sample.is_some_and(|url| cast.len() > 1 && !url.contains(PLACEHOLDER)) {
@@ -119,7 +120,7 @@ impl Workshop<'_> {
                 VoiceOrder::Design { description: &persona.voice.description, preview: &preview }
             }
         };
-        let _ = writeln!(io::stderr(), "Ordering a voice for {}", printable(name));
+        aside(format!("Ordering a voice for {name}"));
         match self.service.create(name, order) {
             Ok(id) => self.ids.set(self.model, name, &id, false),
             Err(error) => self.pass_over(name, error)?,
@@ -154,7 +155,7 @@ impl Workshop<'_> {
             return Err(failure(error));
         }
         self.all_made = false;
-        let _ = writeln!(io::stderr(), "error: no voice for {}: {error}", printable(name));
+        aside(format!("error: no voice for {name}: {error}"));
         Ok(())
     }
 }
@@ -162,7 +163,7 @@ impl Workshop<'_> {
 fn list(cast: &Cast, settings: &Settings, as_json: bool) -> io::Result<()> {
     let mut stdout = io::stdout().lock();
     let mut row = |[a, b, c, d]: [&str; 4]| {
-        writeln!(stdout, "{}", printable(&format!("{a:14} {b:16} {c:24} {d}")))
+        writeln!(stdout, "{}", plain(&format!("{a:14} {b:16} {c:24} {d}")))
     };
     if !as_json {
         row(["PERSONA", "ESPEAK-NG", "PIPER", "COSYVOICE"])?;

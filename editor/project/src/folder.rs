@@ -185,10 +185,19 @@ pub fn write(root: &Path, path: &str, bytes: &[u8]) -> Result<(), Refusal> {
         let remedy = "Check it out or make it writable, and save again.";
         return Err(Refusal::new(path, "the file is read-only", remedy));
     }
-    write_atomically(&place, bytes).map_err(|error| failure(path, "written", &error))
+    replace(&place, bytes).map_err(|error| failure(path, "written", &error))
 }
 
+/// Writes a file that the user named. A link is followed, and a pipe or a device is written to,
+/// where a rename would put a plain file in its place.
 pub fn write_atomically(place: &Path, bytes: &[u8]) -> io::Result<()> {
+    if place.exists() && !place.is_file() {
+        return fs::write(place, bytes);
+    }
+    replace(&place.canonicalize().unwrap_or_else(|_| place.to_owned()), bytes)
+}
+
+fn replace(place: &Path, bytes: &[u8]) -> io::Result<()> {
     place.parent().map_or(Ok(()), fs::create_dir_all)?;
     let mut file = AtomicWriteFile::open(place)?;
     file.write_all(bytes)?;

@@ -1,29 +1,18 @@
-//! What the commands that play many runs share.
+//! Progress bars, for the commands that play many runs.
 
-use std::path::PathBuf;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
-use indicatif::ProgressBar;
+use indicatif::{ProgressBar, ProgressStyle};
 use wiles_project::Project;
-use wiles_sim::experiment::{Progress, Stop, TO_THE_END};
+use wiles_sim::experiment::{Progress, Stop};
 
-use super::run::{parse_setting, progress_bar};
 use super::{Failure, report};
 
-#[derive(clap::Args)]
-pub struct Subject {
-    /// The scenario's name, such as `gallery`
-    pub scenario: String,
-    /// The project [default: this folder, ./assets, or the built-in examples]
-    #[arg(long, value_name = "DIR")]
-    pub project: Option<PathBuf>,
-    /// Set a parameter of the scenario or of an asset in every run; may be repeated
-    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_setting)]
-    pub set: Vec<(String, String)>,
-    /// The most ticks in a run, at 60 a second
-    #[arg(long, value_name = "N", default_value_t = TO_THE_END, hide_default_value = true)]
-    pub ticks: u64,
+/// Drawn on standard error, and only when that is a terminal.
+pub fn progress_bar(runs: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:40} {pos}/{len} runs, {eta} left");
+    ProgressBar::new(runs).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }
 
 /// Keeps a bar up to date while `work` runs.
@@ -46,14 +35,10 @@ pub fn with_progress<T>(work: impl FnOnce(&Progress, &ProgressBar) -> T) -> T {
     result
 }
 
+/// Reports why the runs stopped.
 pub fn failure(project: &Project, stop: Stop) -> Failure {
     if let Stop::Failed(errors) = stop {
         report(project, &errors);
     }
     Failure::Reported
-}
-
-/// A name from a project's files must not steer the terminal.
-pub fn plain(text: &str) -> String {
-    text.replace(char::is_control, "\u{fffd}")
 }
