@@ -8,7 +8,7 @@ use wiles_runtime::tooling::{Fsm, Id};
 use crate::machine::edits;
 
 /// From one state's corner to the next: room for a card and for the labels between cards.
-const PITCH: Vec2 = vec2(320.0, 140.0);
+const PITCH: Vec2 = vec2(320.0, 170.0);
 /// Past this many states or arrows the search would be felt, and states stay in the order they are reached.
 const MOST_SEARCHED: (usize, usize) = (16, 48);
 
@@ -51,7 +51,7 @@ pub fn arranged(fsm: &Fsm) -> Vec<Pos2> {
     }
     let start = edits::initial(fsm).and_then(|id| index.get(id).copied()).unwrap_or(0);
     let count = fsm.states.len();
-    let columns = if count <= 3 { 3 } else { (count as f32).sqrt().ceil() as usize };
+    let columns = if count <= 3 { 3 } else { count.div_ceil(count.isqrt()) };
     let lines = if count == 3 { 2 } else { count.div_ceil(columns) };
     // Back and forth, so that neighbours in the order are neighbours on the grid.
     let cell = |place: usize| {

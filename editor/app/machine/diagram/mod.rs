@@ -1,6 +1,7 @@
 //! A machine as cards and arrows.
 
 mod arrange;
+mod declutter;
 mod items;
 mod paint;
 mod route;
@@ -64,13 +65,15 @@ impl Diagram {
     pub fn ui(&mut self, ui: &mut Ui, session: &mut Session) {
         let revision = session.cx.project.revision();
         let cached = self.scene.take().filter(|(shown, _)| *shown == revision);
-        let scene = cached.map_or_else(|| Scene::new(ui, session.fsm), |(_, scene)| scene);
+        let mut scene = cached.map_or_else(|| Scene::new(ui, session.fsm), |(_, scene)| scene);
         let background = self.aim(ui, session, &scene);
         let (area, to_screen) = (background.rect, self.camera.to_screen());
         let mut ui = ui.new_child(UiBuilder::new().id_salt("diagram").max_rect(area));
         ui.shrink_clip_rect(area);
 
-        let brush = Brush { ui: &ui, to_screen };
+        let magnified = declutter::magnification(to_screen.scaling);
+        scene.magnify_labels(magnified);
+        let brush = Brush { ui: &ui, to_screen, magnified };
         brush.grid(area);
         Items { brush: &brush, scene: &scene, session, diagram: self }.show();
         self.use_background(&ui, &background, session, &scene, to_screen);

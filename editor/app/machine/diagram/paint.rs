@@ -14,11 +14,15 @@ use crate::widgets::elided;
 const GRID_PITCH: f32 = 20.0;
 /// Below this size text is left out.
 const SMALLEST_TEXT: f32 = 5.0;
+/// Past this a card has room for its name alone.
+const MOST_MAGNIFIED_DETAIL: f32 = 1.25;
 
 /// Paints shapes that are given in canvas points.
 pub struct Brush<'u> {
     pub ui: &'u Ui,
     pub to_screen: TSTransform,
+    /// How much larger than the zoom would have them names and labels are drawn.
+    pub magnified: f32,
 }
 
 impl Brush<'_> {
@@ -30,6 +34,10 @@ impl Brush<'_> {
         // In quarter points, or zooming would fill the glyph atlas.
         let size = (4.0 * font.size * self.to_screen.scaling).floor() / 4.0;
         (size >= SMALLEST_TEXT).then_some(FontId { size, ..font })
+    }
+
+    fn magnify(&self, font: FontId) -> FontId {
+        FontId { size: font.size * self.magnified, ..font }
     }
 
     /// One line at the left of `rect`.
@@ -45,7 +53,7 @@ impl Brush<'_> {
     }
 
     fn anchored(&self, at: Pos2, anchor: Align2, text: &str, color: Color32) {
-        if let Some(font) = self.font(font::small()) {
+        if let Some(font) = self.font(self.magnify(font::small())) {
             self.ui.painter().text(self.to_screen * at, anchor, text, font, color);
         }
     }
@@ -127,8 +135,12 @@ impl Brush<'_> {
             if is_current { theme.wash(theme.running) } else { theme.card },
             edge,
         );
-        let mut title =
-            rect.shrink2(vec2(10.0, 0.0)).with_max_y(rect.top() + COLLAPSED_HEIGHT + 2.0);
+        // From afar the name has the card to itself.
+        let is_far = self.magnified > MOST_MAGNIFIED_DETAIL;
+        let mut title = rect.shrink2(vec2(10.0, 0.0));
+        if !is_far {
+            title.max.y = rect.top() + COLLAPSED_HEIGHT + 2.0;
+        }
         if let Some(ending) = state.ending {
             let (glyph, color) = match ending {
                 Ending::Hold => (icon::STOP_CIRCLE, theme.subdued),
@@ -136,21 +148,22 @@ impl Brush<'_> {
                 Ending::Failure => (icon::X_CIRCLE, theme.error),
             };
             self.plate(rect.shrink(3.5), 5.0, Color32::TRANSPARENT, (1.0, color));
-            self.text(title, glyph, font::body(), color);
-            title.min.x += 17.0;
+            self.text(title, glyph, self.magnify(font::body()), color);
+            title.min.x += 17.0 * self.magnified;
         }
         if is_current {
-            let time = session.activity.secs_in(&state.id).map(|secs| format!(" {secs:.1} s"));
+            let secs = session.activity.secs_in(&state.id).filter(|_| !is_far);
+            let time = secs.map(|secs| format!(" {secs:.1} s"));
             self.anchored(
                 title.right_center(),
                 Align2::RIGHT_CENTER,
                 &format!("{}{}", icon::PLAY, time.unwrap_or_default()),
                 theme.running,
             );
-            title.max.x -= 50.0;
+            title.max.x -= self.magnified * if is_far { 12.0 } else { 50.0 };
         }
-        self.text(title, &state.name, font::strong(), theme.strong);
-        if rect.height() <= COLLAPSED_HEIGHT {
+        self.text(title, &state.name, self.magnify(font::strong()), theme.strong);
+        if is_far || rect.height() <= COLLAPSED_HEIGHT {
             return;
         }
         let mut line = title
@@ -191,26 +204,29 @@ impl Brush<'_> {
         let edge = lit.unwrap_or(if is_hot { theme.subdued } else { theme.outline });
         self.plate(
             label.rect,
-            10.0,
+            10.0 * self.magnified,
             lit.map_or(theme.panel, |color| theme.wash(color)),
             (1.0, edge),
         );
         let number =
             if disabled { icon::EYE_SLASH.to_owned() } else { (label.row + 1).to_string() };
         self.anchored(
-            label.rect.left_center() + vec2(11.0, 0.0),
+            label.rect.left_center() + vec2(0.5 * NUMBER_WIDTH * self.magnified, 0.0),
             Align2::CENTER_CENTER,
             &number,
             lit.unwrap_or(theme.subdued),
         );
+        if label.is_brief {
+            return;
+        }
         let text = label
             .rect
-            .with_min_x(label.rect.left() + NUMBER_WIDTH)
+            .with_min_x(label.rect.left() + NUMBER_WIDTH * self.magnified)
             .with_max_x(label.rect.right() - 4.0);
         self.text(
             text,
             &label.text,
-            font::small(),
+            self.magnify(font::small()),
             if disabled { theme.subdued } else { theme.text },
         );
     }

@@ -29,18 +29,23 @@ pub struct Arrow {
 pub struct Label {
     pub row: usize,
     pub text: String,
+    /// Its place at full zoom.
+    pub home: Rect,
     pub rect: Rect,
+    /// There is room only for its number.
+    pub is_brief: bool,
     /// The state that it leaves; none for a row from any.
     pub from: Option<usize>,
 }
 
 /// Cards, notes and groups are in the order of the machine's own lists.
-#[derive(Default)]
 pub struct Scene {
     pub cards: Vec<Rect>,
     pub arrows: Vec<Arrow>,
     pub notes: Vec<Rect>,
     pub groups: Vec<Option<Rect>>,
+    /// How much larger than their homes the labels are.
+    pub magnified: f32,
 }
 
 impl Scene {
@@ -77,6 +82,7 @@ impl Scene {
             notes: fsm.layout.notes.iter().map(note).collect(),
             groups: fsm.layout.groups.iter().map(group).collect(),
             cards,
+            magnified: 1.0,
         }
     }
 
@@ -89,7 +95,7 @@ impl Scene {
             .iter()
             .filter(|arrow| !arrow.path.is_empty())
             .map(|arrow| Rect::from_points(&arrow.path));
-        let rest = self.labels().map(|label| label.rect).chain(self.notes.iter().copied());
+        let rest = self.labels().map(|label| label.home).chain(self.notes.iter().copied());
         cards
             .chain(paths)
             .chain(rest)
@@ -176,7 +182,8 @@ fn arrows(ui: &Ui, fsm: &Fsm, cards: &[Rect], index: &HashMap<&Id, usize>) -> Ve
         taken.push(block);
         let label = |(place, (&row, text)): (usize, (&usize, String))| {
             let corner = block.min + vec2(0.0, (LABEL_HEIGHT + 2.0) * place as f32);
-            Label { row, text, rect: Rect::from_min_size(corner, vec2(size.x, LABEL_HEIGHT)), from }
+            let home = Rect::from_min_size(corner, vec2(size.x, LABEL_HEIGHT));
+            Label { row, text, home, rect: home, is_brief: false, from }
         };
         Arrow { path, labels: rows.iter().zip(texts).enumerate().map(label).collect() }
     };

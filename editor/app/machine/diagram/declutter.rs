@@ -1,0 +1,58 @@
+//! Keeps labels legible in a diagram that is zoomed out: those with room grow, and the rest show
+//! only their row's number.
+
+use egui::{Rect, Vec2};
+
+use super::scene::{LABEL_HEIGHT, Scene};
+
+/// Text is never drawn at less than this share of its size.
+const LEAST_TEXT_SCALE: f32 = 0.9;
+/// Further out there is no room even for numbers, and everything shrinks together.
+const LEAST_ZOOM: f32 = 0.25;
+
+/// How much larger than the canvas's own scale text is drawn.
+pub fn magnification(zoom: f32) -> f32 {
+    if zoom < LEAST_ZOOM { 1.0 } else { (LEAST_TEXT_SCALE / zoom).max(1.0) }
+}
+
+impl Scene {
+    pub fn magnify_labels(&mut self, factor: f32) {
+        if std::mem::replace(&mut self.magnified, factor) == factor {
+            return;
+        }
+        if factor == 1.0 {
+            let labels = self.arrows.iter_mut().flat_map(|arrow| &mut arrow.labels);
+            return labels.for_each(|label| (label.rect, label.is_brief) = (label.home, false));
+        }
+        // Every number gets a place on its arrow before any label takes more.
+        let mut taken = self.cards.clone();
+        for arrow in &mut self.arrows {
+            for label in &mut arrow.labels {
+                let middle = label.home.center();
+                let mut spots = arrow.path.clone();
+                spots.sort_by(|a, b| a.distance_sq(middle).total_cmp(&b.distance_sq(middle)));
+                let disc = |at| Rect::from_center_size(at, Vec2::splat(LABEL_HEIGHT * factor));
+                let free = spots.into_iter().map(disc).find(|disc| is_free(*disc, &taken));
+                label.rect = free.unwrap_or(disc(middle));
+                taken.push(label.rect);
+            }
+        }
+        let labels = self.arrows.iter_mut().flat_map(|arrow| &mut arrow.labels);
+        for (own, label) in (self.cards.len()..).zip(labels) {
+            let (disc, size) = (label.rect, label.home.size() * factor);
+            let places = [
+                Rect::from_center_size(disc.center(), size),
+                Rect::from_min_size(disc.min, size),
+                Rect::from_min_size(disc.max - size, size),
+            ];
+            taken[own] = Rect::NOTHING;
+            let place = places.into_iter().find(|place| is_free(*place, &taken));
+            (label.rect, label.is_brief) = (place.unwrap_or(disc), place.is_none());
+            taken[own] = label.rect;
+        }
+    }
+}
+
+fn is_free(place: Rect, taken: &[Rect]) -> bool {
+    !taken.iter().any(|other| other.intersects(place))
+}
