@@ -42,6 +42,7 @@ pub fn verdict(set: &Utility, scores: &Scores, displaced: Option<&Id>) -> String
         format!("{winner} holds against {}: {reason}.", rival.as_deref().unwrap_or("its rivals"))
     };
     let outranked = best_rival.is_some_and(|rival| rival.total > chosen.total);
+    let tied = best_rival.is_some_and(|rival| rival.total == chosen.total);
     match (scores.verdict, &rival) {
         (Verdict::HeldByMargin, _) => {
             let margin = setting(own.map(|own| &own.margin), &set.commit.margin);
@@ -60,8 +61,9 @@ pub fn verdict(set: &Utility, scores: &Scores, displaced: Option<&Id>) -> String
             format!("{winner} outscored {}.", beaten.map_or_else(|| before.to_owned(), scored))
         }
         (_, Some(rival)) if outranked => format!("{winner} was picked by chance over {rival}."),
+        (Verdict::Started, Some(rival)) if tied => format!("{winner} started, level with {rival}."),
         (Verdict::Started, Some(rival)) => format!("{winner} started, ahead of {rival}."),
-        (_, Some(rival)) if best_rival.is_some_and(|rival| rival.total == chosen.total) => {
+        (_, Some(rival)) if tied => {
             format!("{winner} is level with {rival}, and a tie goes to the running option.")
         }
         (_, Some(rival)) => format!("{winner} stays ahead of {rival}."),
@@ -112,6 +114,7 @@ mod tests {
     #[test]
     fn a_tie_and_a_lucky_pick_are_not_called_a_lead() {
         assert!(said(Verdict::StillBest, 0.5, 0.5).contains("is level with"));
+        assert!(said(Verdict::Started, 0.5, 0.5).contains("started, level with"));
         assert!(said(Verdict::Started, 0.4, 0.5).contains("by chance"));
     }
 }

@@ -134,14 +134,16 @@ impl WhatIf {
             }
             None => RichText::new("No option is eligible"),
         };
-        ui.allocate_ui_with_layout(vec2(ui.available_width(), size::ROW), Layout::right_to_left(Align::Center), |ui| {
+        let row = vec2(ui.available_width(), size::ROW);
+        ui.allocate_ui_with_layout(row, Layout::right_to_left(Align::Center), |ui| {
             if any_barred {
-                ui.checkbox(&mut self.include_barred, "Count barred options")
-                    .on_hover_text("Dashed options are ruled out or sitting out just now. The sliders do not change that.");
+                let help = "Dashed options are ruled out or sitting out just now. \
+                            The sliders do not change that.";
+                ui.checkbox(&mut self.include_barred, "Count barred options").on_hover_text(help);
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                ui.add(Label::new(text.font(font::strong())).truncate())
-                    .on_hover_text("By score alone, before commitment. Nothing here changes the agents.");
+                let help = "By score alone, before commitment. Nothing here changes the agents.";
+                ui.add(Label::new(text.font(font::strong())).truncate()).on_hover_text(help);
             });
         });
     }
