@@ -270,6 +270,7 @@ fn no_new_asset_stops_the_agents_and_a_new_level_can_be_played() {
         assert_eq!(app.project().unsaved().count(), number + 1);
         assert!(!app.live().is_stale(), "{:?}", app.project().diagnostics());
     }
+    app.open("scenarios/fresh10.scenario.ron");
     app.click("Run this scenario");
     app.ticks(60);
     assert_eq!((sim(&app).map().level().rooms.len(), sim(&app).actors().len()), (1, 2));

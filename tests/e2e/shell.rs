@@ -311,3 +311,21 @@ fn a_tab_dragged_to_the_side_shows_two_editors_at_once() {
     app.drag(from, edge + egui::vec2(-40.0, 250.0));
     assert!(app.shows("Wait 2") && app.shows("Add event"));
 }
+
+#[test]
+fn the_command_palette_opens_a_file_by_its_name() {
+    let mut app = Driver::examples();
+    app.press(Modifiers::COMMAND, Key::K);
+    app.type_text("thief.utility");
+    app.press(Modifiers::NONE, Key::Enter);
+    assert_eq!(app.active_path(), Some("motives/thief.utility.ron"));
+}
+
+#[test]
+fn a_brain_of_another_scenario_offers_to_run_it_and_is_then_watched() {
+    let mut app = Driver::examples();
+    app.open("graphs/facility_camera.fsm.ron");
+    app.click("Run facility");
+    assert_eq!(app.live().scenario(), Some("scenarios/facility.scenario.ron"));
+    assert!(app.live().view().unwrap().call_of(&"facility_camera".into()).is_some());
+}

@@ -356,3 +356,16 @@ fn the_view_follows_the_running_node_and_a_paused_canvas_asks_for_no_frames() {
     come_to_rest(&mut app);
     assert!(!app.harness.ctx.has_requested_repaint(), "{:?}", app.harness.ctx.repaint_causes());
 }
+
+#[test]
+fn f2_captions_a_node_and_an_empty_caption_gives_it_its_own_words_back() {
+    let mut app = sample();
+    app.click("Node Wait pause");
+    key(&mut app, Key::F2);
+    choose(&mut app, "Catch breath");
+    assert_eq!(tree(&app, PATH).node(&"wait".into()).unwrap().caption, "Catch breath");
+    key(&mut app, Key::F2);
+    key(&mut app, Key::Backspace);
+    key(&mut app, Key::Enter);
+    assert!(app.shows("Node Wait pause") && !app.project().has_unsaved());
+}

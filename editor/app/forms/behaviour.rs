@@ -3,6 +3,7 @@
 use egui::{Frame, Label, Margin, RichText, Stroke, Ui, vec2};
 use wiles_runtime::tooling::{Arity, NodeKind};
 
+use super::declare::declare_if_new;
 use super::rows::{assign, leaving_room};
 use super::{Form, caption, carry_args, kind_choices};
 use crate::theme::{Family, Theme, icon, size};
@@ -19,16 +20,17 @@ impl Form<'_> {
 
     pub fn behaviour_picker(&self, ui: &mut Ui, label: &str, run: &mut Option<NodeKind>) -> bool {
         let current = run.as_ref().map_or("Nothing".to_owned(), |kind| caption(self.project, kind));
-        let theme = Theme::of(ui);
+        let ctx = ui.ctx().clone();
         let choices = || {
             let leaf = |kind: NodeKind| (kind.arity() == Arity::None).then_some(Some(kind));
-            let mut choices = kind_choices(self.project, self.path, theme, leaf);
+            let mut choices = kind_choices(&ctx, self.project, self.path, leaf);
             choices.push(Choice::new(None, "Nothing").icon(icon::ERASER).group("Idle"));
             choices
         };
         let mut picked = picker_button(ui, label, &current, choices);
-        if let (Some(old), Some(Some(new))) = (&run, &mut picked) {
-            carry_args(self.project, old, new);
+        if let Some(Some(new)) = &mut picked {
+            declare_if_new(ui, self.project, new);
+            run.iter().for_each(|old| carry_args(self.project, old, new));
         }
         assign(run, picked)
     }
@@ -42,8 +44,7 @@ impl Form<'_> {
             picker.open_at(ui, add.rect.right_bottom() - vec2(size::PICKER_WIDTH, 0.0));
         }
         let effect = |kind: NodeKind| self.is_instant(&kind).then_some(kind);
-        let added =
-            picker.show(ui, || kind_choices(self.project, self.path, Theme::of(ui), effect));
+        let added = picker.show(ui, || kind_choices(ui, self.project, self.path, effect));
         let mut changed = added.map(|kind| effects.push(kind)).is_some();
 
         let (mut raised, mut removed) = (None, None);

@@ -1,13 +1,14 @@
 //! Every node that can be added: the built-in kinds, the game's vocabulary and the project's brains.
 
+use egui::Context;
 use wiles_project::Project;
-use wiles_runtime::tooling::quote_name;
 use wiles_runtime::tooling::{
-    Args, Arity, AssetKind, Expr, Id, NodeKind, Recipient, SetOp, asset_name,
+    Args, Arity, AssetKind, Expr, Id, NodeKind, Recipient, SetOp, asset_name, quote_name,
 };
 use wiles_runtime::{FunctionDecl, Type};
 
 use super::caption::words;
+use super::declare::typed_action;
 use super::kind::args_mut;
 use super::lookup::{asset_description, keys_in, params_of};
 use crate::theme::{Family, Theme, icon as glyph};
@@ -72,6 +73,29 @@ fn about(kind: &NodeKind) -> (&'static str, &'static str) {
     }
 }
 
+/// What other behaviour-tree editors call the kind, or the nearest thing to it.
+fn aliases(kind: &NodeKind) -> &'static [&'static str] {
+    use NodeKind::*;
+    match kind {
+        Selector { .. } => &["fallback", "random selector"],
+        ReactiveSequence { .. } => &["dynamic sequence"],
+        ReactiveSelector { .. } => &["reactive fallback", "dynamic selector", "priority"],
+        Parallel { .. } => &["simple parallel"],
+        Monitor { .. } => &["while", "blackboard", "precondition", "observer"],
+        Invert {} => &["inverter", "not"],
+        ForceSuccess {} => &["always succeed", "succeeder"],
+        ForceFailure {} => &["always fail"],
+        Repeat { .. } => &["loop", "repeater"],
+        Timeout { .. } => &["time limit"],
+        Chance { .. } => &["probability"],
+        Wait { .. } => &["delay", "sleep"],
+        Condition { .. } => &["if", "check var"],
+        Set { .. } => &["set blackboard", "set var", "assign"],
+        Log { .. } => &["print", "console print"],
+        _ => &[],
+    }
+}
+
 /// With settings that run as they are, where there are such.
 fn built_in() -> Vec<NodeKind> {
     use NodeKind::*;
@@ -128,18 +152,21 @@ fn call_text(function: &FunctionDecl) -> String {
 }
 
 /// The nodes that the asset at `path` can use, as far as `accept` makes a value of them.
+/// What is picked goes to [`super::declare::declare_if_new`].
 pub fn kind_choices<T>(
+    ctx: &Context,
     project: &Project,
     path: &str,
-    theme: &Theme,
     accept: impl Fn(NodeKind) -> Option<T>,
 ) -> Vec<Choice<T>> {
-    let mut choices = Vec::new();
+    let (mut choices, theme) = (Vec::new(), Theme::of(ctx));
     let mut offer = |kind: NodeKind, name: String, group: &str, own_words: &str| {
         let about = if own_words.is_empty() { description(project, &kind) } else { own_words };
         let (icon, color) = (icon(&kind), theme.family(Family::of(&kind)));
+        let aliases = if name == title(&kind) { aliases(&kind) } else { &[] };
         choices.extend(accept(kind).map(|value| {
-            Choice::new(value, name).icon(icon).icon_color(color).group(group).description(about)
+            let choice = Choice::new(value, name).icon(icon).icon_color(color);
+            choice.group(group).description(about).aliases(aliases)
         }));
     };
     for kind in built_in() {
@@ -178,6 +205,15 @@ pub fn kind_choices<T>(
         };
         let name = format!("{} ({})", words(asset_name(other)), brain.kind().noun());
         offer(kind, name, "This project's brains", "");
+    }
+
+    if let Some((name, kind)) = typed_action(ctx, project) {
+        choices.extend(accept(kind).map(|value| {
+            Choice::new(value, format!("Declare the action {name}"))
+                .icon(glyph::PLUS)
+                .description("Plans it in host.ron, for the game to code later.")
+                .offered_for_any_query()
+        }));
     }
     choices
 }

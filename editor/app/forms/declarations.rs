@@ -175,7 +175,7 @@ impl Form<'_> {
         changed |= self.expr_row(ui, &field, &mut param.default);
         changed |= PropertyRow::new("Direction")
             .help("An out parameter writes to the key that its caller names.")
-            .show(ui, |ui| one_of(ui, "Direction", &DIRECTIONS, &mut param.direction));
+            .show(ui, |ui| one_of(ui, "Direction", &mut param.direction, &DIRECTIONS, ""));
         if matches!(param.ty, Type::Int | Type::Float) {
             changed |= range_row(ui, &mut param.range) | text_row(ui, "Unit", "", &mut param.unit);
         }
@@ -190,7 +190,8 @@ impl Form<'_> {
             [(Scope::Agent, "Each agent"), (Scope::Team, "Each team"), (Scope::World, "The world")];
         let mut changed = self.type_row(ui, &mut key.ty, &mut key.default);
         if scoped {
-            changed |= property_row(ui, "Scope", |ui| one_of(ui, "Scope", &SCOPES, &mut key.scope));
+            changed |=
+                property_row(ui, "Scope", |ui| one_of(ui, "Scope", &mut key.scope, &SCOPES, ""));
         }
         let zero = match key.ty {
             Type::Bool => "false",

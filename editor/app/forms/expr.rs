@@ -7,15 +7,14 @@ use wiles_runtime::Type;
 use wiles_runtime::tooling::{Expr, TokenKind, lex, quote_name, unquote_name};
 
 use super::completion::Completion;
-use super::focus::{focus, focus_if_next};
+use super::focus::focus_if_next;
 use super::highlight::highlight;
 use super::number::{number_ui, shown_number};
-use super::problems::explain;
 use super::rows::{growing_field, leaving_room};
 use super::{Field, Form};
 use crate::theme::{Theme, font, icon, size};
 use crate::widgets::{
-    Choice, PropertyRow, explanation, icon_button, labelled, picker_button, text_field,
+    Choice, PropertyRow, explanation, focus_text, icon_button, labelled, picker_button, text_field,
 };
 
 /// What lasts for one stay in a field.
@@ -32,7 +31,7 @@ impl Form<'_> {
         let row = PropertyRow::new(field.label).help(field.help);
         let (before, field) = (expr.clone(), Field { wraps: true, ..field.clone() });
         let changed = row.show(ui, |ui| self.expr(ui, &field, expr));
-        explain(ui, self.problem(field.name, Some(&before)));
+        self.explain_expr(ui, &field, Some(&before));
         changed
     }
 
@@ -83,7 +82,7 @@ impl Form<'_> {
             return false;
         };
         if wants_text {
-            focus(ui, id, expr.as_str(), 0, usize::MAX);
+            focus_text(ui, id, expr.as_str(), 0..usize::MAX);
         }
         true
     }
@@ -133,7 +132,7 @@ impl Form<'_> {
         let keyed = typing.completion.take_keys(ui, expr.as_str());
         let accept = |ui: &Ui, typing: &mut Typing, row: Option<usize>, expr: &mut Expr| {
             if let Some(end) = row.and_then(|row| typing.completion.accept(row, &mut expr.0)) {
-                focus(ui, id, expr.as_str(), end, end);
+                focus_text(ui, id, expr.as_str(), end..end);
             }
         };
         accept(ui, &mut typing, keyed, expr);

@@ -1,7 +1,8 @@
 //! Sending the keyboard to a field.
 
-use egui::text::{CCursor, CCursorRange};
-use egui::{Context, Id, TextEdit};
+use egui::{Context, Id};
+
+use crate::widgets::focus_text;
 
 /// The frame in which the first field is to take the keyboard.
 #[derive(Clone, Copy, Default)]
@@ -22,16 +23,6 @@ pub(super) fn focus_if_next(ctx: &Context, id: Id, text: &str) {
         due && data.remove_temp::<FocusIn>(Id::NULL).is_some()
     });
     if is_next {
-        focus(ctx, id, text, 0, text.len());
+        focus_text(ctx, id, text, 0..text.len());
     }
-}
-
-/// Gives a field the keyboard, with the bytes `from..to` of its text selected.
-pub(super) fn focus(ctx: &Context, id: Id, text: &str, from: usize, to: usize) {
-    let cursor = |byte: usize| CCursor::new(text.char_indices().take_while(|c| c.0 < byte).count());
-    let mut state = TextEdit::load_state(ctx, id).unwrap_or_default();
-    state.cursor.set_char_range(Some(CCursorRange::two(cursor(from), cursor(to))));
-    state.store(ctx, id);
-    ctx.memory_mut(|memory| memory.request_focus(id));
-    ctx.request_repaint();
 }

@@ -8,7 +8,6 @@ use wiles_runtime::{ParamDecl, Type};
 
 use super::lookup::params_of;
 use super::pickers::one_of;
-use super::problems::explain;
 use super::rows::{assign, leaving_room};
 use super::{Field, Form, flag_row, text_row};
 use crate::theme::icon;
@@ -181,7 +180,7 @@ impl Form<'_> {
         };
         let ops: Vec<_> =
             OPS.into_iter().filter(|(other, _)| other == op || fits(*other)).collect();
-        changed |= property_row(ui, "Operation", |ui| one_of(ui, "Operation", &ops, op));
+        changed |= property_row(ui, "Operation", |ui| one_of(ui, "Operation", op, &ops, ""));
         let ty = match (*op, ty) {
             (SetOp::Clear, _) => return changed | assign(value, changed.then(Expr::default)),
             (SetOp::Push | SetOp::Remove, Some(Type::List(item, _))) => Some(&**item),
@@ -204,7 +203,7 @@ impl Form<'_> {
         for (option, _) in options.iter_mut().filter(|(o, _)| discriminant(o) == discriminant(to)) {
             option.clone_from(to);
         }
-        property_row(ui, "To", |ui| one_of(ui, "To", &options, to))
+        property_row(ui, "To", |ui| one_of(ui, "To", to, &options, ""))
             | match to {
                 Recipient::Agent(agent) => {
                     self.expr_row(ui, &Field::new("to", "Agent").ty(Type::Entity), agent)
@@ -255,7 +254,7 @@ impl Form<'_> {
                     given && icon_button(ui, icon::ARROW_COUNTER_CLOCKWISE, &label).clicked();
                 edited | assign(&mut value, reset.then(Expr::default)) | reset
             });
-            explain(ui, self.problem(field.name, args.get(field.name)));
+            self.explain_expr(ui, &field, args.get(field.name));
             if edited && value.0.is_empty() {
                 args.remove(field.name);
             } else if edited {

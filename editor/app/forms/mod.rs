@@ -7,6 +7,7 @@ mod caption;
 mod catalog;
 mod completion;
 mod declarations;
+pub mod declare;
 mod expr;
 mod field;
 mod focus;
@@ -29,6 +30,7 @@ pub use catalog::{carry_args, description, icon, kind_choices, title};
 pub use declarations::DeclChange;
 pub use field::Field;
 pub use focus::focus_next_field;
+pub use pickers::one_of;
 pub use problems::with_problems;
 pub use rows::{flag_row, growing_field, multiline_row, text_row};
 pub use vocabulary::ValueRename;
@@ -57,6 +59,10 @@ impl<'a> Form<'a> {
             more_problems: &[],
             salt: egui::Id::new(path),
         }
+    }
+
+    pub fn project(&self) -> &'a Project {
+        self.project
     }
 
     /// The form of a node, state, row or option.

@@ -5,6 +5,7 @@ use wiles_runtime::Type;
 use wiles_runtime::tooling::{AssetKind, Id, asset_name};
 
 use super::Form;
+use super::declare::{self, Declare, NewName};
 use super::lookup::asset_description;
 use super::rows::{assign, leaving_room};
 use crate::theme::icon;
@@ -35,19 +36,38 @@ impl Form<'_> {
     }
 
     pub fn event(&self, ui: &mut Ui, label: &str, event: &mut String) -> bool {
+        let ctx = ui.ctx().clone();
         let choices = || {
             let declared = self.events().map(|event| {
-                Choice::new(event.name.clone(), &event.name)
+                Choice::new((event.name.clone(), None), &event.name)
                     .icon(icon::LIGHTNING)
                     .detail(event.payload.as_ref().map(Type::to_string).unwrap_or_default())
                     .description(&event.description)
             });
-            let none = Choice::new(String::new(), "None").description("Boards declare events.");
-            declared.chain([none]).collect()
+            let none = Choice::new((String::new(), None), "None")
+                .description("Type a name to declare a new event.");
+            let wanted = declare::typed_name(&ctx).unwrap_or_else(|| event.clone());
+            declared.chain([none]).chain(self.new_event(&wanted)).collect()
         };
-        let picked =
-            picker_button(ui, label, if event.is_empty() { "None" } else { event }, choices);
+        let current = if event.is_empty() { "None" } else { event.as_str() };
+        let (picked, declare) = picker_button(ui, label, current, choices).unzip();
+        declare.into_iter().flatten().for_each(|declare| declare.request(ui));
         assign(event, picked)
+    }
+
+    fn new_event(&self, name: &str) -> Vec<Choice<(String, Option<Declare>)>> {
+        if name.is_empty() || self.events().any(|event| event.name == name) {
+            return Vec::new();
+        }
+        let choice = |(home, board): (String, String)| {
+            let declare = Declare::new(NewName::Event(name.to_owned()), &home);
+            Choice::new((name.to_owned(), Some(declare)), format!("Declare {name}"))
+                .icon(icon::PLUS)
+                .detail(format!("on {board}"))
+                .description("An event that the game or any agent can send.")
+                .offered_for_any_query()
+        };
+        declare::boards(self.project).into_iter().map(choice).collect()
     }
 
     pub fn ty(&self, ui: &mut Ui, label: &str, ty: &mut Type) -> bool {
@@ -75,15 +95,15 @@ impl Form<'_> {
     }
 }
 
-/// A short list of values, each with its name.
-pub(super) fn one_of<T: Clone + PartialEq>(
+/// A short list of values, each with its name. It shows `otherwise` if the value is none of them.
+pub fn one_of<T: Clone + PartialEq>(
     ui: &mut Ui,
     label: &str,
-    options: &[(T, &str)],
     value: &mut T,
+    options: &[(T, &str)],
+    otherwise: &str,
 ) -> bool {
-    let current = options.iter().find(|(option, _)| option == value).map_or("", |(_, name)| name);
-    let choices =
-        || options.iter().map(|(option, name)| Choice::new(option.clone(), *name)).collect();
-    assign(value, picker_button(ui, label, current, choices))
+    let current = options.iter().find(|(option, _)| option == value).map_or(otherwise, |it| it.1);
+    let choices = || options.iter().map(|(option, name)| Choice::new(option, *name)).collect();
+    assign(value, picker_button(ui, label, current, choices).cloned())
 }

@@ -4,7 +4,7 @@ use egui::{Label, RichText, Ui};
 use wiles_runtime::Diagnostic;
 use wiles_runtime::tooling::{Expr, Id};
 
-use super::Form;
+use super::{Field, Form};
 use crate::theme::{Theme, severity_icon};
 use crate::widgets::{Tone, alert, explanation};
 
@@ -31,9 +31,16 @@ impl<'a> Form<'a> {
     pub(super) fn problem_text(&self, ui: &mut Ui, field: &str) {
         explain(ui, self.problem(field, None));
     }
+
+    pub(super) fn explain_expr(&self, ui: &mut Ui, field: &Field, expr: Option<&Expr>) {
+        let problem = self.problem(field.name, expr);
+        explain(ui, problem);
+        let Some(problem) = problem else { return ui.skip_ahead_auto_ids(1) };
+        ui.scope(|ui| self.offer_to_declare(ui, field, problem));
+    }
 }
 
-pub(super) fn explain(ui: &mut Ui, problem: Option<&Diagnostic>) {
+fn explain(ui: &mut Ui, problem: Option<&Diagnostic>) {
     // One id either way, so that the widgets after it keep theirs as errors come and go.
     let Some(problem) = problem else { return ui.skip_ahead_auto_ids(1) };
     let color = Theme::of(ui).severity(problem.severity);

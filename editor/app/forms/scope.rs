@@ -94,6 +94,13 @@ impl Form<'_> {
         names
     }
 
+    /// Whether the name means anything in the form's scope.
+    pub fn knows(&self, name: &str) -> bool {
+        self.enums().any(|decl| decl.name == name)
+            || matches!(name, "team" | "world")
+            || self.names().iter().any(|known| known.text == quote_name(name))
+    }
+
     /// The type of a name in the form's scope.
     pub fn type_of(&self, name: &str) -> Option<Type> {
         self.names().into_iter().find(|known| known.text == quote_name(name))?.ty

@@ -12,9 +12,9 @@ mod scenario;
 mod search;
 mod settings;
 mod starter;
-mod text_viewer;
+mod test;
 
-pub use agent::AgentEditor;
+pub use agent::{AgentEditor, reaches};
 pub use asset_list::AssetList;
 pub use blackboard::value::widget as value_widget;
 pub use blackboard::{Blackboard, value_text};
@@ -27,4 +27,4 @@ pub use scenario::{ROLES, ScenarioEditor};
 pub use search::Search;
 pub use settings::SettingsEditor;
 pub use starter::create_starter;
-pub use text_viewer::TextViewer;
+pub use test::TestEditor;

@@ -3,12 +3,10 @@
 use egui::{Label, RichText, Ui};
 use wiles_runtime::tooling::Args;
 
-use crate::forms::{Field, Form};
+use crate::forms::{Field, Form, one_of};
 use crate::shell::{Cx, FileKind, Request, Tool, commands, symbol_of};
 use crate::theme::{icon, size};
-use crate::widgets::{
-    Choice, PropertyRow, Tone, alert, button, icon_button, picker_button, property_row, scrolled,
-};
+use crate::widgets::{PropertyRow, Tone, alert, button, icon_button, property_row, scrolled};
 
 /// A scrolling column, no wider than a form can be read at.
 pub(crate) fn page(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
@@ -96,7 +94,7 @@ pub(super) fn override_field(
     }
 }
 
-/// A field that picks one of `choices`. It shows `otherwise` if the value is none of them.
+/// [`one_of`], for a form that finds its changes by comparing.
 pub fn choice<T: Clone + PartialEq>(
     ui: &mut Ui,
     label: &str,
@@ -104,9 +102,5 @@ pub fn choice<T: Clone + PartialEq>(
     choices: &[(T, &str)],
     otherwise: &str,
 ) {
-    let current = choices.iter().find(|(it, _)| it == value).map_or(otherwise, |it| it.1);
-    let list = || choices.iter().map(|(it, text)| Choice::new(it, *text)).collect();
-    if let Some(chosen) = picker_button(ui, label, current, list) {
-        value.clone_from(chosen);
-    }
+    one_of(ui, label, value, choices, otherwise);
 }

@@ -13,6 +13,9 @@ pub fn create_starter(project: &mut Project, path: &str) -> Result<(), Refusal> 
         FileKind::Persona => wiles_speech::Persona::new(crate::shell::title_of(path)).into(),
         FileKind::World => wiles_speech::tooling::World::default().into(),
         FileKind::Phrases => wiles_speech::tooling::Phrases::default().into(),
+        FileKind::Test => {
+            super::test::starter(project, latest_brain(project).unwrap_or_default()).into()
+        }
         _ => scenario(project).into(),
     };
     project.create(path, document)

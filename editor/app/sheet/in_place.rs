@@ -1,10 +1,9 @@
 //! Typing over something that is normally only painted.
 
-use egui::text::{CCursor, CCursorRange};
 use egui::{Key, Rect, Ui};
 
 use super::cell;
-use crate::widgets::{labelled, text_field};
+use crate::widgets::{focus_text, labelled, text_field};
 
 /// At most one thing, known by a key, is being typed over.
 pub struct InPlace<K> {
@@ -24,6 +23,10 @@ impl<K: PartialEq> InPlace<K> {
         *self = Self { key: Some(key), text: None };
     }
 
+    pub fn key(&self) -> Option<&K> {
+        self.key.as_ref()
+    }
+
     pub fn is_at(&self, key: &K) -> bool {
         self.key.as_ref() == Some(key)
     }
@@ -37,13 +40,9 @@ impl<K: PartialEq> InPlace<K> {
         let is_new = self.text.is_none();
         let text = self.text.get_or_insert_with(|| current.to_owned());
         let id = ui.id().with("in place");
-        let mut output = cell(ui, label, rect, |ui| text_field(text).id(id).show(ui));
-        let response = labelled(output.response.response.clone(), label);
+        let response = labelled(cell(ui, label, rect, |ui| ui.add(text_field(text).id(id))), label);
         if is_new {
-            let all = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
-            output.state.cursor.set_char_range(Some(all));
-            output.state.store(ui, id);
-            response.request_focus();
+            focus_text(ui, id, text, 0..text.len());
         }
         if is_new || response.has_focus() {
             return None;

@@ -11,6 +11,7 @@ use wiles_sim::history::Intervention;
 use super::command::{Call, Switchboard};
 use super::navigation::Navigation;
 use super::{Command, Control, Dialog, Live, Pane, Tool, Visit};
+use crate::forms::declare::Declare;
 use crate::measure::heat::Heat;
 use crate::speech::Studio;
 use crate::widgets::Tone;
@@ -66,6 +67,28 @@ pub(super) struct Desk {
     pub pasted: Option<String>,
     pub heat: Heat,
     pub speech: Studio,
+}
+
+impl Desk {
+    /// Makes the declaration part of this frame's edit, so that one undo takes back both.
+    pub fn add_to_edit(&mut self, declare: Declare) {
+        let edit = self.requests.iter_mut().find_map(|request| match request {
+            Request::Edit { label, change, .. } => Some((label, change)),
+            _ => None,
+        });
+        let Some((label, change)) = edit else {
+            let path = self.navigation.active.clone().unwrap_or_else(|| declare.home.clone());
+            let label = declare.label();
+            let change = Box::new(|documents: &mut Documents| declare.apply(documents));
+            return self.requests.push(Request::Edit { label, path, key: None, change });
+        };
+        *label = declare.label();
+        let first = std::mem::replace(change, Box::new(|_| ()));
+        *change = Box::new(|documents| {
+            first(documents);
+            declare.apply(documents);
+        });
+    }
 }
 
 pub struct Cx<'a> {

@@ -30,9 +30,8 @@ impl Dock {
         let assets = tabs(&[Tool::Assets, Tool::Search].map(Pane::Tool));
         let simulation = tabs(&[Tool::Simulation, Tool::Experiments].map(Pane::Tool));
         let guide = with_guide.then(|| tabs(&[Pane::Tool(Tool::Guide)]));
-        let scores =
-            tabs(&[Tool::Scores, Tool::Speech, Tool::Problems, Tool::Breakpoints].map(Pane::Tool));
-        let inspector = tabs(&[Tool::Inspector, Tool::History].map(Pane::Tool));
+        let scores = tabs(&[Tool::Scores, Tool::Speech, Tool::Problems].map(Pane::Tool));
+        let inspector = tabs(&[Tool::Inspector, Tool::History, Tool::Breakpoints].map(Pane::Tool));
         let blackboard = tabs(&[Tool::Explain, Tool::Blackboard, Tool::Team].map(Pane::Tool));
 
         let mut split = |direction, parts: &[(TileId, f32)]| {

@@ -26,7 +26,7 @@ pub enum FileKind {
 
 impl FileKind {
     /// Those of which a project may have many.
-    pub const CREATABLE: [Self; 11] = [
+    pub const CREATABLE: [Self; 12] = [
         Self::Asset(AssetKind::Tree),
         Self::Asset(AssetKind::Utility),
         Self::Asset(AssetKind::Motive),
@@ -38,6 +38,7 @@ impl FileKind {
         Self::Persona,
         Self::Level,
         Self::Scenario,
+        Self::Test,
     ];
 
     pub fn of(path: &str) -> Self {
@@ -45,7 +46,6 @@ impl FileKind {
         match path {
             PROJECT_FILE => Self::Settings,
             HOST_FILE => Self::Host,
-            _ if lowercase.ends_with(Test::SUFFIX) => Self::Test,
             _ => Self::CREATABLE
                 .into_iter()
                 .find(|kind| lowercase.ends_with(kind.suffix()))

@@ -1,6 +1,8 @@
 //! The menus along the top of the window.
 
-use egui::{Align, Button, Frame, Layout, Margin, MenuBar, Rect, RichText, Ui, UiBuilder, vec2};
+use egui::{
+    Align, Button, Frame, Layout, Margin, MenuBar, Rangef, Rect, RichText, Ui, UiBuilder, vec2,
+};
 
 use super::command::Call;
 use super::commands::{self, ASSET_MENU, Menu, PALETTE, REDO, SAVE, UNDO, VIEW_MENU};
@@ -21,20 +23,25 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
                 ui.menu_button(menu.0, |ui| menu_contents(ui, workspace, menu));
             }
             let middle = egui::pos2(whole.center().x, ui.min_rect().center().y);
-            palette_button(ui, workspace, middle);
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let menus_end = ui.cursor().left();
+            let buttons = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 for command in [SAVE, REDO, UNDO] {
                     workspace.desk.switchboard.button(ui, &Call::global(&command));
                 }
                 super::past::sign(ui, &mut workspace.cx(ui, Pane::NoAsset));
+                ui.min_rect().left()
             });
+            let room = Rangef::new(menus_end + size::GAP, buttons.inner - size::GAP);
+            palette_button(ui, workspace, middle, room);
         });
     });
 }
 
-/// Shows the project's name, and opens the command palette.
-fn palette_button(ui: &mut Ui, workspace: &mut Workspace, middle: egui::Pos2) {
-    let rect = Rect::from_center_size(middle, vec2(280.0, size::ROW - 2.0));
+/// Shows the project's name, and opens the command palette. It is as near `middle` as `room` allows.
+fn palette_button(ui: &mut Ui, workspace: &mut Workspace, middle: egui::Pos2, room: Rangef) {
+    let width = room.span().clamp(0.0, 280.0);
+    let x = middle.x.min(room.max - width / 2.0).max(room.min + width / 2.0);
+    let rect = Rect::from_center_size(egui::pos2(x, middle.y), vec2(width, size::ROW - 2.0));
     let theme = Theme::of(ui);
     let name = (RichText::new(icon::MAGNIFYING_GLASS).weak(), workspace.project.name());
     let button = Button::new(name).shortcut_text(PALETTE.shortcut_text(ui)).fill(theme.field);

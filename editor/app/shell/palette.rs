@@ -20,6 +20,7 @@ pub(super) enum Palette {
 enum Entry {
     Call(Call),
     Panel(Tool),
+    File(String),
 }
 
 impl Palette {
@@ -30,7 +31,7 @@ impl Palette {
 
     fn picker(self) -> Picker<'static> {
         Picker::new(self).width(size::DIALOG_WIDTH).hint(match self {
-            Self::Commands => "Type a command",
+            Self::Commands => "Type a command or an asset's name",
             Self::Assets => "Type an asset's name",
             Self::Scenarios => "Type a scenario's name",
             Self::RecentProjects => "Type a project's folder",
@@ -49,16 +50,13 @@ pub(super) fn show(ctx: &Context, app: &mut App) {
             workspace.desk.switchboard.choose(&call);
         }
         Some(Entry::Panel(tool)) => workspace.desk.requests.push(Request::Show(tool)),
+        Some(Entry::File(path)) => workspace.desk.requests.push(Request::Open(path)),
         None => {}
     }
 
     let files = |wanted: fn(FileKind) -> bool| {
-        let choice = |path: &str| {
-            let kind = FileKind::of(path);
-            let choice = Choice::new(path.to_owned(), title_of(path)).detail(path);
-            wanted(kind).then(|| choice.icon(kind.icon()).icon_color(kind.color(Theme::of(ctx))))
-        };
-        workspace.project.paths().filter_map(choice).collect()
+        let paths = workspace.project.paths().filter(|path| wanted(FileKind::of(path)));
+        paths.map(|path| file_choice(ctx, path.to_owned(), path)).collect()
     };
     let asset = Palette::Assets.picker().show(ctx, || files(|_| true));
     let scenario = Palette::Scenarios.picker().show(ctx, || files(|it| it == FileKind::Scenario));
@@ -97,5 +95,12 @@ fn entries(ctx: &Context, workspace: &mut Workspace) -> Vec<Choice<Entry>> {
         let text = format!("Show {}", tool.title());
         Choice::new(Entry::Panel(tool), text).icon(tool.icon()).group("Panels")
     });
-    commands.chain(panels).collect()
+    let file = |path: &str| file_choice(ctx, Entry::File(path.to_owned()), path).group("Assets");
+    commands.chain(panels).chain(workspace.project.paths().map(file)).collect()
+}
+
+fn file_choice<T>(ctx: &Context, value: T, path: &str) -> Choice<T> {
+    let kind = FileKind::of(path);
+    let choice = Choice::new(value, title_of(path)).detail(path);
+    choice.icon(kind.icon()).icon_color(kind.color(Theme::of(ctx)))
 }

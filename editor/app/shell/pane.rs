@@ -95,14 +95,13 @@ impl Tool {
     /// The panel whose tabs it joins when it is opened again.
     pub(super) fn neighbour(self) -> Self {
         match self {
-            Self::Assets | Self::Blackboard => Self::Inspector,
-            Self::Search | Self::History => Self::Assets,
+            Self::Assets | Self::Blackboard | Self::History | Self::Breakpoints => Self::Inspector,
+            Self::Search => Self::Assets,
             Self::Inspector | Self::Guide => Self::Blackboard,
             Self::Simulation | Self::Timeline | Self::Problems => Self::Scores,
-            Self::Experiments => Self::Simulation,
-            Self::Generator => Self::Simulation,
+            Self::Experiments | Self::Generator => Self::Simulation,
             Self::Explain | Self::Team => Self::Blackboard,
-            Self::Scores | Self::Speech | Self::Breakpoints => Self::Problems,
+            Self::Scores | Self::Speech => Self::Problems,
         }
     }
 }

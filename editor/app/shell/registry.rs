@@ -2,7 +2,7 @@
 
 use wiles_runtime::tooling::AssetKind;
 
-use super::{Editor, FileKind, Observer, Panel, Tool};
+use super::{Cx, Editor, FileKind, Observer, Panel, Tool};
 use crate::panels;
 
 pub(super) fn editor(kind: FileKind) -> Box<dyn Editor> {
@@ -20,8 +20,16 @@ pub(super) fn editor(kind: FileKind) -> Box<dyn Editor> {
         FileKind::World => Box::new(crate::speech::WorldEditor::default()),
         FileKind::Phrases => Box::new(crate::speech::PhrasesEditor::default()),
         FileKind::Settings => Box::new(panels::SettingsEditor),
-        _ => Box::new(panels::TextViewer::default()),
+        FileKind::Test => Box::new(panels::TestEditor::default()),
+        FileKind::Other => Box::new(NoEditor),
     }
+}
+
+/// A project lists only files of the kinds above, so this is never drawn.
+struct NoEditor;
+
+impl Editor for NoEditor {
+    fn ui(&mut self, _: &mut egui::Ui, _: &mut Cx, _: &str) {}
 }
 
 /// The inspector has none of its own: the active editor fills it.

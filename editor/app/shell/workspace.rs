@@ -16,6 +16,7 @@ use super::{
     Control, Cx, Dialog, Editor, FileKind, Live, Pane, Panel, Preferences, Request, Tool, registry,
     title_of,
 };
+use crate::forms::declare::Declare;
 use crate::widgets::{Picker, Tone};
 
 /// How long unsaved work may go without being copied for recovery.
@@ -143,6 +144,9 @@ impl Workspace {
     pub fn end_frame(&mut self, ctx: &Context) {
         if let Some(hit) = self.live.take_hit() {
             crate::explain::breakpoints::announce(&mut self.cx(ctx, Pane::NoAsset), &hit);
+        }
+        if let Some(declare) = Declare::take_requested(ctx) {
+            self.desk.add_to_edit(declare);
         }
         for request in std::mem::take(&mut self.desk.requests) {
             self.carry_out(request);

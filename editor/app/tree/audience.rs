@@ -6,6 +6,7 @@ use wiles_runtime::AgentId;
 use wiles_runtime::tooling::{Id, asset_name};
 use wiles_sim::{Scenario, Spawn};
 
+use crate::panels::reaches;
 use crate::shell::{Control, Cx};
 use crate::theme::{Theme, icon};
 use crate::widgets::button;
@@ -16,6 +17,10 @@ pub(crate) struct Audience {
     users: Option<((u64, u64), Vec<AgentId>)>,
     /// The spawn that was just added, to be selected when it appears.
     awaited: Option<Id>,
+    /// The scenarios that cast such an agent, with the logic revision that this is of.
+    scenarios: Option<(u64, Vec<String>)>,
+    /// One of them was just started, and its first user is to be selected.
+    awaits_a_user: bool,
 }
 
 impl Audience {
@@ -28,6 +33,11 @@ impl Audience {
         if let Some(actor) = actors.find(|actor| Some(&actor.spawn) == awaited) {
             self.awaited = None;
             cx.control(Control::Agent(Some(actor.id)));
+        }
+        if std::mem::take(&mut self.awaits_a_user)
+            && let Some(&user) = self.users(cx, asset.id()).first()
+        {
+            cx.control(Control::Agent(Some(user)));
         }
         let call = live.view().and_then(|view| view.call_of(asset.id()));
         if let Some((agent, call)) = live.agent().zip(call) {
@@ -49,9 +59,30 @@ impl Audience {
             if live.agent().is_none() && button(ui, icon::FLASK, "Try it with no game").clicked() {
                 cx.choose(&crate::shell::commands::TRY);
             }
+        } else if let Some(scenario) = self.other_scenario(cx, asset.id()) {
+            let run = button(ui, icon::PLAY, &format!("Run {}", asset_name(&scenario)));
+            if run.on_hover_text("Its agents are in that scenario.").clicked() {
+                cx.control(Control::Scenario(scenario));
+                cx.control(Control::Play);
+                self.awaits_a_user = true;
+            }
         } else {
             self.offer_spawn(ui, cx, asset_name(path), asset.id());
         }
+    }
+
+    /// A scenario that is not running, in which somebody's brain holds the asset.
+    fn other_scenario(&mut self, cx: &Cx, asset: &Id) -> Option<String> {
+        let (project, revision) = (cx.project, cx.project.logic_revision());
+        self.scenarios.take_if(|(found_for, _)| *found_for != revision);
+        let (_, paths) = self.scenarios.get_or_insert_with(|| {
+            let casts_it = |(_, scenario): &(&str, &Scenario)| {
+                scenario.spawns.iter().any(|spawn| reaches(project, &spawn.agent, asset))
+            };
+            (revision, project.all().filter(casts_it).map(|(path, _)| path.to_owned()).collect())
+        });
+        let is_running = paths.iter().any(|path| cx.live.scenario() == Some(path));
+        paths.first().filter(|_| !is_running).cloned()
     }
 
     fn users(&mut self, cx: &Cx, asset: &Id) -> &[AgentId] {

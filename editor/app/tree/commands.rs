@@ -9,8 +9,10 @@ use super::doc::Doc;
 use super::palette::Purpose;
 use super::pointer::corner_below;
 use crate::forms::{Form, focus_next_field};
+use crate::sheet::clipboard;
 use crate::shell::{Command, Dialog, Request};
 use crate::theme::icon;
+use crate::widgets::file_stem;
 
 const CTRL: Modifiers = Modifiers::COMMAND;
 const SHIFT: Modifiers = Modifiers::SHIFT;
@@ -28,15 +30,16 @@ commands! {
     ADD_AFTER = Command::new("Add node after").icon(icon::ARROW_LINE_RIGHT).keys(SHIFT, Key::Space);
     WRAP = Command::new("Wrap in…").icon(icon::BRACKETS_SQUARE).key(Key::W);
     CHANGE_KIND = Command::new("Change kind…").icon(icon::SWAP).key(Key::R);
+    RENAME = Command::new("Rename node").icon(icon::PENCIL_SIMPLE).key(Key::F2);
     DISABLE = Command::new("Disable or enable").icon(icon::PROHIBIT_INSET).key(Key::D);
     EARLIER = Command::new("Run earlier").icon(icon::ARROW_LEFT).keys(CTRL, Key::ArrowLeft);
     LATER = Command::new("Run later").icon(icon::ARROW_RIGHT).keys(CTRL, Key::ArrowRight);
     ORDER = Command::new("Order children left to right").icon(icon::SORT_ASCENDING);
     DISCONNECT = Command::new("Disconnect from parent").icon(icon::LINK_BREAK);
     MAKE_ROOT = Command::new("Make root").icon(icon::FLAG);
-    CUT = Command::new("Cut").icon(icon::SCISSORS).keys(CTRL, Key::X);
-    COPY = Command::new("Copy").icon(icon::COPY).keys(CTRL, Key::C);
-    PASTE = Command::new("Paste").icon(icon::CLIPBOARD).keys(CTRL, Key::V);
+    CUT = clipboard::CUT;
+    COPY = clipboard::COPY;
+    PASTE = clipboard::PASTE;
     DUPLICATE = Command::new("Duplicate branch").icon(icon::COPY_SIMPLE).keys(CTRL, Key::D);
     DELETE = Command::new("Delete selection").icon(icon::TRASH).key(Key::Delete);
     DISSOLVE = Command::new("Delete, keeping children").icon(icon::BACKSPACE).key(Key::Backspace);
@@ -121,6 +124,10 @@ impl TreeEditor {
         }
         if let (true, Some(node)) = (doc.cx.command(&CHANGE_KIND, only.is_some()), only) {
             self.ask_for_node(ui, doc, Purpose::ChangeKind(doc.id(node)));
+        }
+        if let (true, Some(node)) = (doc.cx.command(&RENAME, only.is_some()), only) {
+            self.captioning.begin(doc.id(node));
+            doc.reveal = Some(doc.id(node));
         }
         if doc.cx.command(&GROUP, any) {
             let group = doc
@@ -271,11 +278,8 @@ fn extract(doc: &mut Doc) {
         Err(objection) => return doc.refuse(&objection),
     };
 
-    let caption = doc.tree.nodes[top].caption.to_lowercase();
-    let words: Vec<&str> =
-        caption.split(|c: char| !c.is_alphanumeric()).filter(|w| !w.is_empty()).take(4).collect();
-    let name =
-        if words.is_empty() { format!("{}_part", asset_name(&path)) } else { words.join("_") };
+    let name = file_stem(&doc.tree.nodes[top].caption);
+    let name = name.unwrap_or_else(|| format!("{}_part", asset_name(&path)));
     let folder = path.rfind('/').map_or("", |slash| &path[..=slash]);
     let new_path = project.free_path(&format!("{folder}{name}{}", AssetKind::Tree.suffix()));
     let dialog = Dialog::move_asset(&new_path);

@@ -135,9 +135,10 @@ fn heading(ui: &mut Ui, doc: &mut Doc, index: usize) {
             NodeKind::Action { name, .. } => name.clone(),
             kind => forms::title(kind),
         };
-        let choices = || forms::kind_choices(project, doc.path, theme, Some);
+        let ctx = ui.ctx().clone();
+        let choices = || forms::kind_choices(&ctx, project, doc.path, Some);
         if let Some(kind) = picker_button(ui, "Kind", &name, choices) {
-            change_kind(doc, &node.id, kind);
+            change_kind(ui, doc, &node.id, kind);
         }
     });
     ui.add(Label::new(RichText::new(forms::description(project, &node.kind)).weak()).wrap());

@@ -86,7 +86,7 @@ impl TreeEditor {
 /// Only what applies, since all of it would not fit a small window.
 pub(super) fn selection_menu(ui: &mut Ui, doc: &mut Doc) {
     const SECTIONS: [&[Command]; 6] = [
-        &[ENTER, ADD, WRAP, CHANGE_KIND, DISABLE],
+        &[ENTER, ADD, WRAP, RENAME, CHANGE_KIND, DISABLE],
         &[EARLIER, LATER, ORDER, DISCONNECT, MAKE_ROOT],
         &[EXTRACT, INLINE, COLLAPSE, GROUP, TIDY],
         &[CUT, COPY, PASTE, DUPLICATE],

@@ -8,6 +8,7 @@ mod annotations;
 mod audience;
 mod camera;
 mod canvas;
+mod caption;
 mod card;
 mod commands;
 mod diagram;
@@ -29,6 +30,7 @@ use std::rc::Rc;
 use egui::Ui;
 use wiles_runtime::tooling::{Id, Tree};
 
+use crate::sheet::InPlace;
 use crate::shell::{Command, Cx, Editor};
 pub(crate) use audience::Audience;
 pub(crate) use camera::Camera;
@@ -46,6 +48,7 @@ pub struct TreeEditor {
     gesture: pointer::Gesture,
     palette: Option<palette::Purpose>,
     menu: Option<(menus::Menu, egui::Pos2)>,
+    captioning: InPlace<Id>,
     minimap: minimap::Minimap,
     audience: Audience,
     dormant: dormant::DormantCheck,
@@ -101,6 +104,7 @@ impl Editor for TreeEditor {
 
         self.canvas(ui, &mut doc, &statuses);
         self.minimap.show(ui, &doc.diagram, &statuses, &mut self.camera);
+        self.caption_field(ui, &mut doc);
         self.context_menu(ui, &mut doc);
         self.run_commands(ui, &mut doc);
         self.show_palette(ui, &mut doc);

@@ -6,8 +6,7 @@ use wiles_runtime::tooling::{
 };
 
 use super::edits::Column;
-use super::set::motive_picker;
-use super::{live, motive};
+use super::{add_motive, live, motive};
 use crate::forms::{self, Field, Form};
 use crate::sheet;
 use crate::shell::Cx;
@@ -140,7 +139,7 @@ fn motives(
     let project = cx.project;
     let add = section_header_with(ui, "Motives", |ui| icon_button(ui, icon::PLUS, "Add a motive"));
     if add.clicked() {
-        motive_picker(path).open_at(ui, add.rect.left_bottom());
+        add_motive::picker(path).open_at(ui, add.rect.left_bottom());
     }
     let mut changed = property_row(ui, "Combine by", |ui| {
         sheet::choice(ui, "Combine by", &mut option.combine, &COMBINES)

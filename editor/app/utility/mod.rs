@@ -1,5 +1,6 @@
 //! The editors of motives and utility sets, and the visualiser of their scores.
 
+mod add_motive;
 pub mod curve;
 mod edits;
 mod explain;

@@ -1,24 +1,20 @@
 //! The editor of a utility set.
 
 use egui::{Align, CentralPanel, Frame, Key, Label, Layout, Modifiers, Panel, RichText, Ui};
-use wiles_project::{Project, folder_of, fresh_id};
-use wiles_runtime::tooling::quote_name;
-use wiles_runtime::tooling::{
-    Asset, AssetKind, Board, FORMAT_VERSION, Id, Motive, Type, Utility, UtilityOption, asset_name,
-};
+use wiles_project::fresh_id;
+use wiles_runtime::tooling::{FORMAT_VERSION, Utility, UtilityOption, asset_name};
 
-use super::edits;
 use super::history::by_option;
 use super::matrix::Matrix;
 use super::what_if::WhatIf;
-use super::{inspector, live, motive};
+use super::{add_motive, edits, inspector, live, motive};
 use crate::forms::Form;
 use crate::sheet::clipboard::{self, COPY, CUT, PASTE};
 use crate::sheet::{self, Draft};
 use crate::shell::{Command, Cx, Editor};
 use crate::theme::{Theme, font, icon, size};
 use crate::tree::Audience;
-use crate::widgets::{Choice, Picker, button, empty_hint, icon_button, scrolled, toolbar};
+use crate::widgets::{button, empty_hint, icon_button, scrolled, toolbar};
 
 pub const ADD: Command = Command::new("Add option").icon(icon::PLUS);
 pub const RENAME: Command = Command::new("Rename option").icon(icon::PENCIL_SIMPLE).key(Key::F2);
@@ -46,13 +42,6 @@ pub struct SetEditor {
     audience: Audience,
 }
 
-/// What the picker of motives offers.
-enum Source {
-    Existing(Id),
-    /// A new motive, with its input.
-    New(String),
-}
-
 impl Editor for SetEditor {
     fn ui(&mut self, ui: &mut Ui, cx: &mut Cx, path: &str) {
         let Some(set) = cx.project.get::<Utility>(path) else { return };
@@ -73,7 +62,7 @@ impl Editor for SetEditor {
                     .add_enabled_ui(!set.options.is_empty(), |ui| button(ui, icon::PLUS, "Motive"))
                     .inner;
                 if add.on_hover_text("Add a motive to the selected option").clicked() {
-                    motive_picker(path).open_at(ui, ui.min_rect().left_bottom());
+                    add_motive::picker(path).open_at(ui, ui.min_rect().left_bottom());
                 }
                 if button(ui, icon::PLUS, "Option").clicked() {
                     self.add_option(cx, path, &mut draft, set.options.len(), new_option());
@@ -111,10 +100,10 @@ impl Editor for SetEditor {
 
         let option = selected.or(set.options.len().checked_sub(1));
         if let Some(option) = option
-            && let Some(source) =
-                motive_picker(path).show(ui, || sources(cx.project, &set.options[option]))
+            && let Some(column) = add_motive::show(ui, cx, path, set, option)
         {
-            self.add_motive(cx, path, set, option, source);
+            self.view = View::Weights;
+            self.matrix.choose(Some(column));
         }
     }
 
@@ -189,34 +178,6 @@ impl SetEditor {
         self.view = View::Weights;
         self.matrix.rename(&id);
         cx.select(path, vec![id]);
-    }
-
-    fn add_motive(
-        &mut self,
-        cx: &mut Cx,
-        path: &str,
-        set: &Utility,
-        option: usize,
-        source: Source,
-    ) {
-        let mut set = set.clone();
-        let (id, created) = match source {
-            Source::Existing(id) => (id, None),
-            Source::New(input) => {
-                let (file, motive) = new_motive(cx.project, &input, &set.options[option]);
-                (motive.id.clone(), Some((file, motive)))
-            }
-        };
-        self.view = View::Weights;
-        self.matrix.choose(edits::add_use(&mut set.options[option], id));
-        cx.select(path, vec![set.options[option].id.clone()]);
-        let path = path.to_owned();
-        cx.change("Add motive", &path.clone(), move |documents| {
-            documents.insert(&path, Asset::Utility(set));
-            if let Some((file, motive)) = created {
-                documents.insert(&file, Asset::Motive(motive));
-            }
-        });
     }
 
     /// The chosen cell's weight and curve, under the table.
@@ -308,57 +269,4 @@ pub fn selected_option(cx: &Cx, path: &str, set: &Utility) -> Option<usize> {
 
 fn new_option() -> UtilityOption {
     UtilityOption { name: "New option".to_owned(), ..Default::default() }
-}
-
-/// The picker that adds a motive to the selected option.
-pub fn motive_picker(path: &str) -> Picker<'static> {
-    Picker::new(("motive", path)).hint("Find a motive, or a key to make one from")
-}
-
-fn sources(project: &Project, option: &UtilityOption) -> Vec<Choice<Source>> {
-    let blank = Choice::new(Source::New(String::new()), "New motive").icon(icon::PLUS);
-    let mut choices = vec![blank.description(format!(
-        "A motive for {}, whose input you type in the inspector.",
-        option.name
-    ))];
-    choices.extend(project.all::<Motive>().map(|(path, motive)| {
-        Choice::new(Source::Existing(motive.id.clone()), asset_name(path))
-            .icon(icon::CHART_LINE)
-            .group("Motives")
-            .detail(motive.input.as_str())
-            .description(&motive.description)
-    }));
-    // Only what every asset sees: a motive does not see the set's own keys.
-    let keys = project
-        .manifest()
-        .keys
-        .iter()
-        .chain(project.all::<Board>().flat_map(|(_, board)| &board.keys));
-    choices.extend(keys.filter(|key| matches!(key.ty, Type::Bool | Type::Int | Type::Float)).map(
-        |key| {
-            let input = format!("{}{}", key.scope.prefix(), quote_name(&key.name));
-            Choice::new(Source::New(input.clone()), input)
-                .icon(icon::PLUS)
-                .group("New motive from a key")
-                .detail("new motive")
-                .description(&key.description)
-        },
-    ));
-    choices
-}
-
-/// A rising line over 0 to 1, in a free file named after its input or else its option.
-fn new_motive(project: &Project, input: &str, option: &UtilityOption) -> (String, Motive) {
-    let words = if input.is_empty() { &option.name } else { input }.to_lowercase();
-    let words: Vec<&str> = words
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .take(4)
-        .collect();
-    let name = if words.is_empty() { "motive".to_owned() } else { words.join("_") };
-    let kind = AssetKind::Motive;
-    let file = project.free_path(&format!("{}/{name}{}", folder_of(kind), kind.suffix()));
-    let input = if input.is_empty() { "1.0" } else { input }.into();
-    let range = (0.0.into(), 1.0.into());
-    (file, Motive { version: FORMAT_VERSION, id: fresh_id(), input, range, ..Default::default() })
 }

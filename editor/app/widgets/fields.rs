@@ -1,6 +1,9 @@
 //! Single lines of text.
 
-use egui::{Key, Margin, Response, RichText, TextEdit, Ui};
+use std::ops::Range;
+
+use egui::text::{CCursor, CCursorRange};
+use egui::{Context, Id, Key, Margin, Response, RichText, TextEdit, Ui};
 
 use crate::theme::{Theme, icon};
 
@@ -40,4 +43,15 @@ pub fn name_field(ui: &mut Ui, label: &str, name: &str) -> Option<String> {
     let draft = draft.trim();
     (response.lost_focus() && !cancelled && !draft.is_empty() && draft != name)
         .then(|| draft.to_owned())
+}
+
+/// Gives a field the keyboard, with these bytes of its text selected.
+pub fn focus_text(ctx: &Context, id: Id, text: &str, selected: Range<usize>) {
+    let cursor = |byte: usize| CCursor::new(text.char_indices().take_while(|c| c.0 < byte).count());
+    let mut state = TextEdit::load_state(ctx, id).unwrap_or_default();
+    let range = CCursorRange::two(cursor(selected.start), cursor(selected.end));
+    state.cursor.set_char_range(Some(range));
+    state.store(ctx, id);
+    ctx.memory_mut(|memory| memory.request_focus(id));
+    ctx.request_repaint();
 }

@@ -21,21 +21,22 @@ pub struct Choice<T> {
     group: String,
     detail: String,
     description: String,
-    is_last: bool,
+    aliases: &'static [&'static str],
+    is_for_any_query: bool,
 }
 
 impl<T> Choice<T> {
     pub fn new(value: T, text: impl Into<String>) -> Self {
-        let (group, detail, description, is_last) = Default::default();
         Self {
             value,
             text: text.into(),
             icon: "",
             icon_color: None,
-            group,
-            detail,
-            description,
-            is_last,
+            group: String::new(),
+            detail: String::new(),
+            description: String::new(),
+            aliases: &[],
+            is_for_any_query: false,
         }
     }
 
@@ -52,9 +53,14 @@ impl<T> Choice<T> {
         Self { group: group.into(), ..self }
     }
 
-    /// Lists it after every other match, however well it matches.
-    pub fn last(self) -> Self {
-        Self { is_last: true, ..self }
+    /// Other names that find it.
+    pub fn aliases(self, aliases: &'static [&'static str]) -> Self {
+        Self { aliases, ..self }
+    }
+
+    /// Lists it after the matches, whatever is typed: for making something of that name.
+    pub fn offered_for_any_query(self) -> Self {
+        Self { is_for_any_query: true, ..self }
     }
 
     /// Subdued text at the right end of its row.
@@ -74,6 +80,8 @@ struct Open {
     at: Pos2,
     query: String,
     highlighted: usize,
+    /// Enter came in the same frame as the last letters, and takes effect in the next.
+    owes_enter: bool,
     opened_in_frame: u64,
     shown_in_frame: u64,
 }
@@ -116,9 +124,16 @@ impl<'a> Picker<'a> {
     /// Opens it with its top left corner at a point on the screen.
     pub fn open_at(&self, ctx: &Context, at: Pos2) {
         let frame = ctx.cumulative_frame_nr();
-        let (opened_in_frame, shown_in_frame) = (frame, frame);
-        let query = String::new();
-        Open { id: self.id, at, query, highlighted: 0, opened_in_frame, shown_in_frame }.store(ctx);
+        let open = Open {
+            id: self.id,
+            at,
+            query: String::new(),
+            highlighted: 0,
+            owes_enter: false,
+            opened_in_frame: frame,
+            shown_in_frame: frame,
+        };
+        open.store(ctx);
         ctx.request_repaint();
     }
 
@@ -126,9 +141,9 @@ impl<'a> Picker<'a> {
         Open::load(ctx).is_some_and(|open| open.id == self.id)
     }
 
-    /// What has been typed into it, while it is open.
-    pub fn query(&self, ctx: &Context) -> String {
-        Open::load(ctx).filter(|open| open.id == self.id).map(|open| open.query).unwrap_or_default()
+    /// What has been typed into the picker that is open.
+    pub fn typed(ctx: &Context) -> String {
+        Open::load(ctx).map(|open| open.query).unwrap_or_default()
     }
 
     pub fn any_open(ctx: &Context) -> bool {
@@ -169,12 +184,16 @@ impl<'a> Picker<'a> {
         ui.set_width(self.width);
         let [up, down, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Enter]
             .map(|key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)));
+        let enter = enter > 0 || std::mem::take(&mut open.owes_enter);
         let field = search_field(ui, self.hint, &mut open.query);
         if !field.has_focus() {
             field.request_focus();
         }
         if field.changed() {
             open.highlighted = 0;
+            // The choices were made for the text as it was, and some may quote it.
+            open.owes_enter = enter;
+            ui.request_repaint();
         }
         let found = matching(&open.query, choices);
         if found.is_empty() {
@@ -193,27 +212,32 @@ impl<'a> Picker<'a> {
                 ui.add(Label::new(RichText::new(&choices[highlighted].description).weak()).wrap());
             });
         }
-        clicked.or((enter > 0).then_some(highlighted))
+        clicked.or((enter && !open.owes_enter).then_some(highlighted))
     }
 }
 
 /// Matches by name come first, then those whose other text contains the query.
 fn matching<T>(query: &str, choices: &[Choice<T>]) -> Vec<usize> {
-    let mut found = fuzzy::rank(query, choices.iter().map(|choice| &choice.text));
-    found.truncate(MOST_ROWS);
-    let query = query.trim().to_lowercase();
-    for (index, choice) in choices.iter().enumerate() {
-        if found.len() == MOST_ROWS {
-            break;
-        }
-        let others = [&choice.group, &choice.detail, &choice.description];
-        if others.iter().any(|text| text.to_lowercase().contains(&query)) && !found.contains(&index)
-        {
-            found.push(index);
-        }
-    }
-    found.sort_by_key(|&index| choices[index].is_last);
-    found
+    let (standing, ordinary): (Vec<usize>, Vec<usize>) =
+        (0..choices.len()).partition(|&index| choices[index].is_for_any_query);
+    let lowercase = query.trim().to_lowercase();
+    let own = ordinary.iter().map(|&index| (index, choices[index].text.as_str()));
+    let aliases = ordinary
+        .iter()
+        .flat_map(|&index| choices[index].aliases.iter().map(move |&it| (index, it)));
+    // An alias must be typed from its start, or it would bring up choices that look unrelated.
+    let names: Vec<_> = own.chain(aliases.filter(|(_, it)| it.starts_with(&lowercase))).collect();
+    let by_name = fuzzy::rank(query, names.iter().map(|name| name.1));
+    let by_other_text = ordinary.iter().copied().filter(|&index| {
+        let Choice { group, detail, description, .. } = &choices[index];
+        [group, detail, description].iter().any(|text| text.to_lowercase().contains(&lowercase))
+    });
+    let mut listed = vec![false; choices.len()];
+    (by_name.into_iter().map(|place| names[place].0).chain(by_other_text))
+        .filter(|&index| !std::mem::replace(&mut listed[index], true))
+        .take(MOST_ROWS)
+        .chain(standing)
+        .collect()
 }
 
 fn list<T>(

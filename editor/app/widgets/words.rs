@@ -17,3 +17,10 @@ pub fn complaint(problem: &Diagnostic) -> String {
 pub fn explanation(problem: &Diagnostic) -> String {
     format!("{} {}", complaint(problem), problem.remedy)
 }
+
+/// A file's name from the first words of a phrase, if it has any.
+pub fn file_stem(phrase: &str) -> Option<String> {
+    let phrase = phrase.to_lowercase();
+    let words = phrase.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    Some(words.take(4).collect::<Vec<_>>().join("_")).filter(|stem| !stem.is_empty())
+}

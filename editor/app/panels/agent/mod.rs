@@ -4,7 +4,7 @@ mod lineage;
 mod overrides;
 
 use egui::Ui;
-use wiles_project::fresh_id;
+use wiles_project::{Project, fresh_id};
 use wiles_runtime::tooling::{Agent, AssetKind, Id};
 use wiles_sim::{Scenario, Spawn};
 
@@ -104,4 +104,11 @@ fn offer_to_spawn(ui: &mut Ui, cx: &mut Cx, agent: &Id) {
         });
         cx.edit("Add spawn", path, scenario);
     }
+}
+
+/// Whether what is spawned, an agent file or a brain, comes to run or score `asset`.
+pub fn reaches(project: &Project, spawned: &Id, asset: &Id) -> bool {
+    let bare = Agent { brain: spawned.clone(), ..Default::default() };
+    let agent = project.find(spawned).and_then(|(path, _)| project.get(path)).unwrap_or(&bare);
+    Lineage::of(project, agent).assets.iter().any(|(_, reached)| reached.id() == asset)
 }

@@ -1,15 +1,14 @@
 //! Choosing a project's folder. It can be typed, since not every desktop has a file dialog.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use egui::{Response, Ui};
 use wiles_project::Project;
 use wiles_runtime::Diagnostics;
 
-use super::{Answer, Leaving, answers, claim_keyboard, heading};
+use super::{Answer, Leaving, answers, claim_keyboard, conclude, folder_beside, heading};
 use crate::examples;
 use crate::shell::App;
-use crate::shell::notices::sentence;
 use crate::theme::{icon, size};
 use crate::widgets::{Tone, alert, button, labelled, text_field};
 
@@ -29,8 +28,7 @@ pub(crate) struct FolderForm {
 
 impl FolderForm {
     pub fn new(errand: Errand, project: &Project) -> Self {
-        let near = project.root().and_then(Path::parent).map(Path::to_owned);
-        let mut folder = near.or_else(std::env::home_dir).unwrap_or_default();
+        let mut folder = folder_beside(project);
         if !matches!(errand, Errand::Open) {
             folder.push("my-project");
         }
@@ -57,14 +55,10 @@ impl FolderForm {
         if let Some(failure) = &self.failure {
             alert(ui, Tone::Error, failure);
         }
-        let answer = answers(ui, verb, !self.folder.trim().is_empty(), None);
-        if answer == Answer::Confirm
-            && let Err(problems) = self.carry_out(ui, app)
-        {
-            self.failure = problems.first().map(sentence);
-            return Answer::Pending;
+        match answers(ui, verb, !self.folder.trim().is_empty(), None) {
+            Answer::Confirm => conclude(self.carry_out(ui, app), &mut self.failure),
+            answer => answer,
         }
-        answer
     }
 
     fn carry_out(&self, ui: &Ui, app: &mut App) -> Result<(), Diagnostics> {

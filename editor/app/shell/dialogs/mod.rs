@@ -7,18 +7,21 @@ mod recording;
 mod shortcuts;
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use egui::{Align, Context, Frame, Key, Layout, Modal, Modifiers, RichText, Ui};
+use wiles_project::Project;
+use wiles_runtime::Diagnostics;
 
 pub(crate) use asset_path::PathForm;
 pub(super) use folder::{Errand, FolderForm};
 pub(super) use import::ImportForm;
 pub(super) use recording::RecordingForm;
 
+use super::notices::sentence;
 use super::{App, FileKind, title_of};
 use crate::theme::{Theme, font, size};
-use crate::widgets::{counted, primary_button};
+use crate::widgets::{counted, focus_text, primary_button};
 
 pub(crate) enum Dialog {
     Unsaved(Leaving),
@@ -141,6 +144,18 @@ fn delete_used(ui: &mut Ui, app: &mut App, path: &str, users: &BTreeSet<String>)
     answer
 }
 
+/// The answer to a confirmed dialog, which stays open with the reason if its errand failed.
+fn conclude(result: Result<(), Diagnostics>, failure: &mut Option<String>) -> Answer {
+    *failure = result.err().and_then(|problems| problems.first().map(sentence));
+    if failure.is_some() { Answer::Pending } else { Answer::Confirm }
+}
+
+/// Where a path that is to be typed starts.
+fn folder_beside(project: &Project) -> PathBuf {
+    let near = project.root().and_then(Path::parent).map(Path::to_owned);
+    near.or_else(std::env::home_dir).unwrap_or_default()
+}
+
 pub(crate) fn typed_path(text: &str) -> PathBuf {
     let in_home = text.trim().strip_prefix("~/").zip(std::env::home_dir());
     in_home.map_or_else(|| PathBuf::from(text.trim()), |(rest, home)| home.join(rest))
@@ -148,12 +163,7 @@ pub(crate) fn typed_path(text: &str) -> PathBuf {
 
 /// Puts the keyboard in a dialog's first field, with its text selected, unless it is elsewhere.
 fn claim_keyboard(field: &egui::Response, text: &str) {
-    use egui::text::{CCursor, CCursorRange};
     if field.ctx.memory(|memory| memory.focused()).is_none() {
-        field.request_focus();
-        let mut state = egui::TextEdit::load_state(&field.ctx, field.id).unwrap_or_default();
-        let all = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
-        state.cursor.set_char_range(Some(all));
-        state.store(&field.ctx, field.id);
+        focus_text(&field.ctx, field.id, text, 0..text.len());
     }
 }

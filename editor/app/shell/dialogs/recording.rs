@@ -1,15 +1,15 @@
 //! Choosing a recording's file, to save or to open.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use egui::Ui;
 use wiles_runtime::Diagnostics;
 
 use super::folder::path_field;
-use super::{Answer, Leaving, answers, claim_keyboard, heading, typed_path};
+use super::{
+    Answer, Leaving, answers, claim_keyboard, conclude, folder_beside, heading, typed_path,
+};
 use crate::recording::{self, EXTENSION, Recording};
-use crate::shell::notices::sentence;
 use crate::shell::{App, title_of};
 use crate::widgets::{Tone, alert};
 
@@ -21,8 +21,7 @@ pub(crate) struct RecordingForm {
 
 impl RecordingForm {
     pub fn new(is_saving: bool, app: &App) -> Self {
-        let near = app.project().root().and_then(Path::parent).map(Path::to_owned);
-        let folder = near.or_else(std::env::home_dir).unwrap_or_default();
+        let folder = folder_beside(app.project());
         let (scenario, seed) =
             (title_of(app.live().scenario().unwrap_or("run")), app.live().seed());
         let name = if is_saving { format!("{scenario}-{seed}.{EXTENSION}") } else { String::new() };
@@ -50,14 +49,10 @@ impl RecordingForm {
             alert(ui, Tone::Warning, "There is a recording of that name already.");
         }
         let verb = if replaces { "Replace" } else { verb };
-        let answer = answers(ui, verb, !self.file.trim().is_empty(), None);
-        if answer == Answer::Confirm
-            && let Err(problems) = self.carry_out(ui, app)
-        {
-            self.failure = problems.first().map(sentence);
-            return Answer::Pending;
+        match answers(ui, verb, !self.file.trim().is_empty(), None) {
+            Answer::Confirm => conclude(self.carry_out(ui, app), &mut self.failure),
+            answer => answer,
         }
-        answer
     }
 
     fn carry_out(&self, ui: &Ui, app: &mut App) -> Result<(), Diagnostics> {

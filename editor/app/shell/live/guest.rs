@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use wiles_link::tooling::Order;
 use wiles_project::Project;
+use wiles_runtime::AgentId;
 use wiles_runtime::tooling::{AgentView, Id, Part};
-use wiles_runtime::{AgentId, Diagnostic};
 use wiles_sim::history::Intervention;
 
-use super::{Control, LONGEST_FRAME_SECS, Live};
+use super::{Control, LONGEST_FRAME_SECS, Live, is_news};
 use crate::explain::breakpoints;
 use crate::game::{Guest, GuestRequest, Source};
 use crate::widgets::Tone;
@@ -129,11 +129,7 @@ impl Live {
                 .iter()
                 .for_each(|(agent, set, scores)| observer.scored(*agent, set, scores));
         }
-        let is_known = |problem: &Diagnostic| {
-            let mut reported = project.diagnostics().iter();
-            reported.any(|it| it.file == problem.file && it.message == problem.message)
-        };
-        self.problems = guest.problems().filter(|problem| !is_known(problem)).collect();
+        self.problems = guest.problems().filter(|problem| is_news(project, problem)).collect();
         self.agent = guest.agent();
         if let Some((hit, sentry)) = news.hit.zip(super::grounds::sentry(&mut self.observers)) {
             sentry.hear(hit);

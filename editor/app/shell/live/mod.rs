@@ -366,6 +366,11 @@ impl Live {
     }
 }
 
+/// Whether the project's own checks missed the problem.
+fn is_news(project: &Project, problem: &Diagnostic) -> bool {
+    !project.diagnostics().iter().any(|it| it.file == problem.file && it.message == problem.message)
+}
+
 /// Whether the called asset is `asset`, or a utility set that has it as a motive.
 fn is_or_scores(project: &Project, called: &Id, asset: &Asset) -> bool {
     let scores = || {

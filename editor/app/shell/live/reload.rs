@@ -8,7 +8,7 @@ use wiles_runtime::{Diagnostic, ReloadEntry, ReloadReport};
 use wiles_sim::Scenario;
 use wiles_sim::history::Version;
 
-use super::Live;
+use super::{Live, is_news};
 use crate::recording::Sources;
 use crate::widgets::{Tone, counted};
 
@@ -48,11 +48,7 @@ impl Live {
         self.build_failed = false;
         let summary = self.build(project, &sources).and_then(|it| self.install(project, it));
         let summary = summary.unwrap_or_else(|problems| {
-            let known = |problem: &Diagnostic| {
-                let mut reported = project.diagnostics().iter();
-                reported.any(|it| it.file == problem.file && it.message == problem.message)
-            };
-            self.build_problems = problems.into_iter().filter(|it| !known(it)).collect();
+            self.build_problems = problems.into_iter().filter(|it| is_news(project, it)).collect();
             self.build_failed = true;
             None
         });

@@ -1,0 +1,74 @@
+//! Writing a project's tests in the window.
+
+use egui::{Key, Modifiers};
+use wiles::experiments::run_tests;
+use wiles_project::testing::{Expectation, Test};
+use wiles_sim::experiment::Progress;
+
+use crate::harness::Driver;
+use crate::shell::create;
+
+const STUNNED: &str = "tests/stunned_guard_lies_still.test.ron";
+
+fn passes(app: &Driver, path: &str) -> bool {
+    let mut results = Vec::new();
+    run_tests(app.project(), &[path.to_owned()], &Progress::default(), |it| results.push(it));
+    assert_eq!(results[0].errors, []);
+    results[0].passed()
+}
+
+fn replace_script(app: &mut Driver, text: &str) {
+    app.click("Script");
+    app.press(Modifiers::COMMAND, Key::A);
+    app.type_text(text);
+}
+
+#[test]
+fn a_test_of_a_scenario_is_made_changed_and_saved() {
+    const PATH: &str = "tests/brief.test.ron";
+    let mut app = Driver::examples();
+    create(&mut app, "Test", "brief");
+    app.click("Give Most ticks");
+    app.type_into("Most ticks", "30");
+    app.type_into("Number of seeds", "2");
+    app.pick("Set a parameter", "guards");
+    app.click("Add an expectation");
+    app.pick("Agent 2", "thief");
+    app.type_into("Subject 2", "Find exit");
+    assert!(!passes(&app, PATH), "nothing is stolen in half a second");
+    app.pick("Expectation 2", "never");
+    assert!(passes(&app, PATH));
+
+    app.click("Remove expectation 1");
+    app.press(Modifiers::COMMAND, Key::S);
+    app.reopen();
+    let test: &Test = app.project().get(PATH).unwrap();
+    assert_eq!((test.ticks, test.seeds), (Some(30), Some((0, 2))));
+    assert!(test.params.contains_key("guards"));
+    assert!(
+        matches!(&test.expect[..], [Expectation::Never { agent, .. }] if agent.as_str() == "thief")
+    );
+}
+
+#[test]
+fn a_script_is_typed_and_a_mistake_in_it_changes_nothing() {
+    let mut app = Driver::examples();
+    app.open(STUNNED);
+    assert!(passes(&app, STUNNED) && !app.project().has_unsaved());
+    replace_script(&mut app, "(tiks: 20)");
+    assert!(app.shows("Did you mean `ticks`?") && !app.project().has_unsaved());
+    replace_script(&mut app, "(ticks: 20)");
+    assert!(!passes(&app, STUNNED), "nothing stuns the guard now");
+    app.press(Modifiers::COMMAND, Key::Z);
+    assert!(app.find("Script").value().unwrap().contains("stunned"));
+}
+
+#[test]
+fn a_new_test_of_another_game_runs_its_brain() {
+    let idle = r#"(version: 1, id: "idle", root: "w", nodes: [(id: "w", kind: Wait(secs: 1))])"#;
+    let mut app = Driver::empty_with(&[("graphs/idle.tree.ron", idle)]);
+    create(&mut app, "Test", "first");
+    assert!(passes(&app, "tests/first.test.ron"));
+    app.pick("Subject 1", "running");
+    assert!(!passes(&app, "tests/first.test.ron"));
+}
