@@ -60,6 +60,25 @@ fn an_action_is_declared_from_the_palette_and_ends_as_scripted() {
 }
 
 #[test]
+fn keys_and_events_that_a_board_declares_can_be_scripted_too() {
+    const DOOR: &str = "graphs/door.fsm.ron";
+    let board =
+        r#"(version: 1, id: "b", keys: [(name: "force", type: Float)], events: [(name: "push")])"#;
+    let door = r#"(version: 1, id: "door",
+        states: [(id: "shut", name: "Shut"), (id: "open", name: "Open")],
+        rows: [(id: "opens", from: ["shut"], to: "open", event: "push", when: "force > 2")])"#;
+    let mut app = Driver::empty_with(&[("graphs/b.board.ron", board), (DOOR, door)]);
+    app.open(DOOR);
+    try_it(&mut app);
+    app.type_into("Scripted force", "3");
+    app.ticks(1);
+    assert_eq!(doing(&app), "Shut");
+    app.click("Send push");
+    app.ticks(1);
+    assert_eq!(doing(&app), "Open");
+}
+
+#[test]
 fn sliders_answers_and_events_steer_a_villager_with_no_village() {
     let mut app = village_project();
     app.open("agents/villager.agent.ron");

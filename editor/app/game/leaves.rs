@@ -3,7 +3,7 @@
 use egui::{ComboBox, DragValue, Slider, SliderClamping, Ui};
 use wiles_link::tooling::Order;
 use wiles_project::{Project, Symbol};
-use wiles_runtime::tooling::{KeyView, Motive};
+use wiles_runtime::tooling::{Board, KeyView, Motive};
 use wiles_runtime::{AgentId, Status, Type, Value};
 
 use super::trial::{Script, Trial, host_variable};
@@ -66,7 +66,9 @@ fn section<T>(
 fn senses(ui: &mut Ui, cx: &mut Cx, trial: &Trial, agent: AgentId, keys: &[KeyView]) {
     let is_sensed = |key: &&KeyView| {
         let holds_stand_ins = matches!(key.ty, Type::Entity | Type::List(..));
-        key.call.is_none() && !holds_stand_ins && trial.used.contains(&host_variable(&key.name))
+        let is_it =
+            |used: &Symbol| matches!(used, Symbol::Variable { name, .. } if *name == key.name);
+        key.call.is_none() && !holds_stand_ins && trial.used.iter().any(is_it)
     };
     section(ui, "Senses", keys.iter().filter(is_sensed), |ui, key| {
         let mut value = key.value.clone();
@@ -82,7 +84,8 @@ fn senses(ui: &mut Ui, cx: &mut Cx, trial: &Trial, agent: AgentId, keys: &[KeyVi
 }
 
 fn events(ui: &mut Ui, cx: &mut Cx, trial: &Trial, agent: AgentId) {
-    let declared = cx.project.manifest().events.iter();
+    let on_boards = cx.project.all::<Board>().flat_map(|(_, board)| &board.events);
+    let declared = cx.project.manifest().events.iter().chain(on_boards);
     let used = declared.filter(|event| trial.used.contains(&Symbol::Event(event.name.clone())));
     section(ui, "Events", used, |ui, event| {
         PropertyRow::new(&event.name).help(&event.description).show(ui, |ui| {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use wiles_link::tooling::{Carried, Debugger, Order, Pushed, Report};
 use wiles_project::{HOST_FILE, Project, Symbol};
-use wiles_runtime::tooling::{AssetKind, asset_name};
+use wiles_runtime::tooling::{AssetKind, Board, asset_name};
 use wiles_runtime::{
     AbortReason, Action, AgentId, Brains, Diagnostics, Entity, Host, Query, Status, Type, Value,
 };
@@ -86,7 +86,7 @@ impl Host for Understudy {
 
 pub struct Trial {
     pub path: String,
-    /// Those of the host's declarations that the brain uses.
+    /// Those of the host's and the boards' declarations that the brain uses.
     pub used: Vec<Symbol>,
     run: Option<(Brains, AgentId)>,
     host: Understudy,
@@ -140,7 +140,15 @@ impl Trial {
         let keys = manifest.keys.iter().map(|key| format!("{}{}", key.scope.prefix(), key.name));
         let variables = keys.chain(manifest.properties.iter().map(|it| it.name.clone()));
         let questions = manifest.conditions.iter().chain(&manifest.functions);
+        let on_boards = project.all::<Board>().flat_map(|(path, board)| {
+            let keys = board.keys.iter().filter(|key| key.derived.is_empty()).map(|key| {
+                let name = format!("{}{}", key.scope.prefix(), key.name);
+                Symbol::Variable { owner: path.to_owned(), name }
+            });
+            keys.chain(board.events.iter().map(|it| Symbol::Event(it.name.clone())))
+        });
         let declared = (variables.map(|name| host_variable(&name)))
+            .chain(on_boards)
             .chain(questions.map(|it| Symbol::Function(it.name.clone())))
             .chain(manifest.actions.iter().map(|it| Symbol::Action(it.name.clone())))
             .chain(manifest.events.iter().map(|it| Symbol::Event(it.name.clone())));
