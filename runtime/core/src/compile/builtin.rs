@@ -59,32 +59,25 @@ impl Lowering<'_, '_> {
             return self.host_call(query, arguments, span);
         }
         let Some((_, usage, _)) = BUILTINS.iter().find(|(known, ..)| *known == name) else {
-            let known = BUILTINS
-                .iter()
-                .map(|(name, ..)| *name)
-                .chain(self.compiler.names.functions.keys().copied());
-            return mistake(
-                span,
-                format!("there is no condition or function `{name}`"),
-                suggest(name, known, "Declare it in the game's manifest."),
-            );
+            return self.unknown_function(name, span);
         };
         let args: Vec<&Ast> = arguments.iter().map(|argument| &argument.value).collect();
-        let compiled = if arguments.iter().any(|argument| argument.name.is_some()) {
-            None
-        } else {
-            self.builtin(name, &args, span)?
-        };
-        compiled.map_or_else(
-            || {
-                mistake(
-                    span,
-                    format!("these are not the arguments of `{name}`"),
-                    format!("Write {usage}."),
-                )
-            },
-            Ok,
-        )
+        let is_positional = arguments.iter().all(|argument| argument.name.is_none());
+        let compiled = if is_positional { self.builtin(name, &args, span) } else { None };
+        compiled.unwrap_or_else(|| {
+            mistake(
+                span,
+                format!("these are not the arguments of `{name}`"),
+                format!("Write {usage}."),
+            )
+        })
+    }
+
+    fn unknown_function(&self, name: &str, span: &Range<usize>) -> Checked<Typed> {
+        let builtins = BUILTINS.iter().map(|(name, ..)| *name);
+        let known = builtins.chain(self.compiler.names.functions.keys().copied());
+        let remedy = suggest(name, known, "Declare it in the game's manifest.");
+        mistake(span, format!("there is no condition or function `{name}`"), remedy)
     }
 
     /// `None` if the arguments fit none of its forms.
@@ -93,68 +86,88 @@ impl Lowering<'_, '_> {
         name: &str,
         args: &[&Ast],
         span: &Range<usize>,
+    ) -> Option<Checked<Typed>> {
+        let folds = matches!(name, "min" | "max" | "sum" | "any" | "all" | "count");
+        Some(match (name, args) {
+            (_, [list]) if folds => self.fold(name, list, None),
+            (_, [list, Ast { form: Form::Lambda(item, body), .. }]) if folds => {
+                self.fold(name, list, Some((item, body)))
+            }
+            ("min", [first, rest @ ..]) => self.chain(first, &[Arithmetic::Min], rest, span),
+            ("max", [first, rest @ ..]) => self.chain(first, &[Arithmetic::Max], rest, span),
+            ("clamp", [value, bounds @ ..]) if bounds.len() == 2 => {
+                self.chain(value, &[Arithmetic::Max, Arithmetic::Min], bounds, span)
+            }
+            ("vec2", [_, _]) => self.vector(Scalar::Vec2, args),
+            ("vec3", [_, _, _]) => self.vector(Scalar::Vec3, args),
+            ("distance" | "dot", [a, b]) => self.of_two_vectors(name, a, b, span).transpose()?,
+            ("random", []) => Ok(self.random()),
+            ("random", [low, high]) => self.random_between(low, high),
+            ("contains", [list, value]) => self.contains(list, value),
+            (_, [only]) => {
+                self.lower(only, None).map(|value| self.of_one(name, value)).transpose()?
+            }
+            _ => return None,
+        })
+    }
+
+    /// Combines `first` with each of the rest, by the operators in turn.
+    fn chain(
+        &mut self,
+        first: &Ast,
+        operators: &[Arithmetic],
+        rest: &[&Ast],
+        span: &Range<usize>,
+    ) -> Checked<Typed> {
+        let mut all = self.lower(first, None)?;
+        for (&op, next) in operators.iter().cycle().zip(rest) {
+            let next = self.lower(next, None)?;
+            all = self.arithmetic(op, all, next, span)?;
+        }
+        Ok(all)
+    }
+
+    fn vector(&mut self, vector: Scalar, parts: &[&Ast]) -> Checked<Typed> {
+        let mut whole = self.expect(parts[0], Scalar::Float)?;
+        for (part, ast) in (1..).zip(&parts[1..]) {
+            let value = self.expect(ast, Scalar::Float)?;
+            whole = self.compiler.binary(Binary::WithComponent(part), vector, whole, value);
+        }
+        Ok(whole)
+    }
+
+    fn of_two_vectors(
+        &mut self,
+        name: &str,
+        a: &Ast,
+        b: &Ast,
+        span: &Range<usize>,
     ) -> Checked<Option<Typed>> {
-        Ok(Some(match (name, args) {
-            ("min" | "max" | "sum" | "any" | "all" | "count", [list]) => {
-                self.fold(name, list, None)?
-            }
-            (
-                "min" | "max" | "sum" | "any" | "all" | "count",
-                [list, Ast { form: Form::Lambda(item, body), .. }],
-            ) => self.fold(name, list, Some((item, body)))?,
-            ("min" | "max", [first, rest @ ..]) => {
-                let op = if name == "min" { Arithmetic::Min } else { Arithmetic::Max };
-                let first = self.lower(first, None)?;
-                rest.iter().try_fold(first, |all, next| self.combine(op, all, next, span))?
-            }
-            ("clamp", [value, low, high]) => {
-                let value = self.lower(value, None)?;
-                let raised = self.combine(Arithmetic::Max, value, low, span)?;
-                self.combine(Arithmetic::Min, raised, high, span)?
-            }
-            ("vec2", [_, _]) | ("vec3", [_, _, _]) => {
-                let vector = if args.len() == 2 { Scalar::Vec2 } else { Scalar::Vec3 };
-                let mut whole = self.expect(args[0], Scalar::Float)?;
-                for (part, ast) in (1..).zip(&args[1..]) {
-                    let value = self.expect(ast, Scalar::Float)?;
-                    whole = self.compiler.binary(Binary::WithComponent(part), vector, whole, value);
-                }
-                whole
-            }
-            ("distance" | "dot", [a, b]) => {
-                let a = self.lower(a, None)?;
-                let Some(vector) = a.ty.scalar().filter(|scalar| scalar.is_vector()) else {
-                    return Ok(None);
-                };
-                let b = self.expect(b, vector)?;
-                if name == "dot" {
-                    self.compiler.binary(Binary::Dot, Scalar::Float, a, b)
-                } else {
-                    let between = self.arithmetic(Arithmetic::Subtract, a, b, span)?;
-                    self.compiler.unary(Unary::Length, Scalar::Float, between)
-                }
-            }
-            ("random", []) => self.random(),
-            ("random", [low, high]) => {
-                // The ends go as one operand, so that each is evaluated once.
-                let (low, fraction) = (self.expect(low, Scalar::Float)?, self.random());
-                let high = self.expect(high, Scalar::Float)?;
-                let ends = self.compiler.binary(Binary::WithComponent(1), Scalar::Vec2, low, high);
-                self.compiler.binary(Binary::Between, Scalar::Float, ends, fraction)
-            }
-            ("contains", [list, value]) => {
-                let list = self.list(list)?;
-                let value = self.expect(value, list.ty.item)?;
-                self.compiler.emit(
-                    Code::Contains { list: list.code, value: value.code, item: list.ty.item },
-                    Scalar::Bool,
-                    name,
-                    &[list, value],
-                )
-            }
-            (_, [only]) => return self.lower(only, None).map(|value| self.of_one(name, value)),
-            _ => return Ok(None),
-        }))
+        let a = self.lower(a, None)?;
+        let Some(vector) = a.ty.scalar().filter(|scalar| scalar.is_vector()) else {
+            return Ok(None);
+        };
+        let b = self.expect(b, vector)?;
+        if name == "dot" {
+            return Ok(Some(self.compiler.binary(Binary::Dot, Scalar::Float, a, b)));
+        }
+        let between = self.arithmetic(Arithmetic::Subtract, a, b, span)?;
+        Ok(Some(self.compiler.unary(Unary::Length, Scalar::Float, between)))
+    }
+
+    fn random_between(&mut self, low: &Ast, high: &Ast) -> Checked<Typed> {
+        // The ends go as one operand, so that each is evaluated once.
+        let (low, fraction) = (self.expect(low, Scalar::Float)?, self.random());
+        let high = self.expect(high, Scalar::Float)?;
+        let ends = self.compiler.binary(Binary::WithComponent(1), Scalar::Vec2, low, high);
+        Ok(self.compiler.binary(Binary::Between, Scalar::Float, ends, fraction))
+    }
+
+    fn contains(&mut self, list: &Ast, value: &Ast) -> Checked<Typed> {
+        let list = self.list(list)?;
+        let value = self.expect(value, list.ty.item)?;
+        let code = Code::Contains { list: list.code, value: value.code, item: list.ty.item };
+        Ok(self.compiler.emit(code, Scalar::Bool, "contains", &[list, value]))
     }
 
     fn of_one(&mut self, name: &str, value: Typed) -> Option<Typed> {
@@ -193,17 +206,6 @@ impl Lowering<'_, '_> {
             _ => return None,
         };
         Some(compiler.unary(op, result, value))
-    }
-
-    fn combine(
-        &mut self,
-        op: Arithmetic,
-        so_far: Typed,
-        next: &Ast,
-        span: &Range<usize>,
-    ) -> Checked<Typed> {
-        let next = self.lower(next, None)?;
-        self.arithmetic(op, so_far, next, span)
     }
 
     fn random(&mut self) -> Typed {
@@ -288,20 +290,18 @@ impl Lowering<'_, '_> {
             };
             given[index] = Some(self.expect(value, params[index].1)?);
         }
-        let mut args = Vec::new();
-        for ((given, default), (param, _)) in
-            given.into_iter().zip(&self.compiler.names.query_defaults[query as usize]).zip(&params)
-        {
-            let Some(arg) = given.or(*default) else {
-                return mistake(
-                    span,
-                    format!("`{function}` needs its argument `{param}`"),
-                    usage(),
-                );
-            };
-            args.push(arg);
+        let defaults = &self.compiler.names.query_defaults[query as usize];
+        let args: Vec<Typed> = given
+            .into_iter()
+            .zip(defaults)
+            .map_while(|(given, default)| given.or(*default))
+            .collect();
+        match params.get(args.len()) {
+            Some((missing, _)) => {
+                mistake(span, format!("`{function}` needs its argument `{missing}`"), usage())
+            }
+            None => Ok(self.query(query, &args)),
         }
-        Ok(self.query(query, &args))
     }
 
     pub fn query(&mut self, query: u32, args: &[Typed]) -> Typed {

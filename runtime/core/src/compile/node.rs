@@ -132,7 +132,12 @@ impl<'a> Compiler<'a> {
             _ if self.report.has_given_up() => (Op::Fixed(Failure), 0, 0),
             Arity::Many => self.composite(env, kind, subject),
             Arity::One => self.decorator(env, kind, subject),
-            Arity::None => self.leaf(env, kind, subject),
+            Arity::None => match kind.call() {
+                Some((asset, args)) => {
+                    self.call_asset(env, called_by(kind), "asset", asset, args, subject)
+                }
+                None => self.leaf(env, kind, subject),
+            },
         };
         self.close(subject.index, op, signature);
         end
@@ -197,15 +202,6 @@ impl<'a> Compiler<'a> {
     fn leaf(&mut self, env: &mut Env<'a>, kind: &'a NodeKind, subject: Subject<'a>) -> Built {
         let spot = subject.spot;
         let (op, signature, own_words) = match kind {
-            NodeKind::Subtree { asset, args } => {
-                return self.call_asset(env, AssetKind::Tree, "asset", asset, args, subject);
-            }
-            NodeKind::Utility { asset, args } => {
-                return self.call_asset(env, AssetKind::Utility, "asset", asset, args, subject);
-            }
-            NodeKind::StateMachine { asset, args } => {
-                return self.call_asset(env, AssetKind::Fsm, "asset", asset, args, subject);
-            }
             NodeKind::Wait { secs, up_to } => {
                 let (secs, up_to) = (
                     self.secs(env, spot, "secs", secs),
@@ -241,6 +237,14 @@ impl<'a> Compiler<'a> {
             ),
         };
         (op, signature, self.memory_of(subject) + own_words)
+    }
+}
+
+fn called_by(caller: &NodeKind) -> AssetKind {
+    match caller {
+        NodeKind::Utility { .. } => AssetKind::Utility,
+        NodeKind::StateMachine { .. } => AssetKind::Fsm,
+        _ => AssetKind::Tree,
     }
 }
 

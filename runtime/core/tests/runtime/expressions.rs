@@ -121,3 +121,15 @@ proptest::proptest! {
         }
     }
 }
+
+#[test]
+fn lists_within_lists_cost_no_more_than_their_length() {
+    let nested = format!("{}true{}", "[false && ".repeat(60), "][0]".repeat(60));
+    assert_eq!(evaluate(&nested).0, "false");
+}
+
+#[test]
+fn a_written_list_takes_the_widest_type_of_its_items() {
+    assert_eq!(evaluate("[1, 2.5, 3][0] / 2").0, "0.5");
+    assert_eq!(evaluate("[1, 3][0] / 2").0, "0");
+}
