@@ -138,7 +138,7 @@ mod tests {
     fn captions_read_as_phrases() {
         let walk = ActionDecl::new("MoveTo")
             .param(ParamDecl::new("target", Type::Vec2))
-            .param(ParamDecl::new("speed", Type::Float).or("1.5"))
+            .param(ParamDecl::new("speed", Type::Float).defaults_to("1.5"))
             .caption("Move to {target} at {speed}");
         let manifest = Manifest::new().action(walk).action(ActionDecl::new("LookAround"));
         let args = Args::from([("target".to_owned(), "last_seen".into())]);

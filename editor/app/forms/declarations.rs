@@ -43,7 +43,7 @@ impl Declaration for ParamDecl {
     const HINT: &str = "A parameter is a value that callers and agent files can change.";
 
     fn named(name: &str) -> Self {
-        Self::new(name, Type::Float).or("1.0")
+        Self::new(name, Type::Float).defaults_to("1.0")
     }
 
     fn heading(&self) -> (&'static str, &str, String) {

@@ -271,7 +271,7 @@ mod tests {
     #[test]
     fn motives_that_share_an_input_move_together_and_cross_where_the_arithmetic_says() {
         let options = vec![option("Work", "calm", ""), option("Flee", "fear", "nerves")];
-        let params = vec![ParamDecl::new("nerves", Type::Float).or("4")];
+        let params = vec![ParamDecl::new("nerves", Type::Float).defaults_to("4")];
         let (set, motives) = (Utility { options, params, ..Default::default() }, motives());
         let model = model(&set, &motives);
         assert_eq!(model.inputs.iter().map(|input| input.span).collect::<Vec<_>>(), [(0.0, 4.0)]);

@@ -94,7 +94,10 @@ impl Diagnostic {
     pub fn at(self, line: u32, column: u32) -> Self {
         Self { line, column, ..self }
     }
+}
 
+impl Diagnostic {
+    /// Whether it stops the assets from running.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
@@ -135,6 +138,15 @@ impl IntoIterator for Diagnostics {
 
     fn into_iter(self) -> Self::IntoIter {
         self.0.into_iter()
+    }
+}
+
+impl<'a> IntoIterator for &'a Diagnostics {
+    type Item = &'a Diagnostic;
+    type IntoIter = std::slice::Iter<'a, Diagnostic>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.iter()
     }
 }
 

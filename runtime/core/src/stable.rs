@@ -3,7 +3,11 @@
 use std::hash::{Hash, Hasher};
 
 /// FNV-1a, with lengths widened so that 32-bit targets agree.
-pub struct StableHasher(u64);
+struct StableHasher(u64);
+
+impl StableHasher {
+    const FRESH: Self = Self(0xcbf2_9ce4_8422_2325);
+}
 
 impl Hasher for StableHasher {
     fn write(&mut self, bytes: &[u8]) {
@@ -22,8 +26,16 @@ impl Hasher for StableHasher {
 }
 
 pub fn hash(value: impl Hash) -> u64 {
-    let mut hasher = StableHasher(0xcbf2_9ce4_8422_2325);
+    let mut hasher = StableHasher::FRESH;
     value.hash(&mut hasher);
+    hasher.finish()
+}
+
+/// Saved games hold texts as this hash, so it does not leave the bytes to the standard library.
+pub fn hash_text(text: &str) -> u64 {
+    let mut hasher = StableHasher::FRESH;
+    hasher.write(text.as_bytes());
+    hasher.write(&[0xff]);
     hasher.finish()
 }
 

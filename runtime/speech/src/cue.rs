@@ -106,7 +106,7 @@ impl Cue {
 
     /// The declaration of `Chat`, for a manifest.
     pub fn chat_action() -> ActionDecl {
-        let topic = ParamDecl::new("topic", Type::Text).or("''").describe(
+        let topic = ParamDecl::new("topic", Type::Text).defaults_to("''").describe(
             "What to talk about, in quotes, or '#name' for a set of phrases to imitate and fall back on.",
         );
         declare("Chat", topic, "0").caption("Chat {topic}").describe(
@@ -121,8 +121,9 @@ pub(crate) fn is_set_name(name: &str) -> bool {
 }
 
 fn declare(name: &str, text: ParamDecl, priority: &str) -> ActionDecl {
-    let emotion = ParamDecl::new("emotion", Type::Enum("Emotion".into())).or("Emotion.Neutral");
-    let priority = ParamDecl::new("priority", Type::Int).or(priority).range(0.0, 9.0);
+    let emotion =
+        ParamDecl::new("emotion", Type::Enum("Emotion".into())).defaults_to("Emotion.Neutral");
+    let priority = ParamDecl::new("priority", Type::Int).defaults_to(priority).range(0.0, 9.0);
     ActionDecl::new(name)
         .category("Speech")
         .param(text)

@@ -77,7 +77,10 @@ impl Converter<'_> {
     pub fn helper(&mut self, stem: &str, first: &Value, ty: Type, purpose: &str) -> Value {
         let name = self.unused_name(format!("{stem}_{}", self.tree.board.helpers.len() + 1));
         let default = if first.text == Value::zero(&ty).text { "" } else { &first.text };
-        self.tree.board.helpers.push(KeyDecl::new(&name, ty.clone()).or(default).describe(purpose));
+        self.tree
+            .board
+            .helpers
+            .push(KeyDecl::new(&name, ty.clone()).defaults_to(default).describe(purpose));
         Value::new(name, ty)
     }
 
@@ -127,9 +130,8 @@ impl Converter<'_> {
                 (true, Some(Access::Write)) => {
                     params.push(ParamDecl::new(&name, ty).direction(Direction::InOut))
                 }
-                (true, _) => {
-                    params.push(ParamDecl::new(&name, ty.clone()).or(&Value::zero(&ty).text))
-                }
+                (true, _) => params
+                    .push(ParamDecl::new(&name, ty.clone()).defaults_to(&Value::zero(&ty).text)),
             }
         }
         (params, [keys, board.helpers.clone()].concat())

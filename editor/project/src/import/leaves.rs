@@ -218,7 +218,7 @@ impl<'a> Converter<'a> {
                 params.push(
                     ParamDecl::new(name, ty)
                         .direction(direction)
-                        .or(default)
+                        .defaults_to(default)
                         .describe(port.description),
                 );
             }

@@ -145,9 +145,9 @@ fn bind(tree: &Tree, args: &Args, piece: &mut Tree) {
     let outputs: Vec<ParamDecl> = outputs;
     piece.params = inputs;
     // An output that nobody reads is only somewhere to write.
-    piece
-        .keys
-        .extend(outputs.into_iter().map(|p| KeyDecl::new(&p.name, p.ty).or(p.default.as_str())));
+    piece.keys.extend(
+        outputs.into_iter().map(|p| KeyDecl::new(&p.name, p.ty).defaults_to(p.default.as_str())),
+    );
 
     // A name that the tree uses without declaring it is a shared one, which must not be hidden.
     let mut taken = used_by(&tree.nodes);

@@ -104,7 +104,7 @@ fn entity(name: &str, description: &str) -> ParamDecl {
 }
 
 fn number(name: &str, default: &str, unit: &str, max: f32) -> ParamDecl {
-    ParamDecl::new(name, Type::Float).or(default).unit(unit).range(0.0, max).live()
+    ParamDecl::new(name, Type::Float).defaults_to(default).unit(unit).range(0.0, max).live()
 }
 
 fn speed(default: &str) -> ParamDecl {
@@ -122,11 +122,11 @@ vocabulary!(Act: ActionDecl {
         .param(number("within", "0.3", "m", 10.0).describe("Succeeds this near, with nothing in between."))
         .param(number("wariness", "0.0", "", 20.0).describe("The metres of detour that are worth one metre less beside a remembered enemy.")),
     Patrol => action("Patrol", "Move", "Patrol", "Walks to the next waypoint of a route and succeeds there. Run it again to go on round.")
-        .param(entity("route", "A route, or a room for its own patrol path. With none, the nearest route.").or("none"))
+        .param(entity("route", "A route, or a room for its own patrol path. With none, the nearest route.").defaults_to("none"))
         .param(speed("2.0"))
-        .param(ParamDecl::new("backwards", Type::Bool).or("false").describe("Goes round the other way.")),
+        .param(ParamDecl::new("backwards", Type::Bool).defaults_to("false").describe("Goes round the other way.")),
     Chase => action("Chase", "Move", "Chase", "Runs to where somebody was last seen or heard. Succeeds within reach of them, and fails on finding nobody there.")
-        .param(entity("target", "Whom to chase. With none, the intruder.").or("none").live())
+        .param(entity("target", "Whom to chase. With none, the intruder.").defaults_to("none").live())
         .param(speed("4.5")),
     Face => action("Face", "Look", "Face {target}", "Turns the whole body towards a point, and succeeds when it faces it.")
         .param(point("target", "What to face.").live()),
@@ -136,7 +136,7 @@ vocabulary!(Act: ActionDecl {
         .param(number("angle", "0.0", "°", 110.0).range(-110.0, 110.0).describe("From straight ahead; positive is to the right."))
         .param(number("rate", "150.0", "°/s", 720.0).describe("How fast it turns.")),
     Grab => action("Grab", "Fight", "Grab", "Seizes somebody within reach. A guard who does so from behind catches the thief; otherwise they struggle. Succeeds on winning.")
-        .param(entity("target", "Whom to seize. With none, the intruder.").or("none"))
+        .param(entity("target", "Whom to seize. With none, the intruder.").defaults_to("none"))
         .memory(1),
     Steal => action("Steal", "Heist", "Steal {artwork}", "Works an artwork free, keeping the progress if interrupted. Fails unless a thief stands at it.")
         .param(entity("artwork", "What to take.")),
@@ -153,7 +153,7 @@ vocabulary!(Act: ActionDecl {
     Strike => action("Strike", "Fight", "Strike", "Catches a thief who is in view and within reach, and ends the run. Fails if there is none."),
     Sleep => action("Sleep", "Fight", "Lie still", "Lies senseless on the floor. It never ends; the agent gets up when it is aborted."),
     ShowAlarm => action("ShowAlarm", "Signal", "Show alarm level {level}", "Sets the marker over the agent's head, which from then on no longer follows its awareness.")
-        .param(ParamDecl::new("level", Type::Int).or("0").range(0.0, 2.0).describe("0 for none, 1 for ? and 2 for !."))
+        .param(ParamDecl::new("level", Type::Int).defaults_to("0").range(0.0, 2.0).describe("0 for none, 1 for ? and 2 for !."))
         .instant(),
     ShowRipple => action("ShowRipple", "Signal", "Show a ripple", "Draws a ring that spreads from the agent, to show a delayed event on its way. Nobody senses it.")
         .param(number("radius", "10.0", "m", 80.0).describe("How far it spreads."))

@@ -70,6 +70,7 @@ pub enum Scope {
 
 impl Scope {
     /// What expressions write before the key's name.
+    #[doc(hidden)]
     pub fn prefix(self) -> &'static str {
         match self {
             Self::Agent => "",
@@ -143,7 +144,7 @@ impl KeyDecl {
     }
 
     /// Sets the starting value, as a constant expression such as `"3.5"`.
-    pub fn or(self, default: &str) -> Self {
+    pub fn defaults_to(self, default: &str) -> Self {
         Self { default: default.into(), ..self }
     }
 
@@ -199,7 +200,7 @@ impl ParamDecl {
     }
 
     /// Makes the input optional, with a constant expression such as `"3.5"` as its default.
-    pub fn or(self, default: &str) -> Self {
+    pub fn defaults_to(self, default: &str) -> Self {
         Self { default: default.into(), ..self }
     }
 
@@ -254,6 +255,11 @@ impl EnumDecl {
     pub fn new(name: &str, values: &[&str]) -> Self {
         let values = values.iter().map(|&value| value.to_owned()).collect();
         Self { name: name.to_owned(), values, ..Default::default() }
+    }
+
+    /// Sets the description.
+    pub fn describe(self, description: &str) -> Self {
+        Self { description: description.to_owned(), ..self }
     }
 }
 

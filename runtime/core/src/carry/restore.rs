@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::fate::{Fate, fates};
 use super::frames::{Placer, fill_action};
-use super::stored::{Exit, Frame, Life, Progress, SNAPSHOT_VERSION, StoredAgent, StoredShared};
+use super::stored::{Exit, Frame, Life, Progress, StoredAgent, StoredShared};
 use super::translate::Translation;
 use super::{ReloadReport, Snapshot};
 use crate::asset::Scope;
@@ -20,7 +20,7 @@ impl Brains {
     /// goes on is [resumed](Host::resume) before its next step, and the others are aborted now.
     ///
     /// # Errors
-    /// If the snapshot is damaged or from a newer release, or the program lacks what one of its agents
+    /// If the snapshot is damaged, or the program lacks what one of its agents
     /// was spawned from.
     pub fn restore(
         program: Program,
@@ -79,13 +79,6 @@ fn restore(
 }
 
 fn check(snapshot: &Snapshot) -> Result<(), Diagnostics> {
-    if snapshot.version > SNAPSHOT_VERSION {
-        let message = format!(
-            "the snapshot is of version {}, and this release reads up to {SNAPSHOT_VERSION}",
-            snapshot.version
-        );
-        return Err(Diagnostic::error("", message, "Load it with a newer release.").into());
-    }
     let is_sound = |(index, agent): (usize, &StoredAgent)| {
         agent.id.index() == index
             && agent.life.as_ref().is_none_or(|life| {

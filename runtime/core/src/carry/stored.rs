@@ -1,4 +1,5 @@
 //! The stored form of a game's agents. Saved games hold it, so any change needs a new version.
+//! Some serde formats number an enum's variants, so new ones go last.
 //!
 //! A board is stored as words with a table of its keys. Each key is two words for the time of its last
 //! write plus one, two for the end of its lock, then its value as [`Ty`] describes.
@@ -7,7 +8,8 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::asset::{Guid, Id, Scope, SetOp};
 use crate::host::Status;
@@ -21,15 +23,26 @@ pub const SNAPSHOT_VERSION: u32 = 1;
 /// Every agent, the shared boards, pending writes, events, locks and the clock, for any serde format.
 ///
 /// It names nodes by GUID and keys by name, so [`Brains::restore`](crate::Brains::restore) can load it
-/// into newer assets.
+/// into newer assets. Deserialising one from a newer release fails, and names its version.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Snapshot {
+    /// First, so that a newer layout is refused by its number before it can fail to parse.
+    #[serde(deserialize_with = "known_version")]
     pub(super) version: u32,
     pub(super) lexicon: Lexicon,
     pub(super) texts: Vec<Arc<str>>,
     pub(super) shared: StoredShared,
     /// One for each slot, living or not.
     pub(super) agents: Vec<StoredAgent>,
+}
+
+fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    match u32::deserialize(deserializer)? {
+        version @ ..=SNAPSHOT_VERSION => Ok(version),
+        newer => Err(D::Error::custom(format!(
+            "the snapshot is of version {newer}, and this release reads up to {SNAPSHOT_VERSION}"
+        ))),
+    }
 }
 
 /// What the indices and words of the rest stand for.

@@ -82,18 +82,6 @@ impl Brains {
         })
     }
 
-    /// The names of what runs, outermost first: options, states, captions, called assets, the action.
-    pub fn activity(&self, id: AgentId) -> Vec<String> {
-        let mut labels = Vec::new();
-        if let Some(agent) = self.agent(id) {
-            let brain = self.shared.brain(agent.brain);
-            agent.each_running(brain, &mut |node, _| {
-                labels.extend(brain.origin(node).label.as_deref().map(str::to_owned))
-            });
-        }
-        labels
-    }
-
     /// The latest scoring by any call of this utility set.
     pub fn scores(&self, id: AgentId, asset: &Id) -> Option<Scores> {
         let agent = self.agent(id)?;

@@ -5,6 +5,21 @@ use crate::program::Op;
 use crate::value::AgentId;
 use crate::world::Brains;
 
+impl Brains {
+    /// The names of what runs, outermost first: options, states, captions, called assets, the action.
+    /// It is for a debug overlay or a test; what it says follows the designers' names.
+    pub fn activity(&self, id: AgentId) -> Vec<String> {
+        let mut labels = Vec::new();
+        if let Some(agent) = self.agent(id) {
+            let brain = self.shared.brain(agent.brain);
+            agent.each_running(brain, &mut |node, _| {
+                labels.extend(brain.origin(node).label.as_deref().map(str::to_owned))
+            });
+        }
+        labels
+    }
+}
+
 #[doc(hidden)]
 impl Brains {
     /// Adds one to the count of each node that runs. The counts hold until the next reload.

@@ -10,6 +10,7 @@ use crate::value::AgentId;
 use crate::world::{Agent, Brains};
 
 /// A condition on an agent's keys, locals included, compiled for one program.
+#[allow(missing_debug_implementations)]
 pub struct Probe {
     pub(crate) of: Program,
     pub(crate) compiled: Compiled,

@@ -1,4 +1,6 @@
 //! The pure operators, shared by constant folding, evaluation and blackboard writes.
+//!
+//! The signatures in saved games hash these enums, so new variants go last.
 
 use crate::raw::{Raw, Scalar};
 

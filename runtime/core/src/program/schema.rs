@@ -79,6 +79,7 @@ pub struct Signature {
     pub returns: Scalar,
 }
 
+#[derive(Debug)]
 pub struct Param {
     pub name: String,
     pub ty: Ty,

@@ -1,5 +1,7 @@
 //! Agents borrowed apart from one another, so that threads can share them out.
 
+use std::fmt;
+
 use super::key::Permit;
 use super::{Agent, BoardId, Key, Mail, Shared, board};
 use crate::asset::{Scope, SetOp};
@@ -92,5 +94,18 @@ impl Batch<'_> {
     /// Ticks each, in order of id. For utility sets this is faster than ticking them one by one.
     pub fn tick(&mut self, host: &mut impl Host) {
         tick_each(self.agents, self.shared, host);
+    }
+}
+
+impl fmt::Debug for AgentMut<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("AgentMut").field(&self.agent.id).finish()
+    }
+}
+
+impl fmt::Debug for Batch<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let living = self.agents.iter().filter(|agent| agent.alive);
+        f.debug_list().entries(living.map(|agent| agent.id)).finish()
     }
 }

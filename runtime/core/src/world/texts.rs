@@ -9,7 +9,7 @@ use crate::stable;
 
 /// The empty string is zero, like every other default.
 pub fn text_hash(text: &str) -> u64 {
-    if text.is_empty() { 0 } else { stable::hash(text) }
+    if text.is_empty() { 0 } else { stable::hash_text(text) }
 }
 
 type Table = HashMap<u64, Arc<str>>;

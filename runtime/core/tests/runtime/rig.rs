@@ -134,7 +134,7 @@ pub fn manifest() -> Manifest {
         .function(
             FunctionDecl::new("scaled")
                 .param(float("x"))
-                .param(float("by").or("2"))
+                .param(float("by").defaults_to("2"))
                 .returns(Type::Float),
         )
         .property(PropertyDecl::new("risk", Type::Float))

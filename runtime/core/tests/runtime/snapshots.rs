@@ -62,12 +62,9 @@ fn the_game_can_remap_its_objects() {
 
 #[test]
 fn a_newer_snapshot_is_refused_by_name() {
-    let mut rig = saved_game();
-    let snapshot =
-        serde_json::from_str(&json(&rig).replacen("\"version\": 1", "\"version\": 2", 1)).unwrap();
-    let errors =
-        Brains::restore(rig.brains.program().clone(), &snapshot, &mut rig.game).unwrap_err();
-    assert!(errors.to_string().contains("of version 2"), "{errors}");
+    let newer = r#"{"version": 2, "lexicon": "laid out in some other way"}"#;
+    let error = serde_json::from_str::<wiles_runtime::Snapshot>(newer).unwrap_err();
+    assert!(error.to_string().contains("of version 2"), "{error}");
 }
 
 #[test]

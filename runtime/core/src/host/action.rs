@@ -1,0 +1,106 @@
+//! An action, as the game sees it.
+
+use std::fmt;
+
+use super::{Callee, ParamRef};
+use crate::asset::Direction;
+use crate::program::{Param, word};
+use crate::raw::{Data, Raw};
+use crate::time::to_secs;
+use crate::value::{AgentId, Value};
+use crate::world::Alarm;
+
+/// One start of an action.
+pub struct Action<'a> {
+    pub(crate) callee: Callee<'a>,
+    /// The action's node memory, and whatever follows it.
+    pub(crate) words: &'a mut [u32],
+    pub(crate) dt_nanos: u64,
+    /// A bit for each parameter that the game has set.
+    pub(crate) written: u32,
+}
+
+impl<'a> Action<'a> {
+    /// Whose action it is.
+    #[inline]
+    pub fn agent(&self) -> AgentId {
+        self.callee.agent
+    }
+
+    /// Its index in [`Manifest::actions`](crate::Manifest::actions).
+    #[inline]
+    pub fn index(&self) -> usize {
+        self.callee.signature.index
+    }
+
+    /// Its name in the manifest.
+    #[inline]
+    pub fn name(&self) -> &'a str {
+        &self.callee.signature.name
+    }
+
+    /// Tells this start from every other, of any agent. It outlasts reloads and saved games.
+    #[inline]
+    pub fn handle(&self) -> u64 {
+        u64::from(self.callee.agent.index) << 32
+            | u64::from(self.words[word::HANDLE as usize] & !word::TO_RESUME)
+    }
+
+    /// The game time since this agent's previous tick.
+    #[inline]
+    pub fn dt_secs(&self) -> f32 {
+        to_secs(self.dt_nanos) as f32
+    }
+
+    /// An argument. A wrong name or type gives the default, with a warning.
+    #[inline]
+    pub fn arg<T: Data>(&self, param: impl ParamRef) -> T {
+        self.callee.arg(&self.words[word::ARGUMENTS as usize..], param)
+    }
+
+    /// An argument of any type, text and lists included.
+    pub fn arg_value(&self, param: impl ParamRef) -> Value {
+        self.callee.arg_value(&self.words[word::ARGUMENTS as usize..], param)
+    }
+
+    /// Writes an out or inout parameter through to its key.
+    pub fn set_arg<T: Data>(&mut self, param: impl ParamRef, value: T) {
+        let fits = |param: &Param| {
+            param.direction != Direction::In && param.ty.scalar().is_some_and(T::fits)
+        };
+        if let Some((index, param)) = self.callee.param(param, fits) {
+            Raw::of(value).store(self.words, word::ARGUMENTS + param.at, param.ty.item.width());
+            self.written |= 1 << index;
+        }
+    }
+
+    /// Like [`Self::set_arg`], for any type.
+    pub fn set_arg_value(&mut self, param: impl ParamRef, value: impl Into<Value>) {
+        let Some((index, param)) =
+            self.callee.param(param, |param| param.direction != Direction::In)
+        else {
+            return;
+        };
+        match self.callee.shared.encode(param.ty, &value.into()) {
+            Some(items) => {
+                param.ty.fill(&mut self.words[(word::ARGUMENTS + param.at) as usize..], items);
+                self.written |= 1 << index;
+            }
+            None => self.callee.shared.raise(self.callee.site, Alarm::HostMismatch),
+        }
+    }
+
+    /// The words that [`ActionDecl::memory`](crate::ActionDecl::memory) asked for: zero at the start, and saved with the agent.
+    #[inline]
+    pub fn memory(&mut self) -> &mut [u32] {
+        let signature = self.callee.signature;
+        &mut self.words[(word::ARGUMENTS + signature.argument_words) as usize..]
+            [..signature.memory_words as usize]
+    }
+}
+
+impl fmt::Debug for Action<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.callee.fmt(f)
+    }
+}

@@ -1,0 +1,157 @@
+//! What the game does for its agents.
+
+mod action;
+mod callee;
+mod log;
+mod query;
+
+use serde::{Deserialize, Serialize};
+
+pub use action::Action;
+pub(crate) use callee::Callee;
+pub use callee::ParamRef;
+pub use log::LogLine;
+pub use query::Query;
+
+use crate::value::{AgentId, Value};
+
+/// How an action, a node or a whole brain stands after a tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Status {
+    /// It needs more ticks.
+    Running,
+    /// It finished, and succeeded.
+    Success,
+    /// It finished, and failed.
+    Failure,
+}
+
+impl From<bool> for Status {
+    fn from(succeeded: bool) -> Self {
+        if succeeded { Self::Success } else { Self::Failure }
+    }
+}
+
+/// Why an action ends before it has finished.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum AbortReason {
+    /// An earlier child of a reactive node took over.
+    Preempted,
+    /// The condition of a Monitor above it stopped holding.
+    MonitorFailed,
+    /// A Timeout above it ran out.
+    TimedOut,
+    /// A node above it finished, such as a Parallel.
+    ParentFinished,
+    /// Its utility set chose another option or target.
+    OptionSwitched,
+    /// Its state machine took a transition.
+    StateLeft,
+    /// A Claim above it lost its slot.
+    ClaimLost,
+    /// An edit removed or changed it.
+    Reloaded,
+    /// Its agent was despawned.
+    Despawned,
+    /// A debugger forced its result, or that of a node above it.
+    Forced,
+}
+
+/// The game's side of the contract. Only what the [`Manifest`](crate::Manifest) declares is ever asked for.
+///
+/// Every action that starts ends exactly once: either [`step`](Self::step) finishes it, or it is
+/// [aborted](Self::abort), deepest first and before whatever replaces it starts.
+#[allow(unused_variables)]
+pub trait Host {
+    /// An action starts. Its first step follows at once.
+    fn start(&mut self, action: &mut Action<'_>) {}
+
+    /// Does one tick of an action's work.
+    fn step(&mut self, action: &mut Action<'_>) -> Status;
+
+    /// An action ends unfinished.
+    fn abort(&mut self, action: &mut Action<'_>, reason: AbortReason) {}
+
+    /// An action that was running in a saved game is about to be stepped. By default it starts over.
+    fn resume(&mut self, action: &mut Action<'_>) {
+        action.memory().fill(0);
+        self.start(action);
+    }
+
+    /// Answers a condition.
+    fn condition(&mut self, query: &Query<'_>) -> bool {
+        query.unanswered();
+        false
+    }
+
+    /// Answers a function. A value of the wrong type is read as the default, with a warning.
+    fn function(&mut self, query: &Query<'_>) -> Value {
+        query.unanswered()
+    }
+
+    /// Answers a property of the entity in argument 0, which is never `none` or a dead agent.
+    fn property(&mut self, query: &Query<'_>) -> Value {
+        query.unanswered()
+    }
+
+    /// Whether an [`Entity::Object`](crate::Entity::Object) is still in the game.
+    fn exists(&mut self, object: u64) -> bool {
+        true
+    }
+
+    /// Adds to `found` the agents that an event sent this far would reach. Called during a commit.
+    fn agents_near(&mut self, sender: AgentId, radius: f32, found: &mut Vec<AgentId>) {}
+
+    /// A Log node ran.
+    fn log(&mut self, line: &LogLine<'_>) {}
+}
+
+/// Lets `&mut dyn Host` and `Box<dyn Host>` stand wherever a host is asked for.
+macro_rules! forward_host {
+    ($($pointer:ty),*) => {$(
+        impl<H: Host + ?Sized> Host for $pointer {
+            fn start(&mut self, action: &mut Action<'_>) {
+                (**self).start(action);
+            }
+
+            fn step(&mut self, action: &mut Action<'_>) -> Status {
+                (**self).step(action)
+            }
+
+            fn abort(&mut self, action: &mut Action<'_>, reason: AbortReason) {
+                (**self).abort(action, reason);
+            }
+
+            fn resume(&mut self, action: &mut Action<'_>) {
+                (**self).resume(action);
+            }
+
+            fn condition(&mut self, query: &Query<'_>) -> bool {
+                (**self).condition(query)
+            }
+
+            fn function(&mut self, query: &Query<'_>) -> Value {
+                (**self).function(query)
+            }
+
+            fn property(&mut self, query: &Query<'_>) -> Value {
+                (**self).property(query)
+            }
+
+            fn exists(&mut self, object: u64) -> bool {
+                (**self).exists(object)
+            }
+
+            fn agents_near(&mut self, sender: AgentId, radius: f32, found: &mut Vec<AgentId>) {
+                (**self).agents_near(sender, radius, found);
+            }
+
+            fn log(&mut self, line: &LogLine<'_>) {
+                (**self).log(line);
+            }
+        }
+    )*};
+}
+
+forward_host!(&mut H, Box<H>);

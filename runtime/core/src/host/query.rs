@@ -1,0 +1,61 @@
+//! A question, as the game sees it.
+
+use std::fmt;
+
+use super::{Callee, ParamRef};
+use crate::raw::Data;
+use crate::value::{AgentId, Value};
+use crate::world::Alarm;
+
+/// One question: a condition, a function or a property.
+pub struct Query<'a> {
+    pub(crate) callee: Callee<'a>,
+    pub(crate) words: &'a [u32],
+}
+
+impl<'a> Query<'a> {
+    /// Who asks.
+    #[inline]
+    pub fn agent(&self) -> AgentId {
+        self.callee.agent
+    }
+
+    /// Its index among the manifest's conditions, functions or properties.
+    #[inline]
+    pub fn index(&self) -> usize {
+        self.callee.signature.index
+    }
+
+    /// Its name in the manifest.
+    #[inline]
+    pub fn name(&self) -> &'a str {
+        &self.callee.signature.name
+    }
+
+    /// An argument. A wrong name or type gives the default, with a warning.
+    #[inline]
+    pub fn arg<T: Data>(&self, param: impl ParamRef) -> T {
+        self.callee.arg(self.words, param)
+    }
+
+    /// An argument of any type, text included.
+    pub fn arg_value(&self, param: impl ParamRef) -> Value {
+        self.callee.arg_value(self.words, param)
+    }
+
+    /// The default of the answer's type.
+    pub fn default_value(&self) -> Value {
+        self.callee.shared.decode(self.callee.signature.returns.into(), &[0; 3])
+    }
+
+    pub(super) fn unanswered(&self) -> Value {
+        self.callee.shared.raise(self.callee.site, Alarm::HostMismatch);
+        self.default_value()
+    }
+}
+
+impl fmt::Debug for Query<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.callee.fmt(f)
+    }
+}
