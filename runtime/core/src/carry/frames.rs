@@ -96,7 +96,7 @@ fn progress(program: &Compiled, brain: &Brain, index: NodeIndex, memory: &[u32])
                 memory[(word::ARGUMENTS + from) as usize..][..count as usize].to_vec()
             };
             Progress::Action {
-                name: action.name.clone(),
+                name: action.name.to_string(),
                 handle: at(word::HANDLE) & !word::TO_RESUME,
                 args: action
                     .params

@@ -13,7 +13,7 @@ use crate::host::{AbortReason, Action, Callee, Host};
 use crate::limits;
 use crate::program::{Brain, Program, word};
 use crate::value::Entity;
-use crate::world::{Agent, BoardId, Brains, Mail, Parcel, Team};
+use crate::world::{Agent, BoardId, Brains, Mail, Parcel, Team, board};
 
 impl Brains {
     /// Loads a saved game into a program, by the rules of a [reload](Self::reload). Each action that
@@ -201,6 +201,10 @@ impl<'a> Arrival<'a> {
         if let Some((life, to)) = living {
             (agent.team, agent.random, agent.last_tick) = (life.team, life.random, life.last_tick);
             translation.lasting_words(life.brain, to, &life.words, &mut agent.words);
+            let shared = &self.brains.shared;
+            agent.ever_locked = (shared.schema().keys.iter()).any(|key| {
+                key.scope == Scope::Agent && board::is_locked(&agent.words, key.slot, shared.now)
+            });
             for letter in life
                 .inbox
                 .iter()

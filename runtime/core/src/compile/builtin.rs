@@ -6,7 +6,7 @@ use super::expr::Lowering;
 use super::typed::Typed;
 use crate::diagnostic::suggest;
 use crate::limits;
-use crate::program::{Arithmetic, Binary, Code, Unary, register};
+use crate::program::{Arithmetic, Binary, Code, Param, Signature, Unary, register};
 use crate::raw::{Raw, Scalar};
 use crate::syntax::{Argument, Ast, Checked, Form, mistake};
 
@@ -264,22 +264,17 @@ impl Lowering<'_, '_> {
         arguments: &[Argument],
         span: &Range<usize>,
     ) -> Checked<Typed> {
-        let signature = &self.compiler.schema.queries[query as usize].1;
-        let (function, params): (String, Vec<_>) = (
-            signature.name.clone(),
-            signature.params.iter().map(|param| (param.name.clone(), param.ty)).collect(),
-        );
+        let Signature { name: function, params, .. } =
+            self.compiler.schema.queries[query as usize].1.clone();
         let usage = || {
-            format!(
-                "Write {function}({}).",
-                params.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(", ")
-            )
+            let names: Vec<&str> = params.iter().map(|param| param.name.as_str()).collect();
+            format!("Write {function}({}).", names.join(", "))
         };
         let mut given = vec![None; params.len()];
         for (position, Argument { name, value }) in arguments.iter().enumerate() {
             let index = name
                 .as_ref()
-                .map_or(Some(position), |name| params.iter().position(|(known, _)| known == name));
+                .map_or(Some(position), |name| params.iter().position(|param| param.name == *name));
             let Some(index) = index.filter(|&index| given.get(index).is_some_and(Option::is_none))
             else {
                 return mistake(
@@ -288,7 +283,7 @@ impl Lowering<'_, '_> {
                     usage(),
                 );
             };
-            given[index] = Some(self.expect(value, params[index].1)?);
+            given[index] = Some(self.expect(value, params[index].ty)?);
         }
         let defaults = &self.compiler.names.query_defaults[query as usize];
         let args: Vec<Typed> = given
@@ -297,8 +292,8 @@ impl Lowering<'_, '_> {
             .map_while(|(given, default)| given.or(*default))
             .collect();
         match params.get(args.len()) {
-            Some((missing, _)) => {
-                mistake(span, format!("`{function}` needs its argument `{missing}`"), usage())
+            Some(Param { name, .. }) => {
+                mistake(span, format!("`{function}` needs its argument `{name}`"), usage())
             }
             None => Ok(self.query(query, &args)),
         }

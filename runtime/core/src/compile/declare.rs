@@ -286,9 +286,7 @@ impl<'a> Compiler<'a> {
             self.check_name(spot, is_taken);
             let (signature, defaults) =
                 self.signature(spot, index, &decl.params, limits::ACTION_PARAMS);
-            self.schema
-                .actions
-                .push(Signature { memory_words: decl.memory.into(), ..signature }.into());
+            self.schema.actions.push(Signature { memory_words: decl.memory.into(), ..signature });
             self.names.action_defaults.push(defaults);
         }
         manifest
@@ -365,17 +363,10 @@ impl<'a> Compiler<'a> {
                 "Pass fewer, and read the rest from keys.",
             );
         }
-        let mut signature = Signature {
-            name: spot.item.to_owned(),
-            index,
-            params: Vec::new(),
-            argument_words: 0,
-            memory_words: 0,
-            returns: Scalar::Bool,
-        };
-        let mut defaults = Vec::new();
+        let (mut laid_out, mut defaults) = (Vec::<Param>::new(), Vec::new());
+        let mut argument_words = 0;
         for decl in params.iter().take(most) {
-            if signature.params.iter().any(|param| param.name == decl.name) {
+            if laid_out.iter().any(|param| param.name == decl.name) {
                 self.report.error(
                     spot,
                     "params",
@@ -388,14 +379,22 @@ impl<'a> Compiler<'a> {
                 self.constant_default(&Env::default(), spot, &decl.default, ty)
                     .map(|(typed, _)| typed),
             );
-            signature.params.push(Param {
+            laid_out.push(Param {
                 name: decl.name.clone(),
                 ty,
                 direction: decl.direction,
-                at: signature.argument_words,
+                at: argument_words,
             });
-            signature.argument_words += ty.words();
+            argument_words += ty.words();
         }
+        let signature = Signature {
+            name: spot.item.into(),
+            index,
+            params: laid_out.into(),
+            argument_words,
+            memory_words: 0,
+            returns: Scalar::Bool,
+        };
         (signature, defaults)
     }
 }

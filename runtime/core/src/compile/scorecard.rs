@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Compiler;
+use crate::asset::{Combine, Curve};
 use crate::program::{CardInput, CardOption, Code, CodeIndex, NodeIndex, Op, Scorecard};
 
 impl Compiler<'_> {
@@ -33,15 +34,33 @@ impl Compiler<'_> {
                     .filter(|width| width.is_finite() && *width != 0.0)?;
                 let input = CardInput { at: word.at, low, width };
                 let input = place_among(&mut card.inputs, input, PartialEq::eq)?;
-                let motive =
-                    place_among(&mut card.motives, (input, used.curve.clone()), |a, b| {
+                let row = if *used.curve == Curve::default() {
+                    input
+                } else {
+                    let same = |a: &(u8, Arc<Curve>), b: &(u8, Arc<Curve>)| {
                         a.0 == b.0 && Arc::ptr_eq(&a.1, &b.1)
-                    })?;
+                    };
+                    place_among(&mut card.motives, (input, used.curve.clone()), same)?
+                        + Scorecard::MOST as u8
+                };
+                card.reach = card.reach.max(word.at as usize + 1);
                 card.reads |= u64::from(word.change_bit);
-                terms.push((motive, constant(used.weight)?));
+                terms.push((row, constant(used.weight)?));
             }
             let margin = choice.margin.and_then(constant).unwrap_or(0.0).max(0.0);
-            card.options.push(CardOption { combine: choice.combine, terms, margin });
+            let yields_freely = !choice.to_end
+                && choice.min_secs.or(choice.cooldown_secs).is_none()
+                && choice.margin.is_none_or(|given| constant(given) == Some(margin));
+            card.margins[card.options.len()] = margin;
+            let combine = choice.combine;
+            let is_plain_sum = combine == Combine::Sum && terms.iter().all(|term| term.1 == 1.0);
+            card.options.push(CardOption {
+                node: next,
+                combine,
+                terms,
+                is_plain_sum,
+                yields_freely,
+            });
             next = node.end;
         }
         Some(card)

@@ -53,7 +53,7 @@ impl<'a> Compiler<'a> {
             ));
         }
         let is_plain = every_secs.is_none() && weighted.is_none();
-        let card = is_plain.then(|| self.scorecard(index + 1)).flatten();
+        let card = is_plain.then(|| self.scorecard(index + 1)).flatten().map(Box::new);
         self.close(index, Op::Set(UtilitySet { every_secs, weighted, card }.into()), 0);
         end
     }

@@ -138,7 +138,7 @@ impl Brain {
 
     #[inline]
     pub fn scorecard(&self, set: NodeIndex) -> Option<&Scorecard> {
-        if let Op::Set(set) = &self.node(set).op { set.card.as_ref() } else { None }
+        if let Op::Set(set) = &self.node(set).op { set.card.as_deref() } else { None }
     }
 
     pub fn origin(&self, index: NodeIndex) -> &Origin {

@@ -201,7 +201,7 @@ pub struct Input {
 pub struct UtilitySet {
     pub every_secs: Option<CodeIndex>,
     pub weighted: Option<WeightedPick>,
-    pub card: Option<Scorecard>,
+    pub card: Option<Box<Scorecard>>,
 }
 
 pub struct WeightedPick {

@@ -68,12 +68,14 @@ pub struct EventInfo {
     pub site: u32,
 }
 
-/// An action, condition, function or property of the host.
+/// An action, condition, function or property of the host. Clones are cheap, so that a shortcut can hold
+/// one and spare each tick a pointer to follow.
+#[derive(Clone)]
 pub struct Signature {
-    pub name: String,
+    pub name: Arc<str>,
     /// In its own list of the manifest.
     pub index: usize,
-    pub params: Vec<Param>,
+    pub params: Arc<[Param]>,
     pub argument_words: u32,
     pub memory_words: u32,
     pub returns: Scalar,
@@ -105,7 +107,7 @@ pub struct Schema {
     pub key_by_name: HashMap<String, u32>,
     pub events: Vec<EventInfo>,
     pub event_by_name: HashMap<String, u32>,
-    pub actions: Vec<Arc<Signature>>,
+    pub actions: Vec<Signature>,
     pub action_by_name: HashMap<String, u32>,
     /// Conditions, functions and properties.
     pub queries: Vec<(QueryKind, Signature)>,

@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use super::NodeIndex;
 use crate::asset::{Combine, Curve};
 
 /// One number for each of the agents that are scored together.
@@ -11,11 +12,15 @@ type Lanes<const N: usize> = [f32; N];
 #[derive(Default)]
 pub struct Scorecard {
     pub inputs: Vec<CardInput>,
-    /// The index of an input, and the curve that it goes through.
+    /// The index of an input, and the curve that it goes through. A curve that changes nothing is left out.
     pub motives: Vec<(u8, Arc<Curve>)>,
     pub options: Vec<CardOption>,
+    /// For each option: at least zero, and never more than its margin.
+    pub margins: [f32; Self::MOST],
     /// The change bits of the keys that it reads.
     pub reads: u64,
+    /// How many of an agent's words it reads among.
+    pub reach: usize,
 }
 
 /// A float key, and the range that maps it to 0..=1.
@@ -27,17 +32,21 @@ pub struct CardInput {
 }
 
 pub struct CardOption {
+    pub node: NodeIndex,
     pub combine: Combine,
-    /// The index of a motive, and its weight.
+    /// A row of the worksheet, and its weight.
     pub terms: Vec<(u8, f32)>,
-    /// At least zero, and never more than the option's margin.
-    pub margin: f32,
+    /// It sums its terms, and each weight is 1.
+    pub is_plain_sum: bool,
+    /// Only its margin holds it, and being displaced starts no cooldown.
+    pub yields_freely: bool,
 }
 
 /// Working room for [`Scorecard::score`].
+#[repr(C, align(16))]
 pub struct Worksheet<const N: usize> {
-    inputs: [Lanes<N>; Scorecard::MOST],
-    motives: [Lanes<N>; Scorecard::MOST],
+    /// The inputs, then from [`Scorecard::MOST`] the motives.
+    rows: [Lanes<N>; 2 * Scorecard::MOST],
     totals: [Lanes<N>; Scorecard::MOST],
     /// The highest total; NaN if something was not finite, which only expressions can warn about.
     best: Lanes<N>,
@@ -45,8 +54,8 @@ pub struct Worksheet<const N: usize> {
 
 impl<const N: usize> Worksheet<N> {
     pub fn new() -> Self {
-        let blank = [[0.0; N]; Scorecard::MOST];
-        Self { inputs: blank, motives: blank, totals: blank, best: [0.0; N] }
+        let blank = [0.0; N];
+        Self { rows: [blank; _], totals: [blank; _], best: blank }
     }
 }
 
@@ -54,21 +63,40 @@ impl Scorecard {
     /// Inputs, motives or options.
     pub const MOST: usize = 32;
 
-    /// `boards` has each lane's agent's words.
-    #[inline]
-    pub fn score<const N: usize>(&self, boards: [&[u32]; N], sheet: &mut Worksheet<N>) {
-        // Zero times anything finite is zero, and times anything else NaN.
-        let mut poison = [0.0; N];
-        for (&CardInput { at, low, width }, lanes) in self.inputs.iter().zip(&mut sheet.inputs) {
-            for (value, board) in lanes.iter_mut().zip(&boards) {
-                *value = f32::from_bits(board[at as usize]);
-            }
-            let values = *lanes;
-            update(&mut poison, &values, |poison, value| poison + value * 0.0);
-            update(lanes, &values, |_, value| ((value - low) / width).clamp(0.0, 1.0));
+    /// Puts the inputs of `M` agents, whose first [`Self::reach`] words are `boards`, into the lanes from `first`. Four at a
+    /// time go through registers, where one at a time would stall the scoring that reads them.
+    #[inline(always)]
+    pub fn gather<const M: usize, const N: usize>(
+        &self,
+        boards: [&[u32]; M],
+        sheet: &mut Worksheet<N>,
+        first: usize,
+    ) {
+        // With one length, one bounds check does for all.
+        let boards = boards.map(|board| &board[..boards[0].len()]);
+        let mut sum = [0.0; M];
+        for (input, lanes) in self.inputs.iter().zip(&mut sheet.rows) {
+            let values = boards.map(|board| f32::from_bits(board[input.at as usize]));
+            update(&mut sum, &values, |sum, value| sum + value);
+            lanes[first..][..M].copy_from_slice(&values);
         }
-        for ((input, curve), lanes) in self.motives.iter().zip(&mut sheet.motives) {
-            let places = &sheet.inputs[usize::from(*input) % Self::MOST];
+        sheet.best[first..][..M].copy_from_slice(&sum);
+    }
+
+    /// Scores the lanes that were gathered.
+    #[inline]
+    pub fn score<const N: usize>(&self, sheet: &mut Worksheet<N>) {
+        // A sum of the inputs and the totals, which is finite only if each of them is.
+        let mut poison = sheet.best;
+        let (inputs, motives) = sheet.rows.split_at_mut(Self::MOST);
+        for (&CardInput { low, width, .. }, lanes) in self.inputs.iter().zip(&mut *inputs) {
+            if (low, width) != (0.0, 1.0) {
+                lanes.iter_mut().for_each(|value| *value = (*value - low) / width);
+            }
+            lanes.iter_mut().for_each(|value| *value = value.clamp(0.0, 1.0));
+        }
+        for ((input, curve), lanes) in self.motives.iter().zip(motives) {
+            let places = &inputs[usize::from(*input) % Self::MOST];
             match **curve {
                 Curve::Linear { from, to } => update(lanes, places, |_, x| from + (to - from) * x),
                 Curve::Polynomial { exponent: 2.0, from, to } => {
@@ -79,25 +107,31 @@ impl Scorecard {
         }
         let mut best = [f32::MIN; N];
         for (option, lanes) in self.options.iter().zip(&mut sheet.totals) {
-            let outputs = |motive: u8| &sheet.motives[usize::from(motive) % Self::MOST];
-            if option.combine == Combine::Sum {
+            let outputs = |row: u8| &sheet.rows[usize::from(row) % (2 * Self::MOST)];
+            if option.is_plain_sum {
                 let mut sums = [0.0; N];
-                for &(motive, weight) in &option.terms {
-                    update(&mut sums, outputs(motive), |sum, output| sum + output * weight);
+                for &(row, _) in &option.terms {
+                    update(&mut sums, outputs(row), |sum, output| sum + output);
+                }
+                *lanes = sums;
+            } else if option.combine == Combine::Sum {
+                let mut sums = [0.0; N];
+                for &(row, weight) in &option.terms {
+                    update(&mut sums, outputs(row), |sum, output| sum + output * weight);
                 }
                 *lanes = sums;
             } else {
                 for (lane, total) in lanes.iter_mut().enumerate() {
                     let terms =
-                        option.terms.iter().map(|&(motive, weight)| outputs(motive)[lane] * weight);
+                        option.terms.iter().map(|&(row, weight)| outputs(row)[lane] * weight);
                     let is_sound = terms.clone().all(f32::is_finite);
                     *total = if is_sound { option.combine.total(terms) } else { f32::NAN };
                 }
             }
-            update(&mut poison, lanes, |poison, total| poison + total * 0.0);
+            update(&mut poison, lanes, |poison, total| poison + total);
             update(&mut best, lanes, |best, total| if best > total { best } else { total });
         }
-        update(&mut best, &poison, |best, poison| best + poison);
+        update(&mut best, &poison, |best, poison| best + poison * 0.0);
         sheet.best = best;
     }
 
@@ -113,11 +147,17 @@ impl Scorecard {
         (!sheet.best[lane].is_nan()).then_some(totals)
     }
 
+    /// The first of the options that score highest, unless something was not finite.
+    #[inline]
+    pub fn best<const N: usize>(&self, sheet: &Worksheet<N>, lane: usize) -> Option<usize> {
+        sheet.totals[..self.options.len()].iter().position(|lanes| lanes[lane] == sheet.best[lane])
+    }
+
     /// Whether this option, if it runs, is sure to go on.
     #[inline]
     pub fn holds<const N: usize>(&self, sheet: &Worksheet<N>, lane: usize, option: u32) -> bool {
-        let margin = self.options[option as usize].margin;
-        sheet.best[lane] <= sheet.totals[option as usize % Self::MOST][lane] + margin
+        let option = option as usize % Self::MOST;
+        sheet.best[lane] <= sheet.totals[option][lane] + self.margins[option]
     }
 }
 

@@ -1,7 +1,5 @@
 //! What a tick needs to go from one leaf to the next without climbing the tree and coming down again.
 
-use std::sync::Arc;
-
 use super::{Comparison, NodeIndex, Signature, Word};
 use crate::host::Status;
 
@@ -11,6 +9,11 @@ pub struct Shortcut {
     pub memory: u32,
     /// Where the tick goes when the node succeeds, and when it fails.
     pub after: [Jump; 2],
+    /// The last gate that a tick checks on its way down to the node, or the root if there is none. Each
+    /// gate leads to the one before. `None` if anything but gates could turn a tick away.
+    pub last_gate: Option<NodeIndex>,
+    /// Aborting this ancestor does no more than aborting the node itself, and aborting its parent may.
+    pub plain_from: NodeIndex,
 }
 
 #[repr(u8)]
@@ -20,14 +23,15 @@ pub enum Quick {
         /// It has no inputs at all, and is not instant.
         is_bare: bool,
         site: u32,
-        signature: Arc<Signature>,
+        signature: Signature,
     },
     /// Of a constant length above zero.
     Wait { secs: f32, nanos: u64 },
     /// Entering it only enters its first child.
     Open,
-    /// A Monitor of one comparison, and where the tick goes if that keeps it from starting.
-    Gate { word: Word, comparison: Comparison, limit: u32, refused: Jump },
+    /// A Monitor of one comparison, and where the tick goes if that keeps it from starting. It
+    /// displaces if the first thing that it does once it holds is to start something that lasts.
+    Gate { word: Word, comparison: Comparison, limit: u32, refused: Jump, displaces: bool },
     /// A Condition of one comparison.
     Test { word: Word, comparison: Comparison, limit: u32 },
     /// A Condition that only asks the game a question with no arguments.
@@ -49,7 +53,7 @@ pub enum Jump {
 
 impl Shortcut {
     #[inline]
-    pub fn after(&self, status: Status) -> Jump {
-        self.after[usize::from(status == Status::Failure)]
+    pub fn after(&self, status: Status) -> &Jump {
+        &self.after[usize::from(status == Status::Failure)]
     }
 }

@@ -113,7 +113,7 @@ impl Run<'_> {
     fn lock(&mut self, place: Place, secs: CodeIndex) -> bool {
         let until = self.now.saturating_add(to_nanos(self.float(secs)));
         let locked = self.destination(place.owner).map(|board| match board {
-            None => board::lock(&mut self.agent.words, place.slot, until),
+            None => self.agent.lock(place.slot, until),
             Some(board) => self.mail(Mail::Lock { board, key: place.slot.index, until }),
         });
         locked.is_some()

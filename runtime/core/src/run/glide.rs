@@ -37,38 +37,52 @@ impl<H: Host> Glide<'_, H> {
                 let (mut fuel, task) = (FOR_EACH_FUEL, Task::Resume(agent.resume_at));
                 return match slowly(agent, shared, host, dt_nanos, &mut fuel, task) {
                     Status::Running => Status::Running,
-                    status => follow(shortcut.after(status), fuel, agent, shared, host, dt_nanos),
+                    status => follow(
+                        shortcut.after(status),
+                        fuel,
+                        agent,
+                        shared,
+                        shortcuts,
+                        host,
+                        dt_nanos,
+                    ),
                 };
             }
         };
         if status == Status::Running {
             return status;
         }
-        follow(shortcut.after(status), FOR_EACH_FUEL, agent, shared, host, dt_nanos)
+        follow(shortcut.after(status), FOR_EACH_FUEL, agent, shared, shortcuts, host, dt_nanos)
     }
 
     /// Enters the root of a brain in which nothing runs.
     #[inline]
     pub fn start(self) -> Status {
-        let Self { agent, shared, shortcuts, host, dt_nanos } = self;
-        agent.news = 0;
-        agent.forget_checks();
+        self.agent.news = 0;
+        self.agent.forget_checks();
         // Entering the root writes over its cursor, so that will do for a parent's.
-        let jump = Jump::Enter { node: 0, cursor_at: shortcuts[0].memory };
-        follow(jump, FOR_EACH_FUEL, agent, shared, host, dt_nanos)
+        let jump = Jump::Enter { node: 0, cursor_at: self.shortcuts[0].memory };
+        self.follow(&jump)
+    }
+
+    #[inline(always)]
+    pub fn follow(self, jump: &Jump) -> Status {
+        let Self { agent, shared, shortcuts, host, dt_nanos } = self;
+        follow(jump, FOR_EACH_FUEL, agent, shared, shortcuts, host, dt_nanos)
     }
 }
 
 #[inline(never)]
 fn follow<H: Host>(
-    mut jump: Jump,
+    jump: &Jump,
     mut fuel: u32,
     agent: &mut Agent,
     shared: &Shared,
+    shortcuts: &[Shortcut],
     host: &mut H,
     dt_nanos: u64,
 ) -> Status {
-    let shortcuts = shared.brain(agent.brain).shortcuts.as_slice();
+    let mut jump = *jump;
     loop {
         let index = match jump {
             Jump::Enter { node, cursor_at } => {
@@ -91,7 +105,7 @@ fn follow<H: Host>(
                 jump = first_child;
                 continue;
             }
-            Quick::Gate { word, comparison, limit, refused } => {
+            Quick::Gate { word, comparison, limit, refused, .. } => {
                 agent.listening |= u64::from(word.change_bit);
                 let holds = comparison.holds(agent.words[word.at as usize], limit);
                 jump = if holds { first_child } else { refused };
@@ -125,7 +139,7 @@ fn follow<H: Host>(
         if status == Status::Running {
             return status;
         }
-        jump = shortcut.after(status);
+        jump = *shortcut.after(status);
     }
 }
 

@@ -1,17 +1,11 @@
 //! Aborting running nodes.
 
 use super::Run;
+use super::dither::count_interruption;
 use super::witness::Subject;
 use crate::host::{AbortReason, Status};
 use crate::inspect::Happening;
 use crate::program::{NodeIndex, Op, word};
-use crate::world::Alarm;
-
-/// So many interruptions, each this soon after the last or on the very next tick, are dithering.
-const DITHER_STREAK: u32 = 8;
-const DITHER_MILLIS: u32 = 250;
-/// `Agent::churn` holds the time of the last one in milliseconds, above the length of the streak.
-const STREAK_BITS: u32 = 4;
 
 impl Run<'_> {
     /// Aborts a running node and everything below it, deepest first. `by` is what decided it.
@@ -68,21 +62,6 @@ impl Run<'_> {
         by: impl Into<Subject>,
     ) {
         self.abort(index, reason, Some(by.into()));
-        let millis = (self.now / 1_000_000) as u32;
-        let since_last = (millis << STREAK_BITS)
-            .wrapping_sub(self.agent.churn >> STREAK_BITS << STREAK_BITS)
-            >> STREAK_BITS;
-        let streak = self.agent.churn % (1 << STREAK_BITS);
-        let streak = match since_last {
-            0 => streak,
-            _ if since_last <= DITHER_MILLIS.max((self.dt_nanos / 1_000_000) as u32 + 1) => {
-                (streak + 1).min(DITHER_STREAK)
-            }
-            _ => 1,
-        };
-        self.agent.churn = millis << STREAK_BITS | streak;
-        if streak == DITHER_STREAK {
-            self.shared.raise(self.brain.origin(index).site, Alarm::Dithering);
-        }
+        count_interruption(self.agent, self.shared, self.dt_nanos, index);
     }
 }

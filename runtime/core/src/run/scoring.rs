@@ -70,7 +70,8 @@ impl Run<'_> {
 
     fn score_alone(&self, card: &Scorecard) -> Worksheet<1> {
         let mut sheet = Worksheet::new();
-        card.score([&self.agent.words], &mut sheet);
+        card.gather([&self.agent.words], &mut sheet, 0);
+        card.score(&mut sheet);
         sheet
     }
 

@@ -8,7 +8,9 @@ use crate::program::{NodeIndex, Scorecard, Worksheet};
 use crate::world::{Agent, IDLE, Shared};
 
 /// How many agents are scored side by side.
-const LANES: usize = 16;
+const LANES: usize = 32;
+/// How many agents are ticked before looking again for one with a scorecard.
+const GROUP: usize = 256;
 
 /// Each option's total for one agent, worked out before its tick.
 #[derive(Clone, Copy)]
@@ -22,10 +24,13 @@ pub fn tick<H: Host>(agent: &mut Agent, shared: &Shared, host: &mut H) -> Status
     let (dt_nanos, shortcuts) = (agent.catch_up(shared.now), &shared.brain(agent.brain).shortcuts);
     if is_easy(agent, shared, dt_nanos) {
         Glide { agent, shared, shortcuts, host, dt_nanos }.resume()
-    } else if agent.resume_at == IDLE && !agent.busy {
+    } else if agent.busy {
+        whole_tick(agent, shared, host, dt_nanos, None)
+    } else if agent.resume_at == IDLE {
         Glide { agent, shared, shortcuts, host, dt_nanos }.start()
     } else {
-        whole_tick(agent, shared, host, dt_nanos, None)
+        let quickly = Glide { agent, shared, shortcuts, host, dt_nanos }.recheck_gates();
+        quickly.unwrap_or_else(|| whole_tick(agent, shared, host, dt_nanos, None))
     }
 }
 
@@ -84,12 +89,17 @@ fn has_scorecard(agent: &Agent) -> bool {
 /// Ticks the first few agents, and gives how many.
 #[inline(never)]
 fn tick_group<H: Host>(agents: &mut [Agent], shared: &Shared, host: &mut H) -> usize {
-    let (count, brains) = (agents.len().min(8 * LANES), shared.program.0.brains.as_slice());
+    let (count, now) = (agents.len().min(GROUP), shared.now);
+    // Neighbours mostly share a brain, and looking it up would delay each of them.
+    let (mut brain, mut shortcuts) = (u32::MAX, &[][..]);
     for agent in &mut agents[..count] {
-        let dt_nanos = shared.now.wrapping_sub(agent.last_tick);
+        let dt_nanos = now.wrapping_sub(agent.last_tick);
         if is_easy(agent, shared, dt_nanos) {
-            agent.last_tick = shared.now;
-            let shortcuts = &brains[agent.brain as usize].shortcuts;
+            agent.last_tick = now;
+            if agent.brain != brain {
+                std::hint::cold_path();
+                (brain, shortcuts) = (agent.brain, &shared.brain(agent.brain).shortcuts);
+            }
             Glide { agent, shared, shortcuts, host, dt_nanos }.resume();
         } else if agent.alive {
             tick_apart(agent, shared, host);
@@ -115,41 +125,73 @@ fn tick_scored<H: Host>(agents: &mut [Agent], shared: &Shared, host: &mut H) -> 
         let set = brain.node(leader.scoring).parent;
         let Some(card) = brain.scorecard(set) else { break };
 
-        let (mut running, mut boards) = ([None; LANES], [&*leader.words; LANES]);
-        for ((agent, running), board) in group.iter().zip(&mut running).zip(&mut boards) {
-            if agent.brain == brain_index
-                && !agent.busy
-                && let Some(option) = brain.nodes.get(agent.scoring as usize)
-                && option.parent == set
-            {
-                (*running, *board) = (Some(option.ordinal), &agent.words);
-            }
+        // Agents of other brains are scored too, and then ignored.
+        let stand_in = &leader.words[..card.reach];
+        let board = |agent| Agent::first_words(agent, card.reach).unwrap_or(stand_in);
+        let (fours, rest) = group.as_chunks::<4>();
+        for (first, [a, b, c, d]) in (0..LANES).step_by(4).zip(fours) {
+            card.gather([board(a), board(b), board(c), board(d)], &mut sheet, first);
         }
-        card.score(boards, &mut sheet);
+        for (lane, agent) in (4 * fours.len()..).zip(rest) {
+            card.gather([board(agent)], &mut sheet, lane);
+        }
+        card.score(&mut sheet);
 
-        for (lane, (agent, running)) in group.iter_mut().zip(running).enumerate() {
-            let dt_nanos = shared.now.wrapping_sub(agent.last_tick);
-            let stands = |option| card.holds(&sheet, lane, option) || agent.news & card.reads == 0;
-            if running.is_some_and(stands) && is_calm(agent, shared, dt_nanos) {
-                (agent.last_tick, agent.news) = (shared.now, 0);
-                Glide { agent, shared, shortcuts: &brain.shortcuts, host, dt_nanos }.resume();
-            } else if agent.alive && running.is_some() {
-                let mut room = [0.0; Scorecard::MOST];
-                let totals = card.totals(&sheet, lane, &mut room);
-                agent.last_tick = shared.now;
-                agent.stir();
-                whole_tick(
-                    agent,
-                    shared,
-                    host,
-                    dt_nanos,
-                    totals.map(|totals| Prescored { set, totals }),
+        let (nodes, shortcuts, now) = (&brain.nodes[..], &brain.shortcuts[..], shared.now);
+        for (lane, agent) in (0..LANES).zip(group.iter_mut()) {
+            let option = match nodes.get(agent.scoring as usize) {
+                Some(option)
+                    if option.parent == set && agent.brain == brain_index && !agent.busy =>
+                {
+                    option
+                }
+                _ if agent.alive => {
+                    tick_apart(agent, shared, host);
+                    continue;
+                }
+                _ => continue,
+            };
+            let dt_nanos = agent.catch_up(now);
+            if card.holds(&sheet, lane, option.ordinal) && is_calm(agent, shared, dt_nanos) {
+                agent.news = 0;
+                Glide { agent, shared, shortcuts, host, dt_nanos }.resume();
+            } else {
+                reconsider(
+                    Glide { agent, shared, shortcuts, host, dt_nanos },
+                    card,
+                    set,
+                    &sheet,
+                    lane,
                 );
-            } else if agent.alive {
-                tick_apart(agent, shared, host);
             }
         }
         done += group.len();
     }
     done
+}
+
+/// The tick of a scored agent whose option is beaten, or who has been stirred.
+#[inline(never)]
+fn reconsider<H: Host>(
+    Glide { agent, shared, shortcuts, host, dt_nanos }: Glide<'_, H>,
+    card: &Scorecard,
+    set: NodeIndex,
+    sheet: &Worksheet<LANES>,
+    lane: usize,
+) {
+    if is_calm(agent, shared, dt_nanos) {
+        let is_old_news = agent.news & card.reads == 0;
+        let glide = Glide { agent, shared, shortcuts, host, dt_nanos };
+        if is_old_news {
+            glide.resume();
+            return;
+        }
+        if card.best(sheet, lane).and_then(|best| glide.switch_option(card, best)).is_some() {
+            return;
+        }
+    }
+    let mut room = [0.0; Scorecard::MOST];
+    let prescored = card.totals(sheet, lane, &mut room).map(|totals| Prescored { set, totals });
+    agent.stir();
+    whole_tick(agent, shared, host, dt_nanos, prescored);
 }

@@ -1,7 +1,7 @@
 //! The game's reads and writes of keys. Its writes land at once, on any board.
 
 use super::key::Permit;
-use super::{BoardId, Brains, Key, ListKey, board};
+use super::{BoardId, Brains, Key, KeyGroup, ListKey, board};
 use crate::asset::{Scope, SetOp};
 use crate::diagnostic::{Diagnostic, Diagnostics, suggest};
 use crate::inspect::Writer;
@@ -26,6 +26,18 @@ impl Brains {
         self.manifest_key::<T>(name, true).map(ListKey::new)
     }
 
+    /// As [`key`](Self::key), for several that are written together.
+    ///
+    /// # Errors
+    /// If the manifest lacks one of them, or one does not hold a `T`.
+    pub fn key_group<T: Data, const N: usize>(
+        &self,
+        names: [&str; N],
+    ) -> Result<KeyGroup<T, N>, Diagnostics> {
+        let keys = names.iter().map(|name| self.key(name)).collect::<Result<Vec<_>, _>>()?;
+        Ok(KeyGroup::new(std::array::from_fn(|nth| keys[nth])))
+    }
+
     /// Reads a key of the agent, its team or the world.
     #[inline]
     pub fn get<T: Data>(&self, agent: AgentId, key: Key<T>) -> T {
@@ -40,6 +52,21 @@ impl Brains {
         let own = self.agents.get_mut(agent.index()).filter(|found| found.is(agent));
         if !own.is_some_and(|own| key.write_directly(own, Permit::of(own, &self.shared), value)) {
             self.look_up_and_set(agent, key.index, value);
+        }
+    }
+
+    /// As [`set`](Self::set) for each key of a group.
+    #[inline]
+    pub fn set_group<T: Data, const N: usize>(
+        &mut self,
+        agent: AgentId,
+        group: &KeyGroup<T, N>,
+        values: [T; N],
+    ) {
+        let own = self.agents.get_mut(agent.index()).filter(|found| found.is(agent));
+        if !own.is_some_and(|own| group.write_directly(own, Permit::of(own, &self.shared), values))
+        {
+            group.keys.iter().zip(values).for_each(|(&key, value)| self.set(agent, key, value));
         }
     }
 

@@ -47,6 +47,8 @@ pub struct Agent {
     pub debugged: bool,
     /// The next commit must look at it: it has mail, or has been despawned.
     pub has_mail: bool,
+    /// False only if none of the project's keys is locked on its board.
+    pub ever_locked: bool,
     pub alive: bool,
 }
 
@@ -102,6 +104,7 @@ impl Agent {
             busy: false,
             debugged: false,
             has_mail: false,
+            ever_locked: false,
             alive: false,
         }
     }
@@ -124,6 +127,11 @@ impl Agent {
     pub fn post(&mut self, mail: Mail) {
         self.extra().outbox.push(mail);
         self.has_mail = true;
+    }
+
+    #[inline]
+    pub fn first_words(&self, count: usize) -> Option<&[u32]> {
+        self.words.get(..count)
     }
 
     pub fn outbox(&self) -> &[Mail] {
@@ -186,6 +194,11 @@ impl Agent {
     #[inline]
     pub fn write(&mut self, slot: Slot, op: SetOp, value: Raw, now: u64) {
         self.news |= slot.news(board::write(&mut self.words, slot, op, value, now));
+    }
+
+    pub fn lock(&mut self, slot: Slot, until: u64) {
+        self.ever_locked = true;
+        board::lock(&mut self.words, slot, until);
     }
 
     /// Never zero, and clear of the bit that marks a resumed action.

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::key::Permit;
-use super::{Agent, BoardId, Key, Mail, Shared, board};
+use super::{Agent, BoardId, Key, KeyGroup, Mail, Shared, board};
 use crate::asset::{Scope, SetOp};
 use crate::host::{Host, Status};
 use crate::inspect::Writer;
@@ -59,6 +59,25 @@ impl<'a> AgentMut<'a> {
         if !key.write_directly(self.agent, self.permit, value) {
             Self::look_up_and_set(self.agent, self.shared, key.index, value);
         }
+    }
+
+    /// As [`set`](Self::set) for each key of a group.
+    #[inline(always)]
+    pub fn set_group<T: Data, const N: usize>(&mut self, group: &KeyGroup<T, N>, values: [T; N]) {
+        if !group.write_directly(self.agent, self.permit, values) {
+            Self::set_each(self.agent, self.shared, group, values);
+        }
+    }
+
+    #[cold]
+    fn set_each<T: Data, const N: usize>(
+        agent: &mut Agent,
+        shared: &Shared,
+        group: &KeyGroup<T, N>,
+        values: [T; N],
+    ) {
+        let mut own = AgentMut { permit: Permit::of(agent, shared), agent, shared };
+        group.keys.iter().zip(values).for_each(|(&key, value)| own.set(key, value));
     }
 
     #[cold]

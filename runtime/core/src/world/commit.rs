@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Address, Agent, Alarm, Brains, Held, Letter, Mail, Parcel, board};
+use super::{Address, Agent, Alarm, BoardId, Brains, Held, Letter, Mail, Parcel, board};
 use crate::asset::SetOp;
 use crate::diagnostic::{Diagnostic, Diagnostics, suggest};
 use crate::host::Host;
@@ -131,6 +131,12 @@ impl Brains {
             Mail::Write { board, key, op, value } => {
                 self.write(board, self.slot(key), op, value);
                 return Some(Held { board, key });
+            }
+            Mail::Lock { board: BoardId::Agent(id), key, until } => {
+                let slot = self.slot(key);
+                if let Some(agent) = self.agents.get_mut(id.index()).filter(|agent| agent.is(id)) {
+                    agent.lock(slot, until);
+                }
             }
             Mail::Lock { board, key, until } => {
                 let slot = self.slot(key);

@@ -49,6 +49,54 @@ impl<T: Data> Key<T> {
     }
 }
 
+/// Keys of one type that the game writes together, such as an agent's senses.
+///
+/// If they are the agent's own and follow one another in the manifest, this is quicker than writing
+/// each. A change to one has the conditions on all of them checked again, so group keys that change together.
+#[derive(Clone, Copy, Debug)]
+pub struct KeyGroup<T, const N: usize> {
+    pub(super) keys: [Key<T>; N],
+    /// As in a [`Key`]; zero unless they lie side by side.
+    layout: u64,
+    /// As in a [`Key`], for all of them at once.
+    news: (u64, u64),
+}
+
+impl<T: Data, const N: usize> KeyGroup<T, N> {
+    const STRIDE: usize = (Slot::HEADER_WORDS + T::WIDTH) as usize;
+
+    pub(super) fn new(keys: [Key<T>; N]) -> Self {
+        let is_row = keys.windows(2).all(|pair| pair[1].index == pair[0].index + 1);
+        let layout = keys.iter().map(|key| key.layout).min().filter(|_| is_row).unwrap_or(0);
+        let news = keys.iter().fold((0, 0), |all, key| (all.0 | key.news.0, all.1 | key.news.1));
+        Self { keys, layout, news }
+    }
+
+    /// As [`Key::write_directly`]. If it gives false it has written nothing.
+    #[inline(always)]
+    pub(super) fn write_directly(&self, agent: &mut Agent, permit: Permit, values: [T; N]) -> bool {
+        let Some(first) = self.keys.first().filter(|_| self.layout == permit.layout) else {
+            return false;
+        };
+        let place = first.at as usize..first.at as usize + N * Self::STRIDE;
+        let Some(words) = agent.words.get_mut(place) else { return false };
+        let is_locked = |nth| permit.stamp <= load_long(&words[nth * Self::STRIDE..], Slot::LOCK);
+        if permit.stamp == 0 || agent.ever_locked && (0..N).any(is_locked) {
+            return false;
+        }
+        let mut difference = 0;
+        for (nth, value) in values.into_iter().enumerate() {
+            let (key, new) = (&mut words[nth * Self::STRIDE..], Raw::of(value));
+            let old = Raw::load(key, Slot::HEADER_WORDS, T::WIDTH);
+            difference |= (0..3).fold(0, |bits, part| bits | old.0[part] ^ new.0[part]);
+            store_long(key, 0, permit.stamp);
+            new.store(key, Slot::HEADER_WORDS, T::WIDTH);
+        }
+        agent.news |= if difference == 0 { self.news.0 } else { self.news.1 };
+        true
+    }
+}
+
 /// What the direct writes to one agent in one frame have in common.
 #[derive(Clone, Copy)]
 pub struct Permit {

@@ -16,7 +16,7 @@ pub use agent::{Agent, Extra, IDLE};
 pub use alarm::Alarm;
 pub use borrowed::{AgentMut, Batch};
 pub use brains::Brains;
-pub use key::{Key, ListKey};
+pub use key::{Key, KeyGroup, ListKey};
 pub use mail::{Address, BoardId, Held, Letter, Mail, Parcel};
 pub use shared::{Shared, Team};
 pub use texts::text_hash;

@@ -4,14 +4,14 @@ use std::error::Error;
 use std::time::Duration;
 
 use wiles_runtime::{
-    AbortReason, Action, ActionDecl, Assets, Brains, Host, Key, KeyDecl, Manifest, Program, Status,
-    Type,
+    AbortReason, Action, ActionDecl, Assets, Brains, Host, KeyDecl, KeyGroup, Manifest, Program,
+    Status, Type,
 };
 
 use super::senses::{Choosers, Drift, INPUTS, OPTIONS, Senses, motives_of};
 
 const DT: Duration = Duration::from_millis(100);
-const BATCH: usize = 128;
+const BATCH: usize = 512;
 
 fn assets() -> Assets {
     let mut assets = Assets::new();
@@ -55,7 +55,7 @@ impl Host for Game {
 pub struct Authored {
     brains: Brains,
     game: Game,
-    keys: [Key<f32>; INPUTS],
+    keys: KeyGroup<f32, INPUTS>,
     drift: Drift,
 }
 
@@ -69,9 +69,9 @@ impl Authored {
         for _ in 0..agents {
             brains.spawn("chooser")?;
         }
-        let keys = names.iter().map(|name| brains.key(name)).collect::<Result<Vec<_>, _>>()?;
+        let keys = brains.key_group(names.each_ref().map(String::as_str))?;
         let game = Game { senses: (0..agents).map(Senses::new).collect(), switches: 0 };
-        Ok(Self { brains, game, keys: keys.as_slice().try_into()?, drift })
+        Ok(Self { brains, game, keys, drift })
     }
 
     pub fn checksum(&self) -> u64 {
@@ -88,9 +88,7 @@ impl Choosers for Authored {
         for mut batch in self.brains.batches(BATCH) {
             for mut agent in batch.agents_mut() {
                 let inputs = self.game.senses[agent.id().index()].next(self.drift);
-                for (&key, input) in self.keys.iter().zip(inputs) {
-                    agent.set(key, input);
-                }
+                agent.set_group(&self.keys, inputs);
             }
             batch.tick(&mut self.game);
         }
