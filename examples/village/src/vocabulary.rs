@@ -1,8 +1,8 @@
 //! What the village offers its designers, and what its villagers sense.
 
 use wiles_runtime::{
-    ActionDecl, Brains, Diagnostics, Entity, EventDecl, FunctionDecl, Key, KeyDecl, ListKey,
-    Manifest, ParamDecl, PropertyDecl, Scope, Type,
+    ActionDecl, Brains, Diagnostics, Entity, EventDecl, FunctionDecl, Holder, Key, KeyDecl,
+    ListKey, Manifest, ParamDecl, PropertyDecl, Scope, Type,
 };
 
 use crate::world::{Kind, Village};
@@ -77,12 +77,11 @@ impl Senses {
             brains.set(villager.id, self.sheaves, villager.sheaves);
             brains.set(villager.id, self.home, Entity::Object(villager.home as u64));
         }
-        let Some(anyone) = village.villagers.first().map(|villager| villager.id) else { return };
         let first = |kind| village.places_of(kind).next().unwrap_or_default();
-        brains.set(anyone, self.hour, village.hour());
-        brains.set(anyone, self.loaves, village.loaves);
-        brains.set(anyone, self.bakery, first(Kind::Bakery));
-        brains.set(anyone, self.inn, first(Kind::Inn));
-        brains.set_list(anyone, self.fields, village.places_of(Kind::Field));
+        brains.set(Holder::World, self.hour, village.hour());
+        brains.set(Holder::World, self.loaves, village.loaves);
+        brains.set(Holder::World, self.bakery, first(Kind::Bakery));
+        brains.set(Holder::World, self.inn, first(Kind::Inn));
+        brains.set_list(Holder::World, self.fields, village.places_of(Kind::Field));
     }
 }

@@ -39,7 +39,7 @@ pub use manifest::{ActionDecl, FunctionDecl, Manifest, PropertyDecl};
 pub use program::Program;
 pub use raw::Data;
 pub use value::{AgentId, Entity, Value};
-pub use world::{AgentMut, Batch, Brains, Key, KeyGroup, ListKey};
+pub use world::{AgentMut, Batch, Brains, Holder, Key, KeyGroup, ListKey};
 
 /// What only the editor needs. It may change in any release; games must not use it.
 #[doc(hidden)]

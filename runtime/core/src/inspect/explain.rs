@@ -34,7 +34,7 @@ impl Brains {
     /// For a key as a [`KeyView`](super::KeyView) names it.
     pub fn key_history(&self, id: AgentId, call: Option<usize>, name: &str) -> Option<&KeyHistory> {
         let (agent, key) =
-            (self.agent(id)?, self.visible_key(id, call.unwrap_or(usize::MAX), name)?);
+            (self.agent(id)?, self.visible_key(id.into(), call.unwrap_or(usize::MAX), name)?);
         let journal = match key.scope {
             Scope::Agent => &agent.watch()?.journal,
             Scope::Team => self.shared.journals.as_ref()?.get(&BoardId::Team(agent.team))?,

@@ -1,4 +1,6 @@
 //! Why an agent did what it did, as plain data.
+//!
+//! The live link sends these by name to editors of later releases: rename nothing, and give a new field a default.
 
 #![allow(missing_docs)]
 

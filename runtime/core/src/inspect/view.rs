@@ -1,4 +1,6 @@
 //! What one agent is doing, as plain data for visualisers.
+//!
+//! The live link sends these by name to editors of later releases: rename nothing, and give a new field a default.
 
 #![allow(missing_docs)]
 

@@ -7,7 +7,7 @@ fn with_partner(main: &str, partner: &str) -> (Rig, AgentId) {
     let mut rig = Rig::new(&[tree("main", main), tree("partner", partner)]);
     let partner = rig.brains.spawn("partner").unwrap();
     rig.set("other", partner);
-    rig.brains.set_value(partner, "other", rig.agent.into()).unwrap();
+    rig.brains.set_value(partner, "other", rig.agent).unwrap();
     (rig, partner)
 }
 
@@ -212,7 +212,7 @@ fn the_games_mistakes_are_named() {
         rig.brains.spawn("mian").unwrap_err(),
         rig.brains.key::<f32>("flg").unwrap_err(),
         rig.brains.key::<f32>("flag").unwrap_err(),
-        rig.brains.set_value(rig.agent, "n", 0.5.into()).unwrap_err(),
+        rig.brains.set_value(rig.agent, "n", 0.5).unwrap_err(),
         rig.brains.send(rig.agent, "noise", Entity::None, Some(true.into())).unwrap_err(),
     ];
     for (error, expected) in errors.iter().zip([

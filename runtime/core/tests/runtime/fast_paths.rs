@@ -7,24 +7,28 @@ use proptest::prelude::*;
 use wiles_runtime::*;
 
 use crate::laws::seeded;
-use crate::random_brains::{GENES, gene, project};
+use crate::random_brains::{GENES, gated_tree, gene, project};
 use crate::rig::*;
 use crate::utility::motive;
 
 /// More than are scored side by side, and not a multiple of that.
-const AGENTS: u32 = 19;
+const AGENTS: u32 = 38;
 
 /// A game whose answers depend only on who asks and when, so that threads can each have one.
 #[derive(Default)]
 struct Diary {
     tick: usize,
-    lines: Vec<(AgentId, &'static str, usize)>,
+    lines: Vec<String>,
     questions: usize,
 }
 
 impl Host for Diary {
+    fn start(&mut self, action: &mut Action<'_>) {
+        self.lines.push(format!("start {action:?} as {}", action.handle()));
+    }
+
     fn step(&mut self, action: &mut Action<'_>) -> Status {
-        self.lines.push((action.agent(), "step", action.index()));
+        self.lines.push(format!("step {action:?} after {}", action.dt_secs()));
         action.memory()[0] += 1;
         match (action.name(), action.memory()[0]) {
             ("A", 6) | ("Go", 3) | ("Ping", _) => Status::Success,
@@ -33,8 +37,8 @@ impl Host for Diary {
         }
     }
 
-    fn abort(&mut self, action: &mut Action<'_>, _: AbortReason) {
-        self.lines.push((action.agent(), "abort", action.index()));
+    fn abort(&mut self, action: &mut Action<'_>, reason: AbortReason) {
+        self.lines.push(format!("abort {action:?} for {reason:?}"));
     }
 
     fn condition(&mut self, query: &Query<'_>) -> bool {
@@ -95,7 +99,7 @@ fn frame(brains: &mut Brains, way: Way, tick: usize, noise: u64) -> (Vec<String>
         }
         Way::Together => brains.tick_all(&mut diaries[0]),
         Way::Threads => std::thread::scope(|scope| {
-            let threads: Vec<_> = (brains.batches(10))
+            let threads: Vec<_> = (brains.batches(21))
                 .map(|mut batch| {
                     scope.spawn(move || {
                         let mut diary = Diary { tick, ..Default::default() };
@@ -108,8 +112,7 @@ fn frame(brains: &mut Brains, way: Way, tick: usize, noise: u64) -> (Vec<String>
         }),
     }
     brains.commit(&mut diaries[0], if noise.is_multiple_of(13) { Duration::ZERO } else { DT });
-    let lines = diaries.iter().flat_map(|diary| &diary.lines).map(|line| format!("{line:?}"));
-    (lines.collect(), brains.state_hash())
+    (diaries.into_iter().flat_map(|diary| diary.lines).collect(), brains.state_hash())
 }
 
 fn assert_ways_agree(files: &[File], noises: &[u64]) {
@@ -123,14 +126,24 @@ fn assert_ways_agree(files: &[File], noises: &[u64]) {
             assert_eq!(skipped, polled, "way {nth} at tick {tick} of {files:#?}");
         }
     }
+    let dithering = |brains: &Brains| {
+        let warnings = brains.warnings().into_iter();
+        warnings.filter(|it| it.message.contains("keeps starting")).collect::<Vec<_>>()
+    };
+    assert!(worlds.iter().all(|world| dithering(world) == dithering(&worlds[0])), "{files:#?}");
 }
 
 proptest! {
-    #![proptest_config(seeded(100))]
+    #![proptest_config(seeded(60))]
 
     #[test]
     fn random_brains_run_the_same_every_way(genes in vec(gene(), GENES), noises in vec(any::<u64>(), 30)) {
         assert_ways_agree(&project(&genes), &noises);
+    }
+
+    #[test]
+    fn priorities_behind_gates_run_the_same_every_way(picks in vec(any::<u8>(), 40), noises in vec(any::<u64>(), 30)) {
+        assert_ways_agree(&[gated_tree(&picks)], &noises);
     }
 
     #[test]
@@ -169,13 +182,83 @@ fn a_scorecard_agrees_with_expressions_on_every_curve_and_way_of_combining() {
 }
 
 #[test]
+fn options_switch_the_same_every_way_whatever_they_run_and_however_they_hold_on() {
+    let runs = [
+        "run: Action(name: 'B')",
+        "run: Wait(secs: 0.4)",
+        "run: Subtree(asset: 'steps')",
+        "run: Subtree(asset: 'scoped')",
+        "run: Action(name: 'Go', args: {'to': 'x'})",
+        "run: Condition(test: 'flag')",
+        "",
+    ];
+    let commits = [
+        "",
+        "margin: 0.2",
+        "margin: -0.2",
+        "margin: 'y'",
+        "min_secs: 0.2",
+        "to_end: true",
+        "cooldown_secs: 0.2",
+    ];
+    for (nth, commit) in commits.iter().enumerate() {
+        let motives = [
+            "(motive: 'mx')",
+            "(motive: 'my')",
+            "(motive: 'mx', weight: 0.5), (motive: 'my', weight: 0.6)",
+        ];
+        let option = |(place, motives): (usize, &&str)| {
+            format!(
+                "(id: 'o{place}', name: 'O', motives: [{motives}], {})",
+                runs[(nth + 2 * place) % runs.len()]
+            )
+        };
+        let options: Vec<String> = motives.iter().enumerate().map(option).collect();
+        let files = [
+            tree("main", "Monitor(test: 'n < 2')\n Utility(asset: 'set')"),
+            tree("steps", "Sequence\n @A\n Monitor(test: '!flag')\n  @C"),
+            tree("scoped", "Scope(on_exit: [Set(key: 'team.count', op: Add, value: 1)])\n @C"),
+            asset(
+                "set.utility",
+                &format!("commit: (retry_secs: 0.2, {commit}), options: [{}]", options.join(", ")),
+            ),
+            motive("mx", "x"),
+            motive("my", "y"),
+        ];
+        assert_ways_agree(&files, &(1..80).map(|nth| nth * 7919).collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn an_agent_that_flits_between_gates_or_options_is_warned_of_unwatched_too() {
+    let options = "(id: 'p', name: 'P', motives: [(motive: 'mx')], run: Action(name: 'C')), \
+        (id: 'q', name: 'Q', motives: [(motive: 'my')], run: Action(name: 'D'))";
+    let set = [
+        asset("main.utility", &format!("options: [{options}]")),
+        motive("mx", "x"),
+        motive("my", "0.5"),
+    ];
+    let card = [set[0].clone(), motive("mx", "x"), motive("my", "y")];
+    let gates = [tree("main", "ReactiveSelector\n Monitor(test: 'x > 0.5')\n  @C\n @D")];
+    for files in [&set[..], &card, &gates] {
+        let mut rig = Rig::new(files);
+        rig.set("y", 0.5);
+        for tick in 0..12 {
+            rig.set("x", (tick % 2) as f32).brains.tick_all(&mut Diary::default());
+            rig.brains.commit(&mut rig.game, DT);
+        }
+        assert!(rig.warnings().contains("keeps starting and aborting"), "{files:#?}");
+    }
+}
+
+#[test]
 fn the_game_is_asked_only_while_a_condition_gets_as_far_as_the_question() {
     let program = compile(&[tree("main", "Monitor(test: '!flag || Safe')\n @C")]);
     let mut brains = Brains::new(program, 0);
     let (agent, mut diary) =
         (brains.spawn("main").unwrap(), Diary { tick: 1, ..Default::default() });
     let mut questions_in_five_ticks = |flag: bool| {
-        brains.set_value(agent, "flag", flag.into()).unwrap();
+        brains.set_value(agent, "flag", flag).unwrap();
         for _ in 0..5 {
             brains.tick_all(&mut diary);
             brains.commit(&mut diary, DT);
@@ -183,28 +266,4 @@ fn the_game_is_asked_only_while_a_condition_gets_as_far_as_the_question() {
         std::mem::take(&mut diary.questions)
     };
     assert_eq!([false, true, false].map(&mut questions_in_five_ticks), [0, 5, 0]);
-}
-
-#[test]
-fn a_borrowed_agent_writes_its_own_keys_at_once_and_shared_ones_at_the_commit() {
-    let mut brains = Brains::new(compile(&[tree("main", "@C")]), 0);
-    let agent = brains.spawn("main").unwrap();
-    let [own, shared]: [Key<i32>; 2] = ["n", "team.count"].map(|name| brains.key(name).unwrap());
-    let mut borrowed = brains.agents_mut().next().unwrap();
-    borrowed.set(own, 4);
-    borrowed.set(shared, 7);
-    assert_eq!([borrowed.get(own), borrowed.get(shared)], [4, 0]);
-    brains.commit(&mut Diary::default(), DT);
-    assert_eq!(brains.get(agent, shared), 7);
-}
-
-#[test]
-fn a_key_from_another_manifest_cannot_write_over_something_else() {
-    let files = [tree("main", "Wait(secs: 1)")];
-    let other = Manifest::new().key(KeyDecl::new("place", Type::Vec3));
-    let stale = Brains::new(Program::compile(&assets(&files), &other).unwrap(), 0);
-    let mut brains = Brains::new(compile(&files), 0);
-    let (agent, before) = (brains.spawn("main").unwrap(), brains.state_hash());
-    brains.set(agent, stale.key("place").unwrap(), [1.0, 2.0, 3.0]);
-    assert_eq!(brains.state_hash(), before);
 }

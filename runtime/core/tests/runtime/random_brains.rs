@@ -197,3 +197,43 @@ pub fn project(genes: &[Gene]) -> Vec<File> {
         motive("noisy", "random(0.4, 0.6)"),
     ]
 }
+
+/// Nested priorities whose branches mostly stand behind one comparison, as most games' trees do.
+pub fn gated_tree(picks: &[u8]) -> File {
+    const GATES: [&str; 5] = ["flag", "n >= 2", "n == 1", "x > 0.5", "y < 0.3"];
+    const BODIES: [&str; 12] = [
+        "@A",
+        "@B",
+        "@C",
+        "Wait(secs: 0.3)",
+        "Sequence\n @A\n Wait(secs: 0.2)\n @B",
+        "Invert\n Sequence\n  Wait(secs: 0.2)\n  @A",
+        "Sequence\n Condition(test: 'x < 0.7')\n @C",
+        "Sequence\n @Ping\n @A",
+        "Action(name: 'Go', args: {'to': 'n'})",
+        "Timeout(secs: 0.3)\n @C",
+        "Scope(on_exit: [Set(key: 'y', value: '1.0 - y')])\n @C",
+        "Uninterruptible(max_secs: 0.3)\n @A",
+    ];
+    fn priorities(pick: &mut impl FnMut(usize) -> usize, depth: usize) -> String {
+        let indented =
+            |text: String| text.lines().map(|line| format!("\n {line}")).collect::<String>();
+        let mut text = ["ReactiveSequence", "ReactiveSelector(late_abort: true)", "Selector"]
+            .get(pick(10))
+            .map_or("ReactiveSelector", |rare| rare)
+            .to_owned();
+        for _ in 0..3 {
+            let mut branch = match pick(BODIES.len() + 3) {
+                nth if nth < BODIES.len() || depth == 2 => BODIES[nth % BODIES.len()].to_owned(),
+                _ => priorities(pick, depth + 1),
+            };
+            if let Some(test) = GATES.get(pick(GATES.len() + 1)) {
+                branch = format!("Monitor(test: '{test}'){}", indented(branch));
+            }
+            text += &indented(branch);
+        }
+        text
+    }
+    let mut picks = picks.iter().cycle();
+    tree("main", &priorities(&mut |among| usize::from(*picks.next().unwrap()) % among, 0))
+}

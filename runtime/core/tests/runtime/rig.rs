@@ -247,7 +247,7 @@ impl Rig {
     }
 
     pub fn set(&mut self, key: &str, value: impl Into<Value>) -> &mut Self {
-        self.brains.set_value(self.agent, key, value.into()).unwrap();
+        self.brains.set_value(self.agent, key, value).unwrap();
         self
     }
 

@@ -116,7 +116,7 @@ fn an_alert_guard_chases_a_new_team_position() {
     let mut sim = guard_in("Alert");
     sim.play(1.0);
     let guard = sim.who(GUARD).id;
-    sim.brains_mut().set_value(guard, "team.player_pos", [40.0, 30.0].into()).unwrap();
+    sim.brains_mut().set_value(guard, "team.player_pos", [40.0, 30.0]).unwrap();
     assert_about(sim.takes("found_again", "Alert", "Chase"), 0.0);
     sim.play(0.1);
     assert_eq!(sim.key(GUARD, "last_known"), [40.0, 30.0].into());

@@ -71,7 +71,7 @@ fn a_guard_trusts_its_eyes_over_the_team_and_the_team_over_its_memory() {
     let mut sim = sighted(&hall(&[]));
     let report = |sim: &mut Sim| {
         let guard = sim.who(GUARD).id;
-        sim.brains_mut().set_value(guard, "team.player_pos", [10.0, 30.0].into()).unwrap();
+        sim.brains_mut().set_value(guard, "team.player_pos", [10.0, 30.0]).unwrap();
         sim.play(0.4);
         sim.who(GUARD).body.path().last().unwrap()
     };
