@@ -18,11 +18,24 @@ const LEAST_SECS: f64 = 20.0;
 const LANES: usize = 3;
 const HEIGHT: f32 = 48.0;
 
-/// The two outermost states, options or captions, and then the innermost thing that runs.
-fn lane_of<'a>(report: &'a Report, lane: usize, assets: &HashSet<&str>) -> Option<&'a str> {
-    let (innermost, outer) = report.detail.as_ref()?.activity.split_last()?;
-    let mut outer = outer.iter().filter(|step| !assets.contains(step.as_str()));
-    if lane + 1 == LANES { Some(innermost) } else { outer.nth(lane) }.map(String::as_str)
+/// What each lane shows at one moment.
+type Moment<'a> = (f64, [Option<&'a str>; LANES]);
+
+/// The two outermost states, options or captions, and then the leaf that runs.
+fn moments<'a>(reports: &[&'a Report], assets: &HashSet<&str>) -> Vec<Moment<'a>> {
+    let steps = |report: &&'a Report| report.detail.as_ref().map_or(&[][..], |it| &it.activity);
+    let callers = reports.iter().filter_map(|report| steps(report).split_last());
+    // A state stays in its lane while nothing runs in it.
+    let branches: HashSet<&String> = callers.flat_map(|(_, outer)| outer).collect();
+    let moment = |report: &&'a Report| {
+        let (outer, leaf) = match steps(report).split_last() {
+            Some((last, outer)) if !branches.contains(last) => (outer, Some(last.as_str())),
+            _ => (steps(report), None),
+        };
+        let mut outer = outer.iter().map(String::as_str).filter(|step| !assets.contains(step));
+        (report.now_secs, [outer.next(), outer.next(), leaf])
+    };
+    reports.iter().map(moment).collect()
 }
 
 pub fn show(ui: &mut Ui, cx: &mut Cx, reports: &Reports) {
@@ -42,17 +55,18 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, reports: &Reports) {
     let painter = ui.painter_at(rect.expand(1.0));
     painter.rect_filled(rect, size::RADIUS, theme.canvas);
     let assets: HashSet<&str> = cx.project.assets().map(|(path, _)| asset_name(path)).collect();
-    let is_used = |&lane: &usize| all.iter().any(|report| lane_of(report, lane, &assets).is_some());
+    let moments = moments(&all, &assets);
+    let is_used = |&lane: &usize| moments.iter().any(|(_, names)| names[lane].is_some());
     let lanes: Vec<usize> = (0..LANES).filter(is_used).collect();
     for (row, &lane) in lanes.iter().enumerate() {
         let lane_height = HEIGHT / lanes.len() as f32;
         let top = rect.top() + row as f32 * lane_height;
-        let mut spells =
-            all.chunk_by(|a, b| lane_of(a, lane, &assets) == lane_of(b, lane, &assets)).peekable();
+        let mut spells = moments.chunk_by(|(_, a), (_, b)| a[lane] == b[lane]).peekable();
         while let Some(spell) = spells.next() {
-            let Some(name) = lane_of(spell[0], lane, &assets) else { continue };
-            let end_secs = spells.peek().map_or(last.now_secs, |next| next[0].now_secs);
-            let (left, right) = (x_of(spell[0].now_secs), x_of(end_secs));
+            let (start_secs, names) = spell[0];
+            let Some(name) = names[lane] else { continue };
+            let end_secs = spells.peek().map_or(last.now_secs, |next| next[0].0);
+            let (left, right) = (x_of(start_secs), x_of(end_secs));
             let block = Rect::from_min_max(pos2(left, top), pos2(right, top + lane_height));
             let color = theme.series(egui::util::hash(name) as usize).gamma_multiply(0.3);
             painter.rect_filled(block.shrink(0.5), 2.0, color);
