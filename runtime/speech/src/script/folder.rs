@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use wiles_runtime::tooling::is_hidden;
+use wiles_runtime::tooling::{PROJECT_FILE, is_hidden};
 use wiles_runtime::{Diagnostic, Diagnostics};
 
 use super::Script;
@@ -11,7 +11,7 @@ use crate::store::text_of;
 
 impl Script {
     /// Reads every persona, world and file of phrases in a folder and those below it. It passes over
-    /// hidden files, and follows no link.
+    /// hidden files, build output and other projects, and follows no link.
     ///
     /// # Errors
     /// Every fault in those files, or that a folder cannot be listed.
@@ -30,7 +30,10 @@ impl Script {
                 let Some(name) = name.to_str().filter(|name| !is_hidden(name)) else { continue };
                 let path = format!("{prefix}{name}");
                 if kind.is_dir() {
-                    pending.push((entry.path(), path + "/"));
+                    let has = |marker: &&str| entry.path().join(marker).is_file();
+                    if ![PROJECT_FILE, "CACHEDIR.TAG"].iter().any(has) {
+                        pending.push((entry.path(), path + "/"));
+                    }
                 } else if kind.is_file() && Self::takes(&path) {
                     let added = text_of(&entry.path())
                         .and_then(|text| text.map_or(Ok(()), |text| script.add(&path, text)));

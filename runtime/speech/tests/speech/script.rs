@@ -28,8 +28,11 @@ fn a_folder_gives_its_script_or_every_fault_in_it() {
     assert_eq!(Script::from_folder(frozen).unwrap(), depot());
 
     let folder = tempfile::tempdir().unwrap();
-    std::fs::create_dir(folder.path().join("cast")).unwrap();
-    for name in ["cast/bo.persona.ron", "inn.world.ron", ".draft.persona.ron"] {
+    for name in ["cast", "other"] {
+        std::fs::create_dir(folder.path().join(name)).unwrap();
+    }
+    let passed_over = [".draft.persona.ron", "other/project.ron", "other/cy.persona.ron"];
+    for name in ["cast/bo.persona.ron", "inn.world.ron"].into_iter().chain(passed_over) {
         std::fs::write(folder.path().join(name), "(version: 1, nmae: 3)").unwrap();
     }
     let problems = Script::from_folder(folder.path()).unwrap_err();
