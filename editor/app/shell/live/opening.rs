@@ -13,8 +13,10 @@ use super::{Control, Live};
 use crate::recording::{Recording, Replayer, Sources};
 use crate::shell::Played;
 
-/// Some sixteen seconds of the gallery, or two ticks of the crowd.
+/// Some sixteen seconds of the gallery.
 const AGENT_TICKS_A_FRAME: usize = 6_000;
+/// A visitor costs far less than a guard, so a crowd can afford more than its share.
+const FEWEST_TICKS_A_FRAME: usize = 10;
 
 pub struct Visit {
     pub sources: Arc<Sources>,
@@ -132,7 +134,7 @@ impl Live {
         let mut done = 0;
         let is_unfinished = std::iter::from_fn(|| opening.advance(&mut observe)).any(|work| {
             done += work;
-            done >= share as u64
+            done >= share.max(FEWEST_TICKS_A_FRAME) as u64
         });
         // Nobody is watching these ticks, so a breakpoint among them is no news.
         self.take_hit();
