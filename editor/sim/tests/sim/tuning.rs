@@ -10,11 +10,11 @@ use crate::support::{Gallery, Play};
 /// A switch that is undone within this time is dithering.
 const DITHER_TICKS: u64 = 2 * TICKS_PER_SEC;
 
-/// Each option that the thief ran, with its ticks, over the first two minutes.
-fn choices(mut sim: Sim) -> Vec<(String, u64)> {
+/// Each option that the thief ran, with its ticks, over the first `secs`.
+fn choices(mut sim: Sim, secs: f32) -> Vec<(String, u64)> {
     const SAMPLE_TICKS: u64 = 3;
     let mut spells: Vec<(String, u64)> = Vec::new();
-    while sim.outcome().is_none() && sim.secs() < 120.0 {
+    while sim.outcome().is_none() && sim.secs() < secs {
         sim.run_until(sim.tick() + SAMPLE_TICKS);
         let option = sim.brains().activity(sim.who("thief").id).into_iter().next();
         match (option, spells.last_mut()) {
@@ -37,14 +37,14 @@ fn timidity(gallery: &Gallery, seeds: &Range<u64>) -> (f32, f32) {
 }
 
 /// How often a run goes from Hide to Evade and straight back, or the other way round.
-fn dithers_per_run(gallery: &Gallery, seeds: &Range<u64>) -> f32 {
+fn dithers_per_run(gallery: &Gallery, seeds: &Range<u64>, secs: f32) -> f32 {
     let dithers = gallery.each(seeds.clone(), |sim| {
         let is_dither = |three: &&[(String, u64)]| {
             let names = [0, 1, 2].map(|index| three[index].0.as_str());
             three[1].1 < DITHER_TICKS
                 && matches!(names, ["Hide", "Evade", "Hide"] | ["Evade", "Hide", "Evade"])
         };
-        choices(sim).windows(3).filter(is_dither).count()
+        choices(sim, secs).windows(3).filter(is_dither).count()
     });
     dithers.iter().sum::<usize>() as f32 / dithers.len() as f32
 }
@@ -62,12 +62,17 @@ fn check_boldness(seeds: Range<u64>) {
     assert!(bold.1 > usual.1, "and is seen more");
 }
 
-fn check_dithering(seeds: Range<u64>) {
+fn without_the_hiding_motive() -> Gallery {
     let mut fickle = Gallery::shipped();
     for option in fickle.thief_options() {
         option.motives.retain(|used| used.motive != "hiding".into());
     }
-    let [usual, fickle] = [Gallery::shipped(), fickle].map(|it| dithers_per_run(&it, &seeds));
+    fickle
+}
+
+fn check_dithering(seeds: Range<u64>) {
+    let [usual, fickle] = [Gallery::shipped(), without_the_hiding_motive()]
+        .map(|it| dithers_per_run(&it, &seeds, 120.0));
     println!("{seeds:?}: dithers {usual} times a run, and {fickle} without the motive");
     assert!(fickle > 2.0 * usual);
 }
@@ -80,6 +85,13 @@ fn lowering_the_low_end_of_the_hide_curve_makes_the_thief_bolder() {
 #[test]
 fn removing_the_hiding_motive_makes_the_thief_dither() {
     check_dithering(0..24);
+}
+
+#[test]
+fn the_storys_seed_dithers_in_its_first_half_minute_only_without_the_motive() {
+    let dithers = |gallery: Gallery| dithers_per_run(&gallery, &(28..29), 30.0);
+    assert_eq!(dithers(Gallery::shipped()), 0.0);
+    assert!(dithers(without_the_hiding_motive()) >= 4.0);
 }
 
 #[test]
