@@ -4,10 +4,11 @@ use egui::{Key, Modifiers, PointerButton, pos2};
 use serde_json::Value;
 use wiles::recording::{Recording, Sources};
 use wiles::shell::Control;
+use wiles_project::Documents;
 use wiles_runtime::Status;
 use wiles_runtime::tooling::{Id, NodeKind, Tree};
 use wiles_sim::history::{History, Intervention, Keeping};
-use wiles_sim::{Input, PlayerInput, Vec2};
+use wiles_sim::{Input, Level, PlayerInput, Vec2};
 
 use crate::cli::Terminal;
 use crate::harness::Driver;
@@ -292,4 +293,23 @@ fn a_run_whose_start_was_dropped_is_not_recorded() {
     (0..200).for_each(|_| history.step(|_, _| ()));
     let refusal = wiles::recording::save(&history, &place.path().join("run.replay")).unwrap_err();
     assert!(refusal.to_string().contains("the start of the run has been dropped"));
+}
+
+#[test]
+fn the_estimate_of_a_reloads_memory_is_near_what_the_allocator_counts() {
+    const LEVEL: &str = "levels/gallery.level.ron";
+    let project = wiles::examples::embedded();
+    let edits: [fn(&mut Documents); 2] = [
+        |it| it.get_mut::<Level>(LEVEL).unwrap().spots[0].at.x += 1.0,
+        |it| it.get_mut::<Tree>(PATROL).unwrap().nodes[0].disabled = true,
+    ];
+    for edit in edits {
+        let mut edited = Documents::default();
+        let counted = allocation_counter::measure(|| {
+            edited = project.documents().clone();
+            edit(&mut edited);
+        });
+        let ratio = counted.bytes_current as f64 / edited.bytes_beyond(project.documents()) as f64;
+        assert!((0.4..1.3).contains(&ratio), "{ratio}");
+    }
 }

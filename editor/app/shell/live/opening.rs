@@ -65,7 +65,7 @@ impl Live {
         self.opening.as_ref().map(|it| (it.history.end(), it.ticks))
     }
 
-    /// `project` must be the recording's. False if its assets do not start.
+    /// The workspace must hold the recording's project. False if its assets do not start.
     pub(in crate::shell) fn open_recording(&mut self, recording: &Recording) -> bool {
         let Sources { scenario, settings, .. } = recording.last();
         (self.scenario, self.overrides) = (Some(scenario.clone()), settings.clone());
