@@ -79,7 +79,7 @@ impl Declare {
                     Type::Float => "1.0",
                     _ => "",
                 };
-                params.push(ParamDecl::new(&name, ty).or(default));
+                params.push(ParamDecl::new(&name, ty).defaults_to(default));
             }
             _ => {}
         }
