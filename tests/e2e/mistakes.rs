@@ -97,3 +97,19 @@ fn an_import_into_part_of_a_project_says_that_it_made_another() {
     terminal.write("a.xml", r#"<root><BehaviorTree ID="a"><Walk/></BehaviorTree></root>"#);
     terminal.run("import a.xml --out game/graphs").expect(0, &["a project of its own"]);
 }
+
+#[test]
+fn check_warns_of_a_file_saved_as_txt_and_of_a_test_with_no_scenario() {
+    let terminal = with_examples();
+    terminal.write("game/graphs/new.tree.ron.txt", "");
+    let test = r#"(version: 1, id: "a", scenario: "galery", expect: [NoWarnings])"#;
+    terminal.write("game/tests/a.test.ron", test);
+    terminal.run("check game").expect(0, &["ends in `.txt`", "a.test.ron:1:", "`gallery`?"]);
+}
+
+#[test]
+fn a_pack_is_not_taken_for_a_recording_in_the_wrong_encoding() {
+    let terminal = with_examples();
+    terminal.run("pack game --out game.wiles").expect(0, &[]);
+    terminal.run("replay game.wiles").expect(1, &["not a Wiles recording"]);
+}

@@ -51,9 +51,10 @@ impl<'a> RunLine<'a> {
         }
         let Self { scenario, seed, ticks, state_hash, .. } = self;
         let (outcome, secs) = (word_for(self.outcome), secs(*ticks));
+        let ticks = count(*ticks as usize, "tick");
         writeln!(
             io::stdout(),
-            "{scenario}, seed {seed}: {outcome} after {secs:.1} s ({ticks} ticks), state {state_hash}"
+            "{scenario}, seed {seed}: {outcome} after {secs:.1} s ({ticks}), state {state_hash}"
         )
     }
 }

@@ -22,7 +22,14 @@ const HASH_DIGITS: usize = 8;
 
 impl Recording {
     pub fn read(place: &Path) -> Result<Self, Diagnostics> {
-        Self::parse(&place.to_string_lossy(), &read_text(place)?)
+        let text = match read_text(place) {
+            // That it is no recording says more than that it is not text.
+            Err(_) if place.is_file() && File::open(place).is_ok() && !Self::is_at(place) => {
+                String::new()
+            }
+            read => read?,
+        };
+        Self::parse(&place.to_string_lossy(), &text)
     }
 
     /// Looks only at how the file begins.

@@ -121,6 +121,11 @@ impl Listing {
 
 /// A warning for a RON file that sits among assets but would never be read.
 fn misnamed(path: &str, setup: &Setup) -> Option<Diagnostic> {
+    // Notepad adds this, and Windows hides it.
+    if path.strip_suffix(".txt").is_some_and(|meant| setup.format_of(meant).is_some()) {
+        let message = "the file is passed over, as its name ends in `.txt`";
+        return Some(Diagnostic::warning(path, message, "Take that off the name."));
+    }
     let (folder, _) = path.split_once('/').filter(|_| path.ends_with(".ron"))?;
     let at_home = setup.formats.iter().filter(|format| format.folder == folder);
     let suffixes: Vec<&str> = at_home.map(|format| format.suffix).collect();

@@ -33,13 +33,20 @@ pub struct Findings {
     pub approximated: BTreeSet<String>,
     /// Each message once, at the first place that it applies to.
     pub warnings: Vec<Diagnostic>,
-    said: HashSet<String>,
+    /// Where each message is among the warnings.
+    said: HashMap<String, usize>,
 }
 
 impl Findings {
     fn warn(&mut self, warning: Diagnostic) {
-        if self.said.insert(warning.message.clone()) {
-            self.warnings.push(warning);
+        let index = *self.said.entry(warning.message.clone()).or_insert(self.warnings.len());
+        match self.warnings.get_mut(index) {
+            None => self.warnings.push(warning),
+            // Children are converted before their parents.
+            Some(later) if later.file == warning.file && later.line > warning.line => {
+                *later = warning
+            }
+            Some(_) => {}
         }
     }
 

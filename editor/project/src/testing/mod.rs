@@ -49,6 +49,11 @@ pub(crate) fn check_subjects(project: &Project) -> Vec<Diagnostic> {
         let mut faults = test.faults(path);
         if test.script.is_some() && faults.is_empty() {
             faults.extend(brain_path(project, path, test).err().into_iter().flatten());
+        } else if faults.is_empty() && test.scenario_path(project).is_none() {
+            let known = project.paths().filter(|it| subject::is_scenario(it)).map(asset_name);
+            let remedy = suggest(test.scenario.as_str(), known, "Name one of the project's.");
+            let message = format!("there is no scenario `{}`", test.scenario);
+            faults.push(Diagnostic::error(path, message, remedy).in_field("scenario"));
         }
         faults
     });

@@ -173,6 +173,12 @@ fn a_custom_control_is_a_placeholder_that_keeps_everything_and_runs_nothing() {
 }
 
 #[test]
+fn a_repeated_warning_is_given_once_at_its_first_line() {
+    let warnings = import("\n<Recover>\n<Recover><A/></Recover></Recover>").import.warnings;
+    assert_eq!(warnings.iter().map(|it| it.line).collect::<Vec<_>>(), [2]);
+}
+
+#[test]
 fn what_cannot_be_expressed_is_a_placeholder_with_its_reason() {
     let cases = [
         (r#"<Script code="a := b .. 'x'"/>"#, "Script", "no `..`"),
