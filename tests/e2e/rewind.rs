@@ -225,10 +225,9 @@ fn a_damaged_newer_or_foreign_recording_gets_a_clear_error_and_no_other_file_is_
         terminal.write("bad.replay", bytes);
         terminal.run("replay bad.replay").expect(1, &["bad.replay", words]);
     }
-    terminal
-        .run("run gallery --ticks 1 --record edited/project.ron")
-        .expect(1, &["something else"]);
-    terminal.run("check edited").expect(0, &[]);
+    terminal.write("notes.txt", "mine");
+    terminal.run("run gallery --ticks 1 --record notes.txt").expect(1, &["something else"]);
+    assert_eq!(terminal.read("notes.txt"), "mine");
 }
 
 #[test]
