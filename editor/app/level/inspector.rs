@@ -300,16 +300,14 @@ fn pair(ui: &mut Ui, label: &str, value: &mut Vec2, range: RangeInclusive<f32>, 
     }
 }
 
-/// Changes an item's id wherever the level, or a scenario that plays on it, refers to it.
+/// Changes an item's id here and in the scenarios that play on the level.
 fn change_id(doc: &mut Doc, index: usize, new: Id) {
     if new.as_str() == Scenario::RANDOM || doc.items.iter().any(|item| *item.id() == new) {
         return doc.cx.notify(Tone::Error, format!("The id `{new}` is taken. Choose another."));
     }
     let mut items = doc.items.to_vec();
     let old = std::mem::replace(items[index].id_mut(), new.clone());
-    let (mut level, path) = (Item::into_level(items, doc.level), doc.path.to_owned());
-    let routes = level.spawn_points.iter_mut().map(|point| &mut point.route);
-    routes.filter(|route| **route == old).for_each(|route| *route = new.clone());
+    let (level, path) = (Item::into_level(items, doc.level), doc.path.to_owned());
     doc.select(vec![new.clone()]);
     doc.cx.change("Change id", doc.path, move |documents| {
         let users = documents.all::<Scenario>().filter(|(_, it)| it.level == level.id);
