@@ -1,9 +1,9 @@
 //! Keeps labels legible in a diagram that is zoomed out: those with room grow, and the rest show
 //! only their row's number.
 
-use egui::{Rect, Vec2};
+use egui::{Rect, vec2};
 
-use super::scene::{LABEL_HEIGHT, Scene};
+use super::scene::{LABEL_HEIGHT, Scene, number_width};
 
 /// Text is never drawn at less than this share of its size.
 const LEAST_TEXT_SCALE: f32 = 0.9;
@@ -31,7 +31,8 @@ impl Scene {
                 let middle = label.home.center();
                 let mut spots = arrow.path.clone();
                 spots.sort_by(|a, b| a.distance_sq(middle).total_cmp(&b.distance_sq(middle)));
-                let disc = |at| Rect::from_center_size(at, Vec2::splat(LABEL_HEIGHT * factor));
+                let size = vec2(number_width(label.row), LABEL_HEIGHT) * factor;
+                let disc = |at| Rect::from_center_size(at, size);
                 let free = spots.into_iter().map(disc).find(|disc| is_free(*disc, &taken));
                 label.rect = free.unwrap_or(disc(middle));
                 taken.push(label.rect);

@@ -4,7 +4,7 @@ use egui::emath::TSTransform;
 use egui::{Align2, Color32, FontId, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, vec2};
 use wiles_runtime::tooling::{Ending, Group, Id, State};
 
-use super::scene::{COLLAPSED_HEIGHT, GROUP_TITLE_HEIGHT, Label, NOTE_WIDTH, NUMBER_WIDTH};
+use super::scene::{COLLAPSED_HEIGHT, GROUP_TITLE_HEIGHT, Label, NOTE_WIDTH, number_width};
 use crate::forms;
 use crate::machine::Session;
 use crate::measure::heat::Shading;
@@ -208,10 +208,11 @@ impl Brush<'_> {
             lit.map_or(theme.panel, |color| theme.wash(color)),
             (1.0, edge),
         );
+        let number_width = number_width(label.row) * self.magnified;
         let number =
             if disabled { icon::EYE_SLASH.to_owned() } else { (label.row + 1).to_string() };
         self.anchored(
-            label.rect.left_center() + vec2(0.5 * NUMBER_WIDTH * self.magnified, 0.0),
+            label.rect.left_center() + vec2(0.5 * number_width, 0.0),
             Align2::CENTER_CENTER,
             &number,
             lit.unwrap_or(theme.subdued),
@@ -221,7 +222,7 @@ impl Brush<'_> {
         }
         let text = label
             .rect
-            .with_min_x(label.rect.left() + NUMBER_WIDTH * self.magnified)
+            .with_min_x(label.rect.left() + number_width)
             .with_max_x(label.rect.right() - 4.0);
         self.text(
             text,

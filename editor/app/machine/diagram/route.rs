@@ -31,7 +31,9 @@ pub fn between(from: Rect, to: Rect, two_way: bool, obstacles: &[Rect]) -> Vec<P
         path
     };
     let is_clear = |path: &Vec<Pos2>| {
-        let mut others = obstacles.iter().filter(|&&card| card != from && card != to);
+        let reach = Rect::from_points(path).expand(CLEARANCE);
+        let mut others =
+            obstacles.iter().filter(|&&card| card != from && card != to && reach.intersects(card));
         !others.any(|card| path.iter().any(|&at| card.expand(CLEARANCE).contains(at)))
     };
     let least = if two_way { PASSING_BOW } else { 0.0 };
@@ -52,6 +54,8 @@ pub fn back_into(card: Rect) -> Vec<Pos2> {
 /// Where a label of `size` sits on `path`: as near the middle as it can without covering `taken`.
 /// It leans to the outside of a bend, away from any arrow that comes the other way.
 pub fn label_place(path: &[Pos2], size: egui::Vec2, taken: &[Rect]) -> Option<Rect> {
+    let reach = Rect::from_points(path).expand2(1.5 * size);
+    let taken: Vec<&Rect> = taken.iter().filter(|other| reach.intersects(**other)).collect();
     let covered = |label: &Rect| -> f32 {
         let overlaps = taken.iter().map(|other| other.expand(3.0).intersect(*label));
         overlaps.filter(Rect::is_positive).map(|overlap| overlap.area()).sum()

@@ -12,13 +12,16 @@ use crate::theme::font;
 pub const CARD: Vec2 = vec2(156.0, 50.0);
 pub const COLLAPSED_HEIGHT: f32 = 30.0;
 pub const LABEL_HEIGHT: f32 = 20.0;
-/// Taken by a label's row number.
-pub const NUMBER_WIDTH: f32 = 20.0;
 pub const NOTE_WIDTH: f32 = 180.0;
 pub const GROUP_TITLE_HEIGHT: f32 = 22.0;
 const WIDEST_LABEL: f32 = 150.0;
 /// Room at a card's left for the mark of the initial state.
 const START_MARK_WIDTH: f32 = 34.0;
+
+/// The room that a label gives the number of the row with this index.
+pub fn number_width(row: usize) -> f32 {
+    14.0 + 7.0 * (row + 1).ilog10().max(1) as f32
+}
 
 /// All the rows from one state, or from any, to another.
 pub struct Arrow {
@@ -144,12 +147,12 @@ fn arrows(ui: &Ui, fsm: &Fsm, cards: &[Rect], index: &HashMap<&Id, usize>) -> Ve
             if from.is_none() { format!("Any: {clauses}") } else { clauses }
         };
         let texts: Vec<String> = rows.iter().map(text).collect();
-        let width = |text: &String| {
-            (NUMBER_WIDTH + crate::sheet::text_width(ui, text, font::small()) + 10.0)
+        let width = |(&row, text): (&usize, &String)| {
+            (number_width(row) + crate::sheet::text_width(ui, text, font::small()) + 10.0)
                 .min(WIDEST_LABEL)
         };
         let size = vec2(
-            texts.iter().map(width).fold(0.0, f32::max),
+            rows.iter().zip(&texts).map(width).fold(0.0, f32::max),
             (LABEL_HEIGHT + 2.0) * rows.len() as f32 - 2.0,
         );
         let card = cards[to];

@@ -35,11 +35,11 @@ impl Panel for Blackboard {
         let live = cx.live;
         let (Some(agent), Some(view)) = (live.agent(), live.view()) else {
             let hint = "Click an agent in the simulation to see and change what it knows.";
+            let hint = live.idle_reason().unwrap_or(hint);
             return empty_hint(ui, icon::CHALKBOARD_SIMPLE, "No agent selected", hint);
         };
         scrolled(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-
             self.keys(ui, cx, agent, view);
             inbox(ui, cx, view);
         });
