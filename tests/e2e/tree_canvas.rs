@@ -369,3 +369,13 @@ fn f2_captions_a_node_and_an_empty_caption_gives_it_its_own_words_back() {
     key(&mut app, Key::Enter);
     assert!(app.shows("Node Wait pause") && !app.project().has_unsaved());
 }
+
+#[test]
+fn an_actions_name_reads_as_words_whatever_its_capitals() {
+    let host = r#"(version: 1, actions: [(name: "WouldAControllerHelp"), (name: "GetGPSFix")])"#;
+    let nodes = r#"(version: 1, id: "t", root: "s", nodes: [(id: "s", kind: Sequence, children: ["a", "b"]),
+        (id: "a", kind: Action(name: "WouldAControllerHelp")), (id: "b", kind: Action(name: "GetGPSFix"))])"#;
+    let mut app = Driver::empty_with(&[("host.ron", host), (PATH, nodes)]);
+    app.open(PATH);
+    assert!(app.shows("Node Would a controller help") && app.shows("Node Get GPS fix"));
+}

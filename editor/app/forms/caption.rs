@@ -22,21 +22,22 @@ pub fn caption(project: &Project, kind: &NodeKind) -> String {
     }
 }
 
-/// "Move to" for `MoveTo` or `move_to`.
+/// "Move to" for `MoveTo` or `move_to`. Acronyms keep their capitals.
 pub(super) fn words(name: &str) -> String {
+    let letters: Vec<char> = name.chars().collect();
+    let is_upper = |at: usize| letters.get(at).is_some_and(|letter| letter.is_uppercase());
+    let is_lower = |at: usize| letters.get(at).is_some_and(|letter| letter.is_lowercase());
+    let starts_word =
+        |at: usize| is_upper(at) && (is_lower(at - 1) || is_upper(at - 1) && is_lower(at + 1));
     let mut text = String::new();
-    let mut previous = ' ';
-    for letter in name.chars() {
+    for (at, &letter) in letters.iter().enumerate() {
         match letter {
             '_' => text.push(' '),
-            _ if text.is_empty() => text.extend(letter.to_uppercase()),
-            _ if letter.is_uppercase() && previous.is_lowercase() => {
-                text.push(' ');
-                text.extend(letter.to_lowercase());
-            }
-            _ => text.push(letter),
+            _ if at == 0 => text.extend(letter.to_uppercase()),
+            _ if !starts_word(at) => text.push(letter),
+            _ if is_upper(at + 1) && !starts_word(at + 1) => text.extend([' ', letter]),
+            _ => text.extend([' '].into_iter().chain(letter.to_lowercase())),
         }
-        previous = letter;
     }
     text
 }

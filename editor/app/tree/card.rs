@@ -110,7 +110,13 @@ impl Picture<'_, '_> {
         // A caption shrinks less than its card, since most have room to spare.
         let boost = zoom.min(1.0).powf(-0.4);
         let font = FontId { size: self.font_size(font::body().size * boost), ..font::body() };
-        let text = self.wrapped(&self.doc.caption(index), font, ink, inside.size());
+        let caption = self.doc.caption(index);
+        let mut text = self.wrapped(&caption, font.clone(), ink, inside.size());
+        if let [first, _, ..] = &text.rows[..]
+            && let Some(broken) = break_before_capital(&caption, first.glyphs.len())
+        {
+            text = self.wrapped(&broken, font, ink, inside.size());
+        }
         let x =
             if zoom >= ICON_ZOOM { inside.left() } else { inside.center().x - text.size().x / 2.0 };
         let placed =
@@ -176,6 +182,13 @@ impl Picture<'_, '_> {
         self.painter.rect(rect, size::RADIUS, self.theme.popup, (1.0, color), StrokeKind::Inside);
         self.painter.galley(rect.center() - text.size() / 2.0, text, color);
     }
+}
+
+/// A name in CamelCase, of which `fitting` letters fit on a line, with a break between two of its words.
+fn break_before_capital(name: &str, fitting: usize) -> Option<String> {
+    let letters = name.char_indices().take(fitting + 1).skip(1);
+    let (at, _) = letters.filter(|(_, letter)| letter.is_uppercase()).last()?;
+    (!name.contains(char::is_whitespace)).then(|| format!("{}\n{}", &name[..at], &name[at..]))
 }
 
 pub(super) fn tooltip(ui: &mut Ui, doc: &Doc, statuses: &Statuses, index: usize) {
