@@ -49,8 +49,8 @@ struct Manual;
 /// What most games need.
 pub mod prelude {
     pub use wiles_runtime::{
-        AbortReason, ActionDecl, EnumDecl, EventDecl, FunctionDecl, KeyDecl, Manifest, ParamDecl,
-        PropertyDecl, Scope, Status, Type, Value,
+        AbortReason, ActionDecl, EnumDecl, EventDecl, FunctionDecl, Holder, KeyDecl, Manifest,
+        ParamDecl, PropertyDecl, Scope, Status, Type, Value,
     };
 
     pub use crate::{

@@ -63,6 +63,8 @@ namespace Wiles
         [DllImport(Library, CallingConvention = C)] public static extern byte wiles_set_int(IntPtr world, ulong agent, byte[] key, int value);
         [DllImport(Library, CallingConvention = C)] public static extern byte wiles_set_float(IntPtr world, ulong agent, byte[] key, float value);
         [DllImport(Library, CallingConvention = C)] public static extern byte wiles_get(IntPtr world, ulong agent, byte[] key, out RawValue value);
+        [DllImport(Library, CallingConvention = C)] public static extern byte wiles_set_shared(IntPtr world, uint team, byte[] key, ref RawValue value);
+        [DllImport(Library, CallingConvention = C)] public static extern byte wiles_get_shared(IntPtr world, uint team, byte[] key, out RawValue value);
         [DllImport(Library, CallingConvention = C)] public static extern byte wiles_send(IntPtr world, ulong to, byte[] name, ref RawValue sender, RawValue[] payload);
         [DllImport(Library, CallingConvention = C)] public static extern byte wiles_tick(IntPtr world, ulong agent, out Status status);
         [DllImport(Library, CallingConvention = C)] public static extern byte wiles_tick_all(IntPtr world);

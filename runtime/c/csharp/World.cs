@@ -86,6 +86,25 @@ namespace Wiles
             return Value.From(value);
         }
 
+        /// <summary>Writes a key such as team.alert or world.alarm, with no agent.</summary>
+        public void SetShared(string key, Value value, uint team = 0)
+        {
+            var scratch = new Scratch();
+            try
+            {
+                var given = scratch.Raw(value);
+                Check(wiles_set_shared(raw, team, Name(key), ref given));
+            }
+            finally { scratch.Dispose(); }
+        }
+
+        /// <summary>Reads what <see cref="SetShared"/> writes.</summary>
+        public Value GetShared(string key, uint team = 0)
+        {
+            Check(wiles_get_shared(raw, team, Name(key), out var value));
+            return Value.From(value);
+        }
+
         /// <summary>Puts an event in an agent's inbox.</summary>
         public void Send(Agent to, string name, Value? payload = null, Value sender = default(Value))
         {

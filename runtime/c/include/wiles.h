@@ -210,6 +210,37 @@ bool wiles_call_set_arg(struct WilesCall *call, const char *param, const struct 
 // Gives the answer of a function, a property or `agents_near`. Without one it is the type's default.
 bool wiles_call_answer(struct WilesCall *call, const struct WilesValue *value);
 
+// Writes a key, named as in expressions: `alert`, `team.alert`, `world.alarm`.
+bool wiles_set(struct WilesWorld *world, WilesAgent agent, const char *key, const struct WilesValue *value);
+
+// `wiles_set` for a bool.
+bool wiles_set_bool(struct WilesWorld *world, WilesAgent agent, const char *key, bool value);
+
+// `wiles_set` for an int.
+bool wiles_set_int(struct WilesWorld *world, WilesAgent agent, const char *key, int32_t value);
+
+// `wiles_set` for a float.
+bool wiles_set_float(struct WilesWorld *world, WilesAgent agent, const char *key, float value);
+
+// Reads a key.
+bool wiles_get(struct WilesWorld *world, WilesAgent agent, const char *key, struct WilesValue *value);
+
+// Writes a key such as `team.alert` or `world.alarm`, with no agent. `team` counts only for the first kind.
+bool wiles_set_shared(struct WilesWorld *world,
+                      uint32_t team,
+                      const char *key,
+                      const struct WilesValue *value);
+
+// Reads what `wiles_set_shared` writes.
+bool wiles_get_shared(struct WilesWorld *world, uint32_t team, const char *key, struct WilesValue *value);
+
+// Puts an event in an agent's inbox. `sender`, which is an entity, and `payload` may be NULL.
+bool wiles_send(struct WilesWorld *world,
+                WilesAgent to,
+                const char *name,
+                const struct WilesValue *sender,
+                const struct WilesValue *payload);
+
 // Starts the world's link, in place of any earlier one. It is off until this is called.
 bool wiles_link_open(struct WilesWorld *world, const struct WilesLinkOptions *options);
 
@@ -258,29 +289,6 @@ bool wiles_is_alive(struct WilesWorld *world, WilesAgent agent);
 
 // Moves the agent to a team, which is founded if it is new.
 bool wiles_set_team(struct WilesWorld *world, WilesAgent agent, uint32_t team);
-
-// Writes a key, named as in expressions: `alert`, `team.alert`, `world.alarm`. For a key of the
-// world, `agent` may be 0.
-bool wiles_set(struct WilesWorld *world, WilesAgent agent, const char *key, const struct WilesValue *value);
-
-// `wiles_set` for a bool.
-bool wiles_set_bool(struct WilesWorld *world, WilesAgent agent, const char *key, bool value);
-
-// `wiles_set` for an int.
-bool wiles_set_int(struct WilesWorld *world, WilesAgent agent, const char *key, int32_t value);
-
-// `wiles_set` for a float.
-bool wiles_set_float(struct WilesWorld *world, WilesAgent agent, const char *key, float value);
-
-// Reads a key.
-bool wiles_get(struct WilesWorld *world, WilesAgent agent, const char *key, struct WilesValue *value);
-
-// Puts an event in an agent's inbox. `sender`, which is an entity, and `payload` may be NULL.
-bool wiles_send(struct WilesWorld *world,
-                WilesAgent to,
-                const char *name,
-                const struct WilesValue *sender,
-                const struct WilesValue *payload);
 
 // Runs one agent's brain. `status`, if not NULL, gets `WILES_RUNNING`, `WILES_SUCCESS` or `WILES_FAILURE`.
 bool wiles_tick(struct WilesWorld *world, WilesAgent agent, uint32_t *status);

@@ -5,15 +5,13 @@ use std::sync::{Mutex, TryLockError};
 use std::time::Duration;
 
 use wiles_link::Link;
-use wiles_runtime::{AgentId, Brains, Entity, Program, Status, Value};
+use wiles_runtime::{AgentId, Brains, Program, Status};
 
 use crate::assets::given_manifest;
-use crate::boundary::{given, given_sized, given_text, guarded, hand_back, succeeds, Outcome};
+use crate::boundary::{given, given_sized, given_text, guarded, succeeds, Outcome};
 use crate::host::Callbacks;
-use crate::value::{lend_text, lend_value};
-use crate::{
-    WilesAgent, WilesAssets, WilesHost, WilesValue, WILES_FAILURE, WILES_RUNNING, WILES_SUCCESS,
-};
+use crate::value::lend_text;
+use crate::{WilesAgent, WilesAssets, WilesHost, WILES_FAILURE, WILES_RUNNING, WILES_SUCCESS};
 
 /// Agents, their boards and events, the clock, and the game's callbacks.
 pub struct WilesWorld(Mutex<World>);
@@ -107,93 +105,6 @@ pub unsafe extern "C" fn wiles_set_team(
     act(world, |it| {
         it.brains.set_team(AgentId::from_bits(agent), team);
         Ok(())
-    })
-}
-
-/// Writes a key, named as in expressions: `alert`, `team.alert`, `world.alarm`. For a key of the
-/// world, `agent` may be 0.
-#[no_mangle]
-pub unsafe extern "C" fn wiles_set(
-    world: *mut WilesWorld,
-    agent: WilesAgent,
-    key: *const c_char,
-    value: *const WilesValue,
-) -> bool {
-    succeeds(|| set(world, agent, key, given(value, "value")?.read()?))
-}
-
-unsafe fn set(
-    world: *mut WilesWorld,
-    agent: WilesAgent,
-    key: *const c_char,
-    value: Value,
-) -> Outcome<()> {
-    let (agent, key) = (AgentId::from_bits(agent), given_text(key, "key")?);
-    with(world, |it| Ok(it.brains.set_value(agent, key, value)?))
-}
-
-/// `wiles_set` for a bool.
-#[no_mangle]
-pub unsafe extern "C" fn wiles_set_bool(
-    world: *mut WilesWorld,
-    agent: WilesAgent,
-    key: *const c_char,
-    value: bool,
-) -> bool {
-    succeeds(|| set(world, agent, key, value.into()))
-}
-
-/// `wiles_set` for an int.
-#[no_mangle]
-pub unsafe extern "C" fn wiles_set_int(
-    world: *mut WilesWorld,
-    agent: WilesAgent,
-    key: *const c_char,
-    value: i32,
-) -> bool {
-    succeeds(|| set(world, agent, key, value.into()))
-}
-
-/// `wiles_set` for a float.
-#[no_mangle]
-pub unsafe extern "C" fn wiles_set_float(
-    world: *mut WilesWorld,
-    agent: WilesAgent,
-    key: *const c_char,
-    value: f32,
-) -> bool {
-    succeeds(|| set(world, agent, key, value.into()))
-}
-
-/// Reads a key.
-#[no_mangle]
-pub unsafe extern "C" fn wiles_get(
-    world: *mut WilesWorld,
-    agent: WilesAgent,
-    key: *const c_char,
-    value: *mut WilesValue,
-) -> bool {
-    act(world, |it| {
-        let key = given_text(key, "key")?;
-        let found = it.brains.value(AgentId::from_bits(agent), key);
-        let found = found.ok_or_else(|| format!("there is no key named `{key}`"))?;
-        hand_back(value, "value", lend_value(&found))
-    })
-}
-
-/// Puts an event in an agent's inbox. `sender`, which is an entity, and `payload` may be NULL.
-#[no_mangle]
-pub unsafe extern "C" fn wiles_send(
-    world: *mut WilesWorld,
-    to: WilesAgent,
-    name: *const c_char,
-    sender: *const WilesValue,
-    payload: *const WilesValue,
-) -> bool {
-    act(world, |it| {
-        let sender = sender.as_ref().map_or(Ok(Entity::None), WilesValue::entity)?;
-        let payload = payload.as_ref().map(|payload| payload.read()).transpose()?;
-        Ok(it.brains.send(AgentId::from_bits(to), given_text(name, "name")?, sender, payload)?)
     })
 }
 

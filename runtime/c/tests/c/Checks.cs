@@ -44,6 +44,10 @@ class Checks : Host
         Expect(Throws<WilesException>(() => new World("(version: 1)", assets, game), "no action `Count`"));
         var world = new World(File.ReadAllText(Path.Combine(args[0], "host.ron")), assets, game);
         Action frame = () => { GC.Collect(); world.TickAll(); world.Commit(0.1); };
+        world.SetShared("world.night", true);
+        world.SetShared("team.score", 8, team: 5);
+        Expect(world.GetShared("world.night").Bool && world.GetShared("team.score", 5).Int == 8);
+        Expect(world.GetShared("team.score").Int == 0);
         Agent ringer = world.Spawn("ringer");
         game.listener = world.Spawn("listener");
 

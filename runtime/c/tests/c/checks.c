@@ -85,9 +85,13 @@ int main(int argc, char **argv) {
     listener = wiles_spawn(world, "listener");
 
     WilesValue value;
-    EXPECT(wiles_set_bool(world, 0, "world.night", true) && wiles_set_int(world, ringer, "total", 4));
-    EXPECT(wiles_get(world, ringer, "world.night", &value) && value.kind == WILES_BOOL && value.integer);
+    EXPECT(wiles_set_bool(world, listener, "world.night", true) && wiles_set_int(world, ringer, "total", 4));
+    EXPECT(wiles_get_shared(world, 9, "world.night", &value) && value.kind == WILES_BOOL && value.integer);
     EXPECT(wiles_get(world, ringer, "total", &value) && value.x == 4);
+    FAILS(wiles_set_shared(world, 0, "total", &value), "neither `team.` nor `world.`");
+    EXPECT(wiles_set_shared(world, 5, "team.score", &(WilesValue){.kind = WILES_INT, .integer = 8}));
+    EXPECT(wiles_get(world, listener, "team.score", &value) && value.integer == 0);
+    EXPECT(wiles_set_team(world, listener, 5) && wiles_get(world, listener, "team.score", &value) && value.integer == 8);
 
     WilesValue stops[2] = {{.kind = WILES_VEC3, .z = 3}, {.kind = WILES_VEC3, .y = 4}};
     WilesValue endless = {.kind = WILES_LIST, .items = &endless, .count = 1};
