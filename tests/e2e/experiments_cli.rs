@@ -57,6 +57,7 @@ fn compare_and_tune_refuse_what_they_cannot_do() {
         ("compare gallery --seeds 0..999999", 2, "at most 20000"),
         ("compare galery", 1, "`gallery`?"),
         (&format!("{tune} tempr"), 2, "`temper`?"),
+        (&format!("{tune} crowd_flee.flee_pace"), 2, "this scenario reads no number"),
         (&format!("{tune} temper=3..1"), 2, "less than"),
         (&format!("{tune} guards=1.2..1.8"), 2, "whole number"),
         (&format!("{tune} guards=0..9"), 1, "from 0 to"),
@@ -64,6 +65,28 @@ fn compare_and_tune_refuse_what_they_cannot_do() {
         (&format!("{tune} temper --write"), 2, "wiles new"),
     ] {
         terminal.run(line).expect(status, &[complaint]);
+    }
+}
+
+#[test]
+fn tune_offers_only_the_numbers_that_the_scenario_reads() {
+    let terminal = Terminal::new();
+    let [gallery, facility] =
+        ["gallery", "facility"].map(|it| terminal.run(&format!("tune {it} --list")).out);
+    for (name, expected) in [
+        ("thief.flee_speed", [true, false]),
+        ("east_guard.chat_chance", [true, false]),
+        ("guard.curiosity", [true, false]),
+        ("danger_hide.2.y", [true, false]),
+        ("choose_spot.spot_range", [true, false]),
+        ("facility.alert_delay", [false, true]),
+        ("facility_guard.confirm_time", [false, true]),
+        ("sight_range", [true, true]),
+        // Its one caller gives an argument.
+        ("choose_spot.pace", [false, false]),
+    ] {
+        let has = |list: &String| list.lines().any(|line| line.split(' ').next() == Some(name));
+        assert_eq!([&gallery, &facility].map(has), expected, "{name}");
     }
 }
 

@@ -1,5 +1,6 @@
 //! Joins a project to the simulation's experiments, for the window and the command line alike.
 
+mod knobs;
 mod suite;
 mod tuning;
 
@@ -12,8 +13,9 @@ use wiles_sim::Scenario;
 use wiles_sim::experiment::{Comparison, Variant, write_csv};
 
 use crate::recording::Sources;
+pub use knobs::{find_knob, knobs};
 pub use suite::{Tested, run_tests, test_paths};
-pub use tuning::{find_knob, knobs, set_knobs, tune};
+pub use tuning::{set_knobs, tune};
 
 /// `scenario` is a path, and `settings` are parameters of the scenario or of assets.
 pub fn variant(project: &Project, scenario: &str, settings: &Args) -> Result<Variant, Diagnostics> {

@@ -1,39 +1,12 @@
 //! Tuning a project's numbers.
 
 use wiles_project::{Documents, Project};
-use wiles_runtime::tooling::{Asset, suggest};
 use wiles_runtime::{Diagnostic, Diagnostics};
 use wiles_sim::Scenario;
 use wiles_sim::experiment::{self, Batch, Effort, Knob, Plan, Progress, Stop, Target, Tuned};
 
 use crate::examples;
 use crate::recording::Sources;
-
-/// Every number that can be tuned for the scenario at this path.
-pub fn knobs(documents: &Documents, scenario: &str) -> Vec<Knob> {
-    let figures = documents.get(scenario).map(|it| Knob::of_scenario(scenario, it));
-    let mut knobs = Knob::of_assets(&documents.all::<Asset>().collect::<Vec<_>>());
-    knobs.extend(figures.into_iter().flatten());
-    knobs
-}
-
-/// The asset's name may be left out if only one knob has the rest. The error says what to do.
-pub fn find_knob<'a>(knobs: &'a [Knob], name: &str) -> Result<&'a Knob, String> {
-    let bare = |knob: &'a Knob| knob.name.split_once('.').map_or(&*knob.name, |(_, rest)| rest);
-    let exact = knobs.iter().find(|knob| knob.name == name);
-    match (exact, &knobs.iter().filter(|&knob| bare(knob) == name).collect::<Vec<_>>()[..]) {
-        (Some(knob), _) | (_, &[knob]) => Ok(knob),
-        (_, []) => {
-            let known = knobs.iter().flat_map(|knob| [bare(knob), &knob.name]);
-            let remedy = suggest(name, known, "See `wiles tune --list`.");
-            Err(format!("there is no number `{name}` to tune. {remedy}"))
-        }
-        (_, several) => {
-            let names: Vec<&str> = several.iter().map(|knob| &*knob.name).collect();
-            Err(format!("several files have `{name}`. Choose one of: {}.", names.join(", ")))
-        }
-    }
-}
 
 pub fn set_knobs<'a>(
     documents: &mut Documents,

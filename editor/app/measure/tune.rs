@@ -1,12 +1,13 @@
 //! Choosing numbers and a target, and applying the values that the search finds.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use egui::{Align, DragValue, Label, Layout, RichText, Ui, vec2};
-use egui_plot::{HLine, Line, LineStyle, PlotBounds, Points};
+use egui_plot::{HLine, Line, LineStyle, PlotBounds, PlotPoint, Points};
 use wiles_project::Edit;
 use wiles_sim::Outcome;
-use wiles_sim::experiment::{Effort, Knob, MOST_RUNS, Measure, TO_THE_END, Target, Tuned};
+use wiles_sim::experiment::{Effort, Knob, MOST_RUNS, Measure, TO_THE_END, Target, Trial, Tuned};
 
 use super::{Bench, Finding, Job, is_outdated, start_button};
 use crate::experiments::{knobs, set_knobs, tune};
@@ -15,7 +16,7 @@ use crate::shell::{Control, Cx, FileKind, title_of};
 use crate::theme::{Theme, icon, size};
 use crate::utility::plot::plot;
 use crate::widgets::{
-    Choice, Tone, alert, alert_with, explanation, icon_button, labelled, picker_button,
+    Choice, Tone, alert, alert_with, describe, explanation, icon_button, labelled, picker_button,
     primary_button, scrolled, section_header, toolbar,
 };
 
@@ -23,6 +24,8 @@ pub(super) struct TuneTab {
     knobs: Vec<Knob>,
     /// The scenario and the logic revision that their values were read at.
     read_at: Option<(String, u64)>,
+    /// All that there were to choose from then. Finding them takes a search of the project.
+    offered: OnceCell<Vec<Knob>>,
     target: Target,
     runs_per_trial: u64,
     result: Option<(Arc<Sources>, Tuned)>,
@@ -32,7 +35,14 @@ impl Default for TuneTab {
     fn default() -> Self {
         let target = Target::new(Measure::Rate(Outcome::Escaped), 0.4);
         let runs_per_trial = Effort::default().runs_per_trial;
-        Self { knobs: Vec::new(), read_at: None, target, runs_per_trial, result: None }
+        Self {
+            knobs: Vec::new(),
+            read_at: None,
+            offered: OnceCell::new(),
+            target,
+            runs_per_trial,
+            result: None,
+        }
     }
 }
 
@@ -69,12 +79,17 @@ impl TuneTab {
     fn follow_edits(&mut self, cx: &Cx, scenario: &str) {
         let now = Some((scenario.to_owned(), cx.project.logic_revision()));
         if self.read_at != now {
-            self.read_at = now;
-            let all = knobs(cx.project, scenario);
-            let current =
-                |old: &Knob| Some(all.iter().find(|it| it.name == old.name)?.within(old.bounds));
+            (self.read_at, self.offered) = (now, OnceCell::new());
+            let current = |old: &Knob| {
+                let same = self.offered(cx, scenario).iter().find(|it| it.name == old.name)?;
+                Some(same.within(old.bounds))
+            };
             self.knobs = self.knobs.iter().filter_map(current).collect();
         }
+    }
+
+    fn offered(&self, cx: &Cx, scenario: &str) -> &[Knob] {
+        self.offered.get_or_init(|| knobs(cx.project, scenario))
     }
 
     fn controls(&mut self, ui: &mut Ui, cx: &Cx, bench: &mut Bench, scenario: &str) {
@@ -124,16 +139,17 @@ impl TuneTab {
 
     fn add_knob(&mut self, ui: &mut Ui, cx: &Cx, scenario: &str) {
         let choices = || {
-            let free = knobs(cx.project, scenario)
-                .into_iter()
+            let free = self
+                .offered(cx, scenario)
+                .iter()
                 .filter(|it| self.knobs.iter().all(|used| used.name != it.name));
-            let choice = |knob: Knob| {
+            let choice = |knob: &Knob| {
                 let (kind, value) =
                     (FileKind::of(&knob.path), format!("{} {}", knob.value, knob.unit));
                 let choice = Choice::new(knob.clone(), &knob.name)
                     .icon(kind.icon())
                     .group(title_of(&knob.path));
-                choice.detail(value.trim_end()).description(knob.description)
+                choice.detail(value.trim_end()).description(knob.description.clone())
             };
             free.map(choice).collect()
         };
@@ -236,7 +252,7 @@ fn trials(ui: &mut Ui, tuned: &Tuned) {
     let (scale, count) = (measure.scale(), all().count() as f64);
     let top =
         scale * all().map(|it| it.high).filter(|it| it.is_finite()).fold(value.max(0.01), f64::max);
-    plot(ui, ui.id().with("trials"), 150.0, "").show(ui, |plot| {
+    let shown = plot(ui, ui.id().with("trials"), 150.0, "").show(ui, |plot| {
         plot.set_plot_bounds(PlotBounds::from_min_max(
             [0.4, -0.04 * top],
             [count + 0.6, 1.06 * top],
@@ -255,4 +271,18 @@ fn trials(ui: &mut Ui, tuned: &Tuned) {
             );
         }
     });
+    for (trial, number) in tuned.trials.iter().chain([&tuned.confirmed]).zip(1..) {
+        let point = PlotPoint::new(number, scale * trial.result.value);
+        let at = shown.transform.position_from_point(&point);
+        describe(ui, ("trial", number), at, size::GAP, &account(tuned, trial));
+    }
+}
+
+/// What a trial found, and with which values.
+fn account(tuned: &Tuned, Trial { values, seeds, result }: &Trial) -> String {
+    let (measure, runs) = (tuned.target.measure, seeds.end - seeds.start);
+    let found = format!("{}: {} in {runs} runs", measure.title(), measure.show(result.value));
+    let tried =
+        tuned.knobs.iter().zip(values).map(|(it, value)| format!("\n{} = {value}", it.name));
+    found + &tried.collect::<String>()
 }

@@ -31,6 +31,7 @@ pub use folder::{read_text, write_atomically, write_new_folder};
 pub use history::{Edit, Undone};
 pub use import::{Existing, Import, XmlFiles};
 pub use project::Project;
+pub use refactor::reach::Reach;
 pub use refactor::{Hit, Repair, Symbol, action_calls, renamed, repairs};
 pub use refusal::Refusal;
 pub use setup::{HOST_FILE, PROJECT_FILE, Settings, Setup};

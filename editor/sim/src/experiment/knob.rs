@@ -159,9 +159,14 @@ impl Knob {
         }
     }
 
+    /// The parameter that it is a value of, if it is one.
+    pub fn param_name(&self) -> Option<&str> {
+        if let Place::Param(name) = &self.place { Some(name) } else { None }
+    }
+
     /// Whether a parameter that is set from outside under this name would hide it.
     pub fn is_overridden_by(&self, setting: &str) -> bool {
-        setting == self.name || matches!(&self.place, Place::Param(name) if name == setting)
+        setting == self.name || self.param_name() == Some(setting)
     }
 
     /// The nearest value that a person would type: about a thousandth of the bounds is the finest step.

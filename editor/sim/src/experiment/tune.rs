@@ -75,11 +75,17 @@ impl Tuned {
         );
         let results = || self.trials.iter().map(|trial| trial.result.value);
         let is_in_reach = results().any(|it| it <= wanted) && results().any(|it| it >= wanted);
+        let is_flat = results().all(|it| results().next() == Some(it));
         let wanted = measure.show(wanted);
         match (self.is_met(), is_in_reach) {
             (true, _) => format!("{found}, which meets the target of {wanted}."),
-            (_, true) => format!("{found}, which misses {wanted}. Try more runs, or a finer knob."),
-            _ => format!("{found}. No trial reached {wanted}: widen the bounds, or add a knob."),
+            (_, true) => format!(
+                "{found}, which misses {wanted}. Try more runs, or a number that moves in finer steps."
+            ),
+            _ if is_flat => {
+                format!("{found}. Every trial gave the same result: vary another number.")
+            }
+            _ => format!("{found}. No trial reached {wanted}: widen the bounds, or add a number."),
         }
     }
 }

@@ -265,6 +265,12 @@ fn tuning_admits_a_target_that_is_out_of_reach() {
 }
 
 #[test]
+fn tuning_says_when_no_number_had_any_effect() {
+    let (tuned, _) = tune_coins(&["darts", "dart_range"], |_| 0.6, 0.3, 0);
+    assert!(tuned.verdict().ends_with("Every trial gave the same result: vary another number."));
+}
+
+#[test]
 fn a_target_is_read_as_people_say_it() {
     for text in ["escaped=40%", "escapes 40%", "Escaped = 0.4", "escaped=40 %"] {
         assert_eq!(text.parse(), Ok(Target::new(ESCAPED, 0.4)), "{text}");
