@@ -44,6 +44,10 @@ fn an_edit_is_compared_with_the_saved_assets_and_either_run_opens() {
     let row: Vec<&str> =
         csv.lines().find(|line| line.starts_with("\"before\",2,")).unwrap().split(',').collect();
 
+    driver.click("Export CSV…");
+    driver.type_into("CSV file", "by name.csv");
+    assert_eq!(std::fs::read_to_string(driver.file("by name.csv")).unwrap(), csv);
+
     driver.click("Runs");
     driver.click("Open seed 2, saved");
     let history = driver.live().history().unwrap();
@@ -97,6 +101,7 @@ fn tuned_values_are_applied_as_one_undoable_edit() {
     driver.type_into("Least thief.thief_speed", "2.5");
     run_to_the_end(&mut driver, "Find values");
     assert!(!driver.project().has_unsaved());
+    assert!(driver.shows("in 2 runs\nsteal_secs = 10\nthief.thief_speed = 2.5"));
     driver.click("Apply");
     assert_eq!(
         driver.project().unsaved().collect::<Vec<_>>(),

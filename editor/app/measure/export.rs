@@ -1,8 +1,8 @@
 //! Choosing where a comparison's CSV goes. It can be typed, since not every desktop has a file dialog.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use egui::{Align, Layout, Ui};
+use egui::{Align, Key, Layout, Ui};
 use wiles_project::Project;
 use wiles_runtime::tooling::asset_name;
 use wiles_sim::experiment::Comparison;
@@ -20,17 +20,15 @@ pub(super) struct Export {
 
 impl Export {
     pub fn toggle(&mut self, project: &Project, scenario: &str) {
-        let folder =
-            project.root().map(Path::to_owned).or_else(std::env::home_dir).unwrap_or_default();
-        let suggested = folder.join(format!("{}-comparison.csv", asset_name(scenario)));
+        let suggested = folder(project).join(format!("{}-comparison.csv", asset_name(scenario)));
         self.file = self.file.is_none().then(|| suggested.display().to_string());
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, comparison: &Comparison) {
         let Some(typed) = &mut self.file else { return };
-        let file = typed_path(typed);
+        let file_of = |typed: &str| folder(cx.project).join(typed_path(typed));
         let form = |ui: &mut Ui| {
-            let verb = if file.exists() { "Replace" } else { "Export" };
+            let verb = if file_of(typed).is_file() { "Replace" } else { "Export" };
             let confirm =
                 ui.add_enabled_ui(!typed.trim().is_empty(), |ui| primary_button(ui, verb));
             if button(ui, icon::FOLDER_OPEN, "Browse…").clicked()
@@ -38,13 +36,15 @@ impl Export {
             {
                 *typed = chosen.display().to_string();
             }
-            labelled(ui.add(text_field(typed)), "CSV file");
-            confirm.inner.clicked()
+            let field = labelled(ui.add(text_field(typed)), "CSV file");
+            let entered = field.lost_focus() && ui.input(|it| it.key_pressed(Key::Enter));
+            confirm.inner.clicked() || (entered && confirm.inner.enabled())
         };
         if ui
             .horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), form).inner)
             .inner
         {
+            let file = file_of(typed);
             match save_csv(comparison, &file) {
                 Ok(()) => {
                     cx.notify(Tone::Success, format!("Exported to {}", file.display()));
@@ -57,4 +57,9 @@ impl Export {
             }
         }
     }
+}
+
+/// Where a file goes whose folder is not given.
+fn folder(project: &Project) -> PathBuf {
+    project.root().map(Path::to_owned).or_else(std::env::home_dir).unwrap_or_default()
 }
