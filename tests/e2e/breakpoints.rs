@@ -78,7 +78,10 @@ fn an_expression_pauses_when_it_turns_true_for_the_chosen_agent() {
     app.click("Breakpoints tab");
     app.type_into("Pause when", "world.fus > 1");
     assert!(app.shows("Did you mean") && app.shows("No breakpoints"));
-    app.type_into("Pause when", "world.fuss > 1");
+    // The field keeps the keyboard, for the correction.
+    app.press(Modifiers::COMMAND, Key::A);
+    app.type_text("world.fuss > 1");
+    app.press(Modifiers::NONE, Key::Enter);
     app.pick("Agent for: world.fuss > 1 becomes true", "Guard 3");
     assert_eq!([play(&mut app), play(&mut app)], [at(ALARM_TICK - 1, "Guard 3"), None]);
 

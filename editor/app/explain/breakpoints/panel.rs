@@ -62,6 +62,7 @@ impl BreakpointsPanel {
         let is_typed = !self.draft.as_str().trim().is_empty();
         let add =
             ui.add_enabled_ui(is_typed, |ui| icon_button(ui, icon::PLUS, "Add the condition"));
+        let typed_in = ui.memory(|memory| memory.focused());
         let is_entering = ui.text_edit_focused() && ui.input(|input| input.key_pressed(Key::Enter));
         let field = Field::condition("when", "Pause when").hint("Pause when…");
         let form = Form::new(cx.project, "");
@@ -75,6 +76,9 @@ impl BreakpointsPanel {
         }
         if is_typed && (add.inner.clicked() || is_entering && let_go) {
             self.add_expression(cx);
+            if let Some(field) = typed_in.filter(|_| let_go && self.refusal.is_some()) {
+                ui.memory_mut(|memory| memory.request_focus(field));
+            }
         }
     }
 
