@@ -3,6 +3,7 @@
 use egui::{Key, Modifiers, PointerButton, vec2};
 use serde_json::Value;
 use wiles::shell::Control;
+use wiles_runtime::tooling::Utility;
 use wiles_sim::{Actor, Level, Outcome, Posture, Sim};
 
 use crate::cli::Terminal;
@@ -21,10 +22,14 @@ const LANE: &str = r#"(version: 1, id: "lane",
     ])"#;
 
 fn in_the_lane() -> Driver {
+    playing_on(LANE)
+}
+
+fn playing_on(lane: &str) -> Driver {
     let scenario = include_str!("../../assets/scenarios/facility.scenario.ron");
     let scenario = scenario.replace("\"generated\"", "\"lane\"");
     let mut driver =
-        Driver::examples_with(&[("levels/lane.level.ron", LANE), (SCENARIO, &scenario)]);
+        Driver::examples_with(&[("levels/lane.level.ron", lane), (SCENARIO, &scenario)]);
     driver.with_cx(|cx| cx.control(Control::Scenario(SCENARIO.to_owned())));
     driver
 }
@@ -32,6 +37,13 @@ fn in_the_lane() -> Driver {
 fn focus_game(driver: &mut Driver) {
     let corner = driver.find("Map").rect().right_bottom() - vec2(5.0, 5.0);
     driver.click_at(corner, PointerButton::Primary);
+}
+
+/// The game runs for the moment of the press only.
+fn press_in_play(driver: &mut Driver, modifiers: Modifiers, key: Key) {
+    driver.with_cx(|cx| cx.control(Control::Play));
+    driver.press(modifiers, key);
+    driver.with_cx(|cx| cx.control(Control::Pause));
 }
 
 fn sim(driver: &Driver) -> &Sim {
@@ -69,14 +81,14 @@ fn hold(driver: &mut Driver, key: Key, done: impl Fn(&Driver) -> bool) {
 fn a_person_hides_darts_the_sentry_and_escapes() {
     let mut driver = in_the_lane();
     focus_game(&mut driver);
-    driver.press(Modifiers::NONE, Key::E);
+    press_in_play(&mut driver, Modifiers::NONE, Key::E);
     driver.ticks(2);
     assert_eq!(player(&driver).body.posture, Posture::Crouched);
     assert!(driver.shows("Hidden") && driver.shows("3 darts left") && driver.shows("Minimap, "));
 
     hold(&mut driver, Key::D, |it| player(it).body.pos.x > 16.0);
     assert_eq!(sentry_state(&driver), "Warn");
-    driver.press(Modifiers::SHIFT, Key::Space);
+    press_in_play(&mut driver, Modifiers::SHIFT, Key::Space);
     driver.ticks(30);
     assert_eq!(sentry_state(&driver), "Sleep");
     assert!(driver.shows("2 darts left"));
@@ -112,11 +124,55 @@ fn a_person_who_walks_up_to_the_sentry_is_reported_and_caught() {
 }
 
 #[test]
+fn a_paused_game_says_so_and_neither_fires_nor_hides() {
+    let mut driver = in_the_lane();
+    focus_game(&mut driver);
+    assert!(driver.shows("Paused. F5 plays on.") && !driver.shows("The bot is playing"));
+    assert!(sim(&driver).player_can_hide());
+    driver.press(Modifiers::NONE, Key::Space);
+    driver.press(Modifiers::NONE, Key::E);
+    driver.ticks(2);
+    assert_eq!((sim(&driver).breakout().piloted(), sim(&driver).darts_left()), (None, 3));
+
+    driver.press(Modifiers::NONE, Key::F5);
+    assert!(driver.shows("The bot is playing") && !driver.shows("Paused. F5"));
+}
+
+#[test]
+fn choosing_a_scenario_brings_the_simulation_to_the_front() {
+    let mut driver = Driver::examples();
+    driver.click("Experiments tab");
+    let path = "motives/thief.utility.ron";
+    let mut thief = driver.project().get::<Utility>(path).unwrap().clone();
+    thief.options.pop();
+    driver.with_cx(|cx| cx.edit("Remove an option", path, thief));
+    assert!(driver.shows("Run comparison") && driver.shows("Reloaded: "));
+    driver.with_cx(|cx| cx.control(Control::Scenario(SCENARIO.to_owned())));
+    assert!(driver.shows("3 darts left") && !driver.shows("Run comparison"));
+    assert!(!driver.shows("Reloaded: "), "that was said of the last run");
+}
+
+#[test]
+fn the_strip_of_darts_covers_no_part_of_a_fitted_level() {
+    let tall = LANE.replace("(40, 6), (0, 6)", "(40, 120), (0, 120)");
+    let driver = playing_on(&tall);
+    assert!(
+        driver.find("Sentry").rect().center().y > driver.find("Let the bot play").rect().bottom()
+    );
+}
+
+#[test]
+fn the_log_gives_a_numbered_room_no_article() {
+    let ran = Terminal::new().run("run facility --seed 1002 --ticks 900 --log");
+    assert!(ran.out.contains("spots Player in Lab 2"), "{}", ran.out);
+}
+
+#[test]
 fn keys_go_to_the_game_only_while_its_view_has_the_focus() {
     let mut driver = in_the_lane();
     driver.open(SCENARIO);
     for key in [Key::D, Key::Space, Key::E] {
-        driver.press(Modifiers::NONE, key);
+        press_in_play(&mut driver, Modifiers::NONE, key);
     }
     assert_eq!((sim(&driver).breakout().piloted(), sim(&driver).darts_left()), (None, 3));
 

@@ -69,6 +69,32 @@ fn a_dragged_guard_moves_and_a_noise_makes_it_curious() {
 }
 
 #[test]
+fn a_noise_is_heard_by_those_whom_its_hint_names() {
+    for (is_walled_off, hint) in
+        [(false, "that Guard 2 will hear"), (true, "that nobody will hear")]
+    {
+        let mut app = Driver::examples();
+        let (sim_now, ear) = (sim(&app), actor(&app, "Guard 2").body.pos);
+        let mut offsets = (0..36).map(|it| glam::Vec2::from_angle(it as f32 / 5.7) * 9.0);
+        let offset = offsets.find(|&offset| {
+            let mut others = sim_now.actors().iter().filter(|it| &*it.name != "Guard 2");
+            (sim_now.map().walls_between(ear + offset, ear) > 0) == is_walled_off
+                && others.all(|it| it.body.pos.distance(ear + offset) > 12.5)
+        });
+        let offset = offset.unwrap() * scale(&app);
+        let at = figure(&app, "Guard 2") + vec2(offset.x, offset.y);
+        app.click_at(at, PointerButton::Primary);
+        app.press(Modifiers::NONE, Key::N);
+        app.harness.hover_at(at);
+        app.settle();
+        assert!(app.shows(hint), "{hint}");
+        app.click_at(at, PointerButton::Primary);
+        app.ticks(5);
+        assert_eq!(actor(&app, "Guard 2").marker().is_none(), is_walled_off);
+    }
+}
+
+#[test]
 fn the_target_the_start_and_the_guards_are_chosen_without_changing_a_file() {
     let mut app = Driver::examples();
     let level = sim(&app).map().level().clone();

@@ -218,7 +218,7 @@ fn figure_row(ui: &mut Ui, figure: &Figure, value: &mut f32) {
 fn legend(ui: &mut Ui, colors: &WorldColors, with_threat: bool) {
     let entries = [
         ("Spawn", colors.role(Role::Thief)),
-        ("Exit", colors.exit),
+        (if with_threat { "Exit, safest route" } else { "Exit" }, colors.exit),
         ("Channel A, posts", plan::channel_color(colors, Channel::A)),
         ("Channel B", plan::channel_color(colors, Channel::B)),
         ("Camera", colors.role(Role::Camera)),

@@ -10,6 +10,9 @@ use crate::widgets::{counted, labelled};
 use crate::world::log::footnote;
 use crate::world::transport::command_toggle;
 
+/// From the top of the map to the foot of the strip.
+pub const HUD_HEIGHT: f32 = size::GAP + size::BAR;
+
 pub(super) fn show(
     ui: &mut Ui,
     cx: &mut Cx,

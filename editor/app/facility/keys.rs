@@ -57,9 +57,10 @@ impl Keys {
             send(cx, wanted);
         }
 
+        let is_playing = cx.live.is_playing();
         for (command, enabled, input) in [
-            (FIRE, sim.darts_left() > 0, PlayerInput::Fire),
-            (HIDE, sim.player_can_hide(), PlayerInput::Hide),
+            (FIRE, is_playing && sim.darts_left() > 0, PlayerInput::Fire),
+            (HIDE, is_playing && sim.player_can_hide(), PlayerInput::Hide),
             (HAND_BACK, walk.is_some(), PlayerInput::HandBack),
         ] {
             if cx.command(&command, going && enabled) {

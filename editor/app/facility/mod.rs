@@ -11,7 +11,7 @@ mod sight;
 mod team;
 
 pub use generator::GeneratorPanel;
-pub use hud::ending;
+pub use hud::{HUD_HEIGHT, ending};
 pub use keys::{FIRE, HAND_BACK, HIDE, MAP, RETRY, SWITCH_VIEW};
 pub use play::Play;
 pub use team::TeamPanel;

@@ -216,6 +216,7 @@ impl Workspace {
                     self.notices.message = None;
                 }
                 if matches!(control, Control::Scenario(_)) {
+                    self.notices.reload = None;
                     self.dock.show_tool(Tool::Simulation);
                 }
                 self.live.control(&self.project, control);

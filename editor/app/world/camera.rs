@@ -18,6 +18,8 @@ const MARGIN: f32 = 6.0;
 pub struct Camera {
     pub screen: Rect,
     pub scale: f32,
+    /// The screen points at the top that a fitted view leaves free.
+    pub headroom: f32,
     center: Vec2,
     least_scale: f32,
     /// The whole level stays in view through resizes, until the view is moved.
@@ -30,6 +32,7 @@ impl Default for Camera {
         Self {
             screen: Rect::ZERO,
             scale: 1.0,
+            headroom: 0.0,
             center: Vec2::ZERO,
             least_scale: 1.0,
             fitted: true,
@@ -42,12 +45,13 @@ impl Camera {
     /// `bounds` are the least and the greatest corner of all that there is to see.
     pub fn begin_frame(&mut self, ui: &Ui, screen: Rect, (min, max): (Vec2, Vec2)) {
         (self.screen, self.pixels_per_point) = (screen, ui.pixels_per_point());
-        let room = Vec2::new(screen.width(), screen.height()) - 2.0 * MARGIN;
+        let room = Vec2::new(screen.width(), screen.height() - self.headroom) - 2.0 * MARGIN;
         let fitting = (room.max(Vec2::ONE) / (max - min).max(Vec2::ONE)).min_element();
         let fitting = fitting.clamp(0.01, MOST_FITTED_SCALE);
         self.least_scale = fitting / 4.0;
         if self.fitted {
-            (self.center, self.scale) = (min.midpoint(max), fitting);
+            let lift = Vec2::Y * self.headroom / 2.0 / fitting;
+            (self.center, self.scale) = (min.midpoint(max) - lift, fitting);
         }
     }
 

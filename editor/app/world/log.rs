@@ -9,7 +9,7 @@ use super::status;
 use crate::facility;
 use crate::shell::{Control, Cx, commands};
 use crate::theme::{Theme, WorldColors, font, icon, size};
-use crate::widgets::{button, elided, empty_hint};
+use crate::widgets::{button, elided, empty_hint, labelled};
 
 /// "1:05".
 pub fn clock(tick: u64) -> String {
@@ -79,6 +79,7 @@ pub fn footnote(ui: &Ui, screen: Rect, text: &str) {
     let back = Rect::from_min_size(at, galley.size()).expand2(vec2(4.0, 2.0));
     ui.painter().rect_filled(back, size::RADIUS, theme.panel.gamma_multiply(0.88));
     ui.painter().galley(at, galley, theme.text);
+    labelled(ui.interact(back, ui.id().with(("footnote", text)), egui::Sense::hover()), text);
 }
 
 /// A card that tells how the run ended, at the edge of the map that is farther from the thief.

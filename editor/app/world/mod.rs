@@ -185,6 +185,7 @@ impl SimulationPanel {
             self.camera.fit();
         }
         let (min, max) = sim.map().bounds();
+        self.camera.headroom = sim.player().map_or(0.0, |_| facility::HUD_HEIGHT);
         self.camera.begin_frame(ui, screen, (min + TRIM, max - TRIM));
         if let Some(actor) = cx.live.agent().and_then(|id| sim.actor(id)).filter(|_| self.following)
         {
@@ -234,11 +235,7 @@ impl SimulationPanel {
     ) {
         let camera = &self.camera;
         if self.making_noise {
-            if let Some(pointer) = canvas.hover_pos() {
-                let stroke = Stroke::new(1.0, WorldColors::of(ui).sound.gamma_multiply(0.5));
-                ui.painter().circle_stroke(pointer, pointer::NOISE_RADIUS * camera.scale, stroke);
-            }
-            log::footnote(ui, camera.screen, "Click to make a noise. Escape stops.");
+            pointer::preview_noise(ui, camera, sim, canvas.hover_pos());
         } else if !shows_log && sim.outcome().is_none() && sim.player().is_none() {
             log::ticker(ui, sim, camera.screen);
         }

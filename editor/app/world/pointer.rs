@@ -1,19 +1,23 @@
 //! What the pointer does on the map: select, drag an agent, make a noise.
 
-use egui::{CursorIcon, Key, PointerButton, Rect, Response, Sense, Ui, WidgetInfo, WidgetType};
+use egui::{
+    CursorIcon, Key, PointerButton, Pos2, Rect, Response, Sense, Ui, WidgetInfo, WidgetType,
+};
 use glam::Vec2;
 use wiles_runtime::AgentId;
 use wiles_sim::{Actor, Input, Role, Scenario, Sim};
 
 use super::actors::radius_on_screen;
+use super::camera::Camera;
+use super::log::footnote;
 use super::transport::set_param;
 use super::{EDIT_LEVEL, FIT, FOLLOW, SimulationPanel, status};
 use crate::shell::{Control, Cx, menu_row};
-use crate::theme::icon;
+use crate::theme::{WorldColors, icon};
 use crate::widgets::describe;
 
 /// How far the user's own noises carry, in metres.
-pub const NOISE_RADIUS: f32 = 12.0;
+const NOISE_RADIUS: f32 = 12.0;
 
 impl SimulationPanel {
     pub(super) fn point_at_floor(&mut self, ui: &Ui, cx: &mut Cx, sim: &Sim, canvas: &Response) {
@@ -90,6 +94,25 @@ impl SimulationPanel {
             }
         });
     }
+}
+
+/// Names who would hear, since a wall can spare somebody inside the ring.
+pub(super) fn preview_noise(ui: &Ui, camera: &Camera, sim: &Sim, pointer: Option<Pos2>) {
+    let Some(pointer) = pointer else {
+        return footnote(ui, camera.screen, "Click to make a noise. Escape stops.");
+    };
+    let color = WorldColors::of(ui).sound.gamma_multiply(0.5);
+    ui.painter().circle_stroke(pointer, NOISE_RADIUS * camera.scale, (1.0, color));
+    let hearers = sim.in_earshot(camera.to_level(pointer), NOISE_RADIUS);
+    let who = match &hearers.map(|it| &*it.name).collect::<Vec<_>>()[..] {
+        [] => "nobody".to_owned(),
+        [one] => (*one).to_owned(),
+        [one, other] => format!("{one} and {other}"),
+        many => format!("{} agents", many.len()),
+    };
+    let hint =
+        format!("Click to make a noise that {who} will hear. Walls muffle it. Escape stops.");
+    footnote(ui, camera.screen, &hint);
 }
 
 fn make_noise(cx: &mut Cx, at: Vec2) {

@@ -298,7 +298,10 @@ impl Heist {
             let thief = &world.actors[thief];
             let rooms = &world.map.level().rooms;
             let room = thief.room.map(|room| &rooms[room].name).filter(|name| !name.is_empty());
-            let place = room.map_or_else(String::new, |room| format!(" in the {room}"));
+            let place = room.map_or_else(String::new, |room| {
+                let is_numbered = room.ends_with(|it: char| it.is_ascii_digit());
+                format!(" in {}{room}", if is_numbered { "" } else { "the " })
+            });
             world.narrate(witness, &format!("spots {}{place}", thief.name));
         }
     }

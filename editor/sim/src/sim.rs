@@ -290,6 +290,12 @@ impl Sim {
         self.player_index().and_then(|it| facility::spot_in_reach(&self.game.world, it)).is_some()
     }
 
+    /// Those whom a noise made there would reach.
+    pub fn in_earshot(&self, at: Vec2, radius: f32) -> impl Iterator<Item = &Actor> {
+        let listeners = self.actors().iter().filter(|it| it.role != Role::Camera);
+        listeners.filter(move |it| self.game.world.carries_to((at, radius), it.body.pos))
+    }
+
     pub fn actors(&self) -> &[Actor] {
         &self.game.world.actors
     }

@@ -54,11 +54,12 @@ impl World {
         self.sounds.push(Sound { at, radius, kind, source: None, age_secs: 0.0, velocity });
     }
 
-    fn carries_to(&self, sound: &Sound, ear: Vec2) -> bool {
-        let distance = sound.at.distance(ear);
-        distance <= sound.radius && {
-            let walls = 0..self.map.walls_between(sound.at, ear);
-            distance <= walls.fold(sound.radius, |radius, _| radius * self.figures.wall_muffling)
+    /// Whether a sound made `at`, which carries `radius` in the open, gets through the walls to `ear`.
+    pub fn carries_to(&self, (at, radius): (Vec2, f32), ear: Vec2) -> bool {
+        let distance = at.distance(ear);
+        distance <= radius && {
+            let walls = 0..self.map.walls_between(at, ear);
+            distance <= walls.fold(radius, |radius, _| radius * self.figures.wall_muffling)
         }
     }
 
@@ -85,7 +86,7 @@ impl World {
         }
         for &(sound, source) in &self.audible[me.role.team() as usize] {
             let (sound, source) = (&self.sounds[sound], source.map(|it| &self.actors[it]));
-            if !self.carries_to(sound, me.body.pos) {
+            if !self.carries_to((sound.at, sound.radius), me.body.pos) {
                 continue;
             }
             let awareness = match source {
