@@ -168,3 +168,23 @@ fn a_problem_is_a_badge_until_it_is_mended() {
     app.press(Modifiers::COMMAND, Key::Z);
     assert!(!app.shows("Problem: "));
 }
+
+#[test]
+fn pasted_states_bring_the_keys_and_parameters_that_they_use() {
+    const BELL: &str = "graphs/bell.fsm.ron";
+    let bell = r#"(version: 1, id: "bell",
+        params: [(name: "most", type: Int, default: 3), (name: "spare", type: Int, default: 1)],
+        keys: [(name: "rings", type: Int), (name: "worn", type: Bool, derived: "rings > most")],
+        states: [(id: "idle", name: "Idle"), (id: "ring", name: "Ring")],
+        rows: [(id: "rung", from: ["idle"], to: "ring", when: "!worn")])"#;
+    let mut app = Driver::empty_with(&[&FILES[..], &[(BELL, bell)]].concat());
+    app.open(BELL);
+    app.with_cx(|cx| cx.select(BELL, vec!["idle".into(), "ring".into()]));
+    let text = copied(&mut app, Event::Copy);
+    app.open(DOOR);
+    paste(&mut app, &text);
+    paste(&mut app, &text);
+    assert!(door(&app).params.iter().map(|it| &it.name).eq(["most"]));
+    assert!(door(&app).keys.iter().map(|it| &it.name).eq(["rings", "worn"]));
+    assert!(door(&app).states.len() == 7 && app.project().program().is_some());
+}

@@ -216,3 +216,20 @@ fn a_pasted_option_is_a_new_one_with_the_same_motives() {
     let [eat, copy, _] = &set(&app).options[..] else { unreachable!() };
     assert!(eat.id != copy.id && eat.motives == copy.motives);
 }
+
+#[test]
+fn a_pasted_option_brings_the_keys_and_parameters_that_it_uses() {
+    const NIGHT: &str = "motives/night.utility.ron";
+    let night = r#"(version: 1, id: "night", params: [(name: "greed", type: Float, default: 2)],
+        keys: [(name: "awake", type: Bool), (name: "spare", type: Int)],
+        options: [(id: "snack", name: "Snack", when: "awake", motives: [(motive: "hungry", weight: "greed")])])"#;
+    let mut app = Driver::empty_with(&[&FILES[..], &[MEAL, (NIGHT, night)]].concat());
+    app.open(NIGHT);
+    app.click("Option Snack");
+    let text = copied(&mut app, Event::Copy);
+    app.open(SET);
+    paste(&mut app, &text);
+    assert!(set(&app).params.iter().map(|it| &it.name).eq(["greed"]));
+    assert!(set(&app).keys.iter().map(|it| &it.name).eq(["awake"]));
+    assert!(app.project().program().is_some());
+}

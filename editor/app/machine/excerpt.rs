@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 
 use egui::Vec2;
-use wiles_project::fresh_id;
-use wiles_runtime::tooling::{FORMAT_VERSION, Fsm, Id, Note, Row};
+use wiles_project::{Locals, fresh_id};
+use wiles_runtime::tooling::{Asset, FORMAT_VERSION, Fsm, Id, Note, Row};
 
 use super::{diagram, edits};
 
-/// The chosen states, rows and notes, and the rows between the chosen states.
+/// The chosen states, rows and notes, the rows between the chosen states, and the parameters and
+/// keys that they use.
 pub fn take(fsm: &Fsm, chosen: &[Id]) -> Fsm {
     let mut part = Fsm { version: FORMAT_VERSION, id: fresh_id(), ..Default::default() };
     for (state, at) in fsm.states.iter().zip(diagram::positions(fsm)) {
@@ -27,6 +28,8 @@ pub fn take(fsm: &Fsm, chosen: &[Id]) -> Fsm {
     }
     part.layout.notes =
         fsm.layout.notes.iter().filter(|note| chosen.contains(&note.id)).cloned().collect();
+    let locals = Locals { params: &fsm.params, keys: &fsm.keys };
+    (part.params, part.keys) = locals.used_by(Asset::Fsm(part.clone()));
     part
 }
 
@@ -57,6 +60,9 @@ pub fn graft(fsm: &mut Fsm, part: &Fsm, shift: Vec2) -> Vec<Id> {
         let copy = Note { id: fresh_id(), at, text: note.text.clone() };
         added.push(copy.id.clone());
         fsm.layout.notes.push(copy);
+    }
+    if !added.is_empty() {
+        Locals { params: &part.params, keys: &part.keys }.add_to(&mut fsm.params, &mut fsm.keys);
     }
     added
 }

@@ -1,8 +1,8 @@
 //! The editor of a utility set.
 
 use egui::{Align, CentralPanel, Frame, Key, Label, Layout, Modifiers, Panel, RichText, Ui};
-use wiles_project::fresh_id;
-use wiles_runtime::tooling::{FORMAT_VERSION, Utility, UtilityOption, asset_name};
+use wiles_project::{Locals, fresh_id};
+use wiles_runtime::tooling::{Asset, FORMAT_VERSION, Utility, UtilityOption, asset_name};
 
 use super::history::by_option;
 use super::matrix::Matrix;
@@ -139,9 +139,17 @@ impl SetEditor {
             .map(|command| cx.command(&command, selected.is_some()));
         let cut = clipboard::copy(ui, cx, selected.is_some(), || {
             let options = selected.map(|index| set.options[index].clone()).into_iter().collect();
-            Utility { version: FORMAT_VERSION, id: fresh_id(), options, ..Default::default() }
+            let part =
+                Utility { version: FORMAT_VERSION, id: fresh_id(), options, ..Default::default() };
+            let locals = Locals { params: &set.params, keys: &set.keys };
+            let (params, keys) = locals.used_by(Asset::Utility(part.clone()));
+            Utility { params, keys, ..part }
         });
         let pasted = clipboard::paste::<Utility>(cx, "options").unwrap_or_default();
+        if !pasted.options.is_empty() {
+            let Utility { params, keys, .. } = draft.edit("Paste");
+            Locals { params: &pasted.params, keys: &pasted.keys }.add_to(params, keys);
+        }
         for (option, index) in
             pasted.options.into_iter().zip(selected.map_or(set.options.len(), |index| index + 1)..)
         {

@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use wiles_runtime::tooling::{FORMAT_VERSION, Group, Id, Node, Tree, read};
 
 use super::arrange::{Point, difference, line_up_children, positions, sum};
-use super::names::{declarations, declares, used_by};
+use super::names::used_by;
 use super::{CARD_SIZE, Objection, Outline, Place, Slot};
-use crate::fresh_id;
+use crate::{Locals, fresh_id};
 
 /// The branches of `tops` as a tree of their own, with the declarations that they use.
 pub(super) fn fragment(tree: &Tree, outline: &Outline, tops: &[usize]) -> Tree {
@@ -26,7 +26,8 @@ pub(super) fn fragment(tree: &Tree, outline: &Outline, tops: &[usize]) -> Tree {
             && group.members.iter().all(|id| piece.layout.positions.contains_key(id))
     };
     piece.layout.groups = tree.layout.groups.iter().filter(inside).cloned().collect();
-    (piece.params, piece.keys) = declarations(tree, used_by(&piece.nodes));
+    let locals = Locals { params: &tree.params, keys: &tree.keys };
+    (piece.params, piece.keys) = locals.named(used_by(&piece.nodes));
     piece
 }
 
@@ -66,10 +67,8 @@ impl Graft {
         place.receive(tree, piece.nodes, &tops, layout)?;
         tree.layout.collapsed.append(&mut piece.layout.collapsed);
         tree.layout.groups.append(&mut piece.layout.groups);
-        piece.params.retain(|param| !declares(tree, &param.name));
-        piece.keys.retain(|key| !declares(tree, &key.name));
-        tree.params.append(&mut piece.params);
-        tree.keys.append(&mut piece.keys);
+        Locals { params: &piece.params, keys: &piece.keys }
+            .add_to(&mut tree.params, &mut tree.keys);
         Ok(tops)
     }
 }

@@ -6,7 +6,7 @@
 mod arrange;
 mod clipboard;
 mod links;
-mod names;
+pub(crate) mod names;
 mod nodes;
 mod outline;
 mod subtree;

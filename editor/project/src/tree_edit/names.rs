@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use crate::refactor::mentions::{Role, mentions};
 use crate::refactor::walk::{Slot, kind_slots};
+use wiles_runtime::KeyDecl;
 use wiles_runtime::tooling::{Expr, Node, Tree};
 use wiles_runtime::tooling::{Token, TokenKind, lex};
-use wiles_runtime::{KeyDecl, ParamDecl};
 
 pub(super) fn expressions(node: &mut Node) -> impl Iterator<Item = &mut Expr> {
     let of_kind = kind_slots(&mut node.kind).into_iter().flat_map(|(_, slot)| match slot {
@@ -23,7 +23,7 @@ pub(super) fn key_expressions(key: &mut KeyDecl) -> [&mut Expr; 4] {
 }
 
 /// The names that are looked up in scope: not members, functions, argument labels or a lambda's item.
-fn free_names(text: &str) -> Vec<(Range<usize>, String)> {
+pub(crate) fn free_names(text: &str) -> Vec<(Range<usize>, String)> {
     let free = mentions(text).into_iter().filter(|mention| mention.role == Role::Free);
     free.map(|mention| (mention.span, mention.name)).collect()
 }
@@ -38,24 +38,8 @@ pub(super) fn used_by<'a>(nodes: impl IntoIterator<Item = &'a Node>) -> BTreeSet
 }
 
 /// The names that a key's own default, derivation and rates use.
-pub(super) fn used_by_key(key: &KeyDecl) -> Vec<String> {
+pub(crate) fn used_by_key(key: &KeyDecl) -> Vec<String> {
     names_in(key_expressions(&mut key.clone()))
-}
-
-/// The tree's declarations of `names`, and of whatever those need in turn.
-pub(super) fn declarations(tree: &Tree, names: BTreeSet<String>) -> (Vec<ParamDecl>, Vec<KeyDecl>) {
-    let mut waiting: Vec<String> = names.into_iter().collect();
-    let mut needed = BTreeSet::new();
-    while let Some(name) = waiting.pop() {
-        let key = tree.keys.iter().find(|key| key.name == name);
-        if needed.insert(name) {
-            waiting.extend(key.map(used_by_key).unwrap_or_default());
-        }
-    }
-    (
-        tree.params.iter().filter(|param| needed.contains(&param.name)).cloned().collect(),
-        tree.keys.iter().filter(|key| needed.contains(&key.name)).cloned().collect(),
-    )
 }
 
 pub(super) fn declares(tree: &Tree, name: &str) -> bool {
