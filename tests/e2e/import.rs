@@ -86,3 +86,17 @@ fn beside_a_built_in_host_it_makes_a_new_project_and_a_bad_file_can_be_mended() 
     app.click("Open the project");
     assert_eq!((app.active_path(), &*app.project().name()), (Some(MAIN), "rover-project"));
 }
+
+#[test]
+fn a_placeholder_below_another_is_a_problem_of_its_own_unless_disabled() {
+    let tree = r#"(version: 1, id: "rover", root: "a", nodes: [
+        (id: "a", kind: Placeholder(name: "Recover"), children: ["b", "d"]),
+        (id: "b", kind: Invert, children: ["c"]),
+        (id: "c", kind: Placeholder(name: "Rate")),
+        (id: "d", kind: Placeholder(name: "Off"), disabled: true)])"#;
+    let app = Driver::empty_with(&[(MAIN, tree)]);
+    let problems = app.project().diagnostics();
+    let listed: Vec<_> = problems.iter().map(|it| (it.line, it.message.as_str())).collect();
+    let outer = (2, "`Recover` is a placeholder, so it fails");
+    assert_eq!(listed, [outer, (4, "`Rate` is a placeholder, as is `Recover` above it")]);
+}

@@ -13,6 +13,7 @@ mod history;
 mod import;
 mod locals;
 mod past;
+mod placeholders;
 mod project;
 mod recovery;
 mod refactor;

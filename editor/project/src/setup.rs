@@ -85,6 +85,7 @@ impl Default for Setup {
             .format::<Manifest>(HOST_FILE, "host", "")
             .format::<Test>(Test::SUFFIX, "test", "tests")
             .check(testing::check_subjects)
+            .check(crate::placeholders::check_nested)
             .on_edit(testing::follow_renames)
     }
 }

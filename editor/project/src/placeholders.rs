@@ -1,0 +1,35 @@
+//! The placeholders below other placeholders, where the compiler does not look.
+
+use wiles_runtime::Diagnostic;
+use wiles_runtime::tooling::{NodeKind, Tree};
+
+use crate::Project;
+use crate::tree_edit::Outline;
+
+pub(crate) fn check_nested(project: &Project) -> Vec<Diagnostic> {
+    project.all::<Tree>().flat_map(|(path, tree)| nested_in(path, tree)).collect()
+}
+
+fn nested_in(path: &str, tree: &Tree) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    if !tree.nodes.iter().any(|node| matches!(node.kind, NodeKind::Placeholder { .. })) {
+        return found;
+    }
+    let outline = Outline::new(tree);
+    let mut waiting = Vec::from_iter(outline.find(&tree.root).map(|root| (root, None)));
+    while let Some((index, mut above)) = waiting.pop() {
+        let node = &tree.nodes[index];
+        if node.disabled {
+            continue;
+        }
+        if let NodeKind::Placeholder { name, .. } = &node.kind
+            && let Some(outer) = above.replace(name)
+        {
+            let message = format!("`{name}` is a placeholder, as is `{outer}` above it");
+            let remedy = "Replace it with nodes that can run.";
+            found.push(Diagnostic::warning(path, message, remedy).on_item(&node.id));
+        }
+        waiting.extend(outline.children(index).iter().map(|&child| (child, above)));
+    }
+    found
+}
