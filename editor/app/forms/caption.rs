@@ -65,7 +65,10 @@ fn action_phrase(action: &ActionDecl, args: &Args) -> String {
     }
     action.params.iter().fold(action.caption.clone(), |text, param| {
         let value = args.get(&param.name).unwrap_or(&param.default);
-        text.replace(&format!("{{{}}}", param.name), &short(value))
+        let hole = format!("{{{}}}", param.name);
+        let is_left_out = *value == param.default && matches!(value.as_str(), "''" | "\"\"");
+        let text = if is_left_out { text.replace(&format!(" {hole}"), "") } else { text };
+        text.replace(&hole, &short(value))
     })
 }
 
@@ -142,6 +145,7 @@ mod tests {
             .param(ParamDecl::new("speed", Type::Float).defaults_to("1.5"))
             .caption("Move to {target} at {speed}");
         let manifest = Manifest::new().action(walk).action(ActionDecl::new("LookAround"));
+        let manifest = manifest.action(wiles_speech::Cue::chat_action());
         let args = Args::from([("target".to_owned(), "last_seen".into())]);
         let action = |name: &str, args| NodeKind::Action { name: name.to_owned(), args };
         let cases = [
@@ -151,6 +155,8 @@ mod tests {
             (NodeKind::Retry { times: Expr::default() }, "Retry forever"),
             (action("MoveTo", args), "Move to last_seen at 1.5"),
             (action("LookAround", Args::new()), "Look around"),
+            (action("Chat", Args::new()), "Chat"),
+            (action("Chat", [("topic".to_owned(), "'art'".into())].into()), "Chat 'art'"),
         ];
         for (kind, expected) in cases {
             assert_eq!(phrase(&manifest, &kind), expected);
