@@ -10,12 +10,11 @@ use super::workspace::Workspace;
 use super::{Control, Dialog, Live, Preferences, menu_bar, notices, palette, status_bar, tabs};
 use crate::recording::Recording;
 use crate::theme;
+use crate::widgets::Tone;
 
 const APP_ID: &str = "wiles";
 /// A shorter window starts without the timeline, which would leave the simulation too small.
 const ROOMY_HEIGHT: f32 = 1200.0;
-/// eframe keeps the keys that it is not asked for, so no release overwrites another version's.
-const PREFERENCES_KEY: &str = "preferences_v1";
 
 /// Opens the editor, and returns when it is closed.
 pub fn run(project: Project) -> eframe::Result {
@@ -35,15 +34,18 @@ fn open_window(project: Project, recording: Option<Recording>) -> eframe::Result
         .with_min_inner_size([900.0, 540.0]);
     let options = eframe::NativeOptions { viewport, ..Default::default() };
     let create: eframe::AppCreator = Box::new(move |creation| {
-        let stored = creation.storage.and_then(|kept| eframe::get_value(kept, PREFERENCES_KEY));
+        let (preferences, remark) = creation.storage.map(Preferences::load).unwrap_or_default();
         let launch = Launch {
             project,
-            preferences: stored.unwrap_or_default(),
+            preferences,
             recovery_folder: eframe::storage_dir(APP_ID).map(|folder| folder.join("recovery")),
             playing: true,
         };
         let is_first_run = launch.preferences.dock.is_none();
         let mut app = App::open(&creation.egui_ctx, launch, recording.as_ref());
+        if let Some(remark) = remark {
+            app.workspace.notices.say(Tone::Warning, remark);
+        }
         app.workspace.desk.speech = crate::speech::Studio::of_user();
         app.find_games_in(wiles_link::tooling::default_folder());
         Ok(Box::new(App {
@@ -208,7 +210,7 @@ impl eframe::App for App {
     }
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {
-        eframe::set_value(storage, PREFERENCES_KEY, &self.preferences());
+        self.preferences().store(storage);
     }
 
     fn persist_egui_memory(&self) -> bool {

@@ -8,6 +8,14 @@ use super::dock::Dock;
 use crate::explain::breakpoints::Breakpoint;
 
 const MOST_RECENT_PROJECTS: usize = 10;
+/// eframe keeps the entries that it is not asked for, so no release overwrites another version's.
+const VERSION: u32 = 1;
+/// eframe cannot list its entries, so newer ones are asked for by name.
+const LAST_VERSION_SOUGHT: u32 = 99;
+
+fn entry(version: u32) -> String {
+    format!("preferences_v{version}")
+}
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -24,9 +32,68 @@ pub struct Preferences {
 }
 
 impl Preferences {
+    /// Those that were stored, and what to tell the user if any were passed over.
+    pub(super) fn load(storage: &dyn eframe::Storage) -> (Self, Option<&'static str>) {
+        let has = |version| storage.get_string(&entry(version)).is_some();
+        let stored: Option<Self> = eframe::get_value(storage, &entry(VERSION));
+        let remark = if stored.is_none() && has(VERSION) {
+            Some("The saved layout and preferences could not be read, so these are the defaults.")
+        } else if (VERSION + 1..=LAST_VERSION_SOUGHT).any(has) {
+            Some("The layout and preferences of a newer Wiles are kept for it, and not used here.")
+        } else {
+            None
+        };
+        (stored.unwrap_or_default(), remark)
+    }
+
+    pub(super) fn store(&self, storage: &mut dyn eframe::Storage) {
+        eframe::set_value(storage, &entry(VERSION), self);
+    }
+
     pub(super) fn remember_project(&mut self, folder: &Path) {
         self.recent_projects.retain(|recent| recent != folder);
         self.recent_projects.insert(0, folder.to_owned());
         self.recent_projects.truncate(MOST_RECENT_PROJECTS);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+
+    use super::*;
+
+    struct Entries(HashMap<String, String>);
+
+    impl eframe::Storage for Entries {
+        fn get_string(&self, key: &str) -> Option<String> {
+            self.0.get(key).cloned()
+        }
+
+        fn set_string(&mut self, key: &str, value: String) {
+            self.0.insert(key.to_owned(), value);
+        }
+
+        fn remove_string(&mut self, key: &str) {
+            self.0.remove(key);
+        }
+
+        fn flush(&mut self) {}
+    }
+
+    #[test]
+    fn preferences_that_are_passed_over_are_mentioned() {
+        let mut entries = Entries(HashMap::new());
+        assert_eq!(Preferences::load(&entries).1, None);
+        Preferences { light: true, ..Default::default() }.store(&mut entries);
+        assert_eq!(Preferences::load(&entries).1, None);
+
+        entries.0.insert("preferences_v3".into(), "(unheard_of: true)".into());
+        let (own, remark) = Preferences::load(&entries);
+        assert!(own.light && remark.unwrap().contains("newer Wiles"));
+
+        entries.0.insert("preferences_v1".into(), "(light: ".into());
+        let (own, remark) = Preferences::load(&entries);
+        assert!(!own.light && remark.unwrap().contains("could not be read"));
     }
 }
