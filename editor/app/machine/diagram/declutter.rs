@@ -25,7 +25,8 @@ impl Scene {
             return labels.for_each(|label| (label.rect, label.is_brief) = (label.home, false));
         }
         // Every number gets a place on its arrow before any label takes more.
-        let mut taken = self.cards.clone();
+        let mut taken: Vec<Rect> = self.cards.iter().copied().chain(self.start_mark).collect();
+        let first_label = taken.len();
         for arrow in &mut self.arrows {
             for label in &mut arrow.labels {
                 let middle = label.home.center();
@@ -39,7 +40,7 @@ impl Scene {
             }
         }
         let labels = self.arrows.iter_mut().flat_map(|arrow| &mut arrow.labels);
-        for (own, label) in (self.cards.len()..).zip(labels) {
+        for (own, label) in (first_label..).zip(labels) {
             let (disc, size) = (label.rect, label.home.size() * factor);
             let places = [
                 Rect::from_center_size(disc.center(), size),
@@ -56,4 +57,30 @@ impl Scene {
 
 fn is_free(place: Rect, taken: &[Rect]) -> bool {
     !taken.iter().any(|other| other.intersects(place))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::machine::edits::tests::machine;
+
+    #[test]
+    fn no_label_covers_the_mark_of_the_initial_state() {
+        let mut fsm = machine("ab", &["b>a"]);
+        fsm.rows[0].when = "awareness > 1".into();
+        let ctx = egui::Context::default();
+        crate::theme::install(&ctx);
+        let mut output = ctx.run_ui(Default::default(), |ui| {
+            for gap in (170..400).step_by(10) {
+                fsm.layout.positions = [("a".into(), (150 + gap, 0)), ("b".into(), (0, 0))].into();
+                let mut scene = Scene::new(ui, &fsm);
+                for factor in [1.0, 1.3, 1.6, 2.0] {
+                    scene.magnify_labels(factor);
+                    let mark = scene.start_mark.unwrap();
+                    assert!(scene.labels().all(|it| !it.rect.intersects(mark)), "{gap} {factor}");
+                }
+            }
+        });
+        output.textures_delta.clear();
+    }
 }

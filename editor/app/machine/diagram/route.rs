@@ -77,7 +77,15 @@ pub fn label_place(path: &[Pos2], size: egui::Vec2, taken: &[Rect]) -> Option<Re
     let places = aside.into_iter().flat_map(|shift| {
         anchors().map(move |&at| Rect::from_center_size(at + shift * size, size))
     });
-    places.min_by(|a, b| covered(a).total_cmp(&covered(b)))
+    let mut best: Option<(f32, Rect)> = None;
+    for place in places {
+        let area = covered(&place);
+        if area == 0.0 {
+            return Some(place);
+        }
+        best = best.filter(|(least, _)| *least <= area).or(Some((area, place)));
+    }
+    best.map(|(_, place)| place)
 }
 
 fn steps() -> impl Iterator<Item = f32> {

@@ -6,7 +6,7 @@ use egui::{Color32, Pos2, Rect, Ui, Vec2, pos2, vec2};
 use wiles_runtime::tooling::{Fsm, Id};
 
 use super::{arrange, route};
-use crate::machine::words;
+use crate::machine::{edits, words};
 use crate::theme::font;
 
 pub const CARD: Vec2 = vec2(156.0, 50.0);
@@ -17,6 +17,12 @@ pub const GROUP_TITLE_HEIGHT: f32 = 22.0;
 const WIDEST_LABEL: f32 = 150.0;
 /// Room at a card's left for the mark of the initial state.
 const START_MARK_WIDTH: f32 = 34.0;
+
+/// What the mark of the initial state covers, beside its card.
+pub fn start_mark(card: Rect) -> Rect {
+    let middle = card.left_top() + vec2(-0.5 * START_MARK_WIDTH, 0.5 * COLLAPSED_HEIGHT);
+    Rect::from_center_size(middle, vec2(START_MARK_WIDTH, 12.0))
+}
 
 /// The room that a label gives the number of the row with this index.
 pub fn number_width(row: usize) -> f32 {
@@ -44,6 +50,7 @@ pub struct Label {
 /// Cards, notes and groups are in the order of the machine's own lists.
 pub struct Scene {
     pub cards: Vec<Rect>,
+    pub start_mark: Option<Rect>,
     pub arrows: Vec<Arrow>,
     pub notes: Vec<Rect>,
     pub groups: Vec<Option<Rect>>,
@@ -80,8 +87,11 @@ impl Scene {
             let frame = members.reduce(Rect::union)?.expand(16.0);
             Some(frame.with_min_y(frame.top() - GROUP_TITLE_HEIGHT + 8.0))
         };
+        let initial = edits::initial(fsm).and_then(|id| index.get(id));
+        let start_mark = initial.map(|&state| start_mark(cards[state]));
         Self {
-            arrows: arrows(ui, fsm, &cards, &index),
+            start_mark,
+            arrows: arrows(ui, fsm, &cards, start_mark, &index),
             notes: fsm.layout.notes.iter().map(note).collect(),
             groups: fsm.layout.groups.iter().map(group).collect(),
             cards,
@@ -128,7 +138,13 @@ impl Scene {
     }
 }
 
-fn arrows(ui: &Ui, fsm: &Fsm, cards: &[Rect], index: &HashMap<&Id, usize>) -> Vec<Arrow> {
+fn arrows(
+    ui: &Ui,
+    fsm: &Fsm,
+    cards: &[Rect],
+    start_mark: Option<Rect>,
+    index: &HashMap<&Id, usize>,
+) -> Vec<Arrow> {
     let mut bundles: BTreeMap<(Option<usize>, usize), Vec<usize>> = BTreeMap::new();
     for (number, row) in fsm.rows.iter().enumerate() {
         let Some(&to) = index.get(&row.to) else { continue };
@@ -140,7 +156,7 @@ fn arrows(ui: &Ui, fsm: &Fsm, cards: &[Rect], index: &HashMap<&Id, usize>) -> Ve
     }
     // Rows from any state come first, so that the others keep clear of their labels.
     let mut obstacles = cards.to_vec();
-    let mut taken = cards.to_vec();
+    let mut taken: Vec<Rect> = cards.iter().copied().chain(start_mark).collect();
     let arrow = |(&(from, to), rows): (&(Option<usize>, usize), &Vec<usize>)| {
         let text = |&row: &usize| {
             let clauses = words::clauses(&fsm.rows[row]);
