@@ -379,3 +379,13 @@ fn an_actions_name_reads_as_words_whatever_its_capitals() {
     app.open(PATH);
     assert!(app.shows("Node Would a controller help") && app.shows("Node Get GPS fix"));
 }
+
+#[test]
+fn the_history_names_the_action_that_was_added() {
+    let mut app = Driver::examples();
+    app.open("graphs/guard.tree.ron");
+    app.click("Node Most urgent mode");
+    key(&mut app, Key::Space);
+    choose(&mut app, "move to");
+    assert!(app.project().undo_labels().eq(["Add Move to"]));
+}

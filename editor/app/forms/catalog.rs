@@ -19,6 +19,14 @@ pub fn title(kind: &NodeKind) -> String {
     words(kind.name())
 }
 
+/// The title, but an action goes by its own name.
+pub fn specific_title(kind: &NodeKind) -> String {
+    match kind {
+        NodeKind::Action { name, .. } if !name.is_empty() => words(name),
+        _ => title(kind),
+    }
+}
+
 pub fn icon(kind: &NodeKind) -> &'static str {
     about(kind).0
 }

@@ -26,7 +26,7 @@ use wiles_runtime::Diagnostic;
 use wiles_runtime::tooling::Id;
 
 pub use caption::caption;
-pub use catalog::{carry_args, description, icon, kind_choices, title};
+pub use catalog::{carry_args, description, icon, kind_choices, specific_title, title};
 pub use declarations::DeclChange;
 pub use field::Field;
 pub use focus::focus_next_field;

@@ -120,7 +120,9 @@ fn node_form(ui: &mut Ui, doc: &mut Doc, index: usize, dormant: &[Diagnostic]) {
         | flag_row(ui, "Disabled", "Its parent acts as if it were absent.", disabled);
     group_row(ui, doc, &old.id);
     if changed {
-        doc.edit(&format!("Edit {}", forms::title(&old.kind)), |tree| tree.nodes[index] = node);
+        doc.edit(&format!("Edit {}", forms::specific_title(&old.kind)), |tree| {
+            tree.nodes[index] = node
+        });
     }
 }
 

@@ -76,7 +76,7 @@ impl TreeEditor {
             return;
         };
         let picked = kind.clone();
-        let (title, unfinished) = (forms::title(&kind), needs_expression(&kind));
+        let (title, unfinished) = (forms::specific_title(&kind), needs_expression(&kind));
         let added = match purpose {
             Purpose::Add(place) => {
                 doc.try_edit(&format!("Add {title}"), |tree| tree_edit::add(tree, kind, &place))
