@@ -23,7 +23,8 @@ const BACK: Command =
 pub const DELETE: Command = Command::new("Delete selection").icon(icon::TRASH).key(Key::Delete);
 pub const DUPLICATE: Command =
     Command::new("Duplicate selection").icon(icon::COPY_SIMPLE).keys(CTRL, Key::D);
-const SELECT_ALL: Command = Command::new("Select everything").keys(CTRL, Key::A);
+const SELECT_ALL: Command =
+    Command::new("Select everything").icon(icon::SELECTION_ALL).keys(CTRL, Key::A);
 const SNAP: Command = Command::new("Snap to the grid").icon(icon::MAGNET).key(Key::G);
 const AGENTS: Command = Command::new("Show the running agents").icon(icon::USERS).key(Key::U);
 const OTHERS: [Command; 10] =
