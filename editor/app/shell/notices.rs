@@ -50,6 +50,8 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
         if let Some(answer) = strip(ui, Tone::Warning, &text, &["Keep my edits", "Load from disk"])
         {
             let keep = if answer == 0 { Keep::Mine } else { Keep::Theirs };
+            // A save that was refused for want of this answer.
+            workspace.notices.failure.take_if(|failure| failure.contains(&path));
             let mut cx = workspace.cx(ui, Pane::NoAsset);
             let settled = path.clone();
             cx.apply(move |project| project.settle(&settled, keep));
@@ -57,9 +59,7 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
         }
     }
 
-    if !workspace.project.has_unsaved() {
-        workspace.notices.recovered.clear();
-    }
+    workspace.notices.recovered.retain(|path| workspace.project.is_unsaved(path));
     if let Some(first) = workspace.notices.recovered.first().cloned() {
         let names: Vec<&str> = workspace.notices.recovered.iter().map(|p| title_of(p)).collect();
         let text = format!(
