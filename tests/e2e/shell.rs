@@ -182,7 +182,10 @@ fn a_change_on_disk_under_unsaved_edits_asks_which_to_keep() {
         let theirs = IDLE_TEXT.replace("root:", "description: \"theirs\", root:");
         fs::write(app.file(IDLE), theirs).unwrap();
         await_watcher(&mut app, |app| app.shows("changed by another program"));
+        app.press(CTRL, Key::S);
+        assert!(app.shows("Not saved"));
         app.click(answer);
+        assert!(!app.shows("Not saved"));
         app.press(CTRL, Key::S);
         assert_eq!(description(&app, IDLE), kept);
         assert!(fs::read_to_string(app.file(IDLE)).unwrap().contains(kept));
@@ -328,4 +331,38 @@ fn a_brain_of_another_scenario_offers_to_run_it_and_is_then_watched() {
     app.click("Run facility");
     assert_eq!(app.live().scenario(), Some("scenarios/facility.scenario.ron"));
     assert!(app.live().view().unwrap().call_of(&"facility_camera".into()).is_some());
+}
+
+#[test]
+fn the_notice_of_recovery_names_only_what_is_still_unsaved() {
+    const BUSY: &str = "graphs/busy.tree.ron";
+    let busy = IDLE_TEXT.replace("idle", "busy");
+    let mut app = Driver::empty_with(&[(IDLE, IDLE_TEXT), (BUSY, &busy)]);
+    [IDLE, BUSY].into_iter().for_each(|path| describe(&mut app, path, "nearly lost"));
+    app.pass_secs(2.0);
+    app.reopen();
+    assert!(app.shows("edits to busy, idle were"));
+    app.open(BUSY);
+    app.run_command("Save this asset");
+    assert!(app.shows("edits to idle were"));
+}
+
+#[test]
+fn the_palette_misses_no_letter_typed_as_it_opens_and_finds_the_theme() {
+    let mut app = small_project();
+    let key = |key, modifiers| egui::Event::Key {
+        key,
+        physical_key: None,
+        pressed: true,
+        repeat: false,
+        modifiers,
+    };
+    let letters = "theme".chars().map(|letter| egui::Event::Text(letter.into()));
+    for event in [key(Key::K, CTRL)].into_iter().chain(letters) {
+        app.harness.input_mut().events.push(event);
+        app.harness.step();
+    }
+    assert_eq!(wiles::widgets::Picker::typed(&app.harness.ctx), "theme");
+    app.press(Modifiers::NONE, Key::Enter);
+    assert_eq!(app.harness.ctx.theme(), egui::Theme::Light);
 }

@@ -49,7 +49,8 @@ pub const BACK: Command =
 pub const NEXT_TAB: Command =
     Command::new("Next tab").icon(icon::TABS).keys(Modifiers::CTRL, Key::Tab);
 pub const NEXT_PROBLEM: Command = Command::new("Next problem").icon(icon::WARNING).key(Key::F8);
-pub const SWITCH_THEME: Command = Command::new("Switch dark and light").icon(icon::CIRCLE_HALF);
+pub const SWITCH_THEME: Command =
+    Command::new("Switch dark and light theme").icon(icon::CIRCLE_HALF);
 pub const LARGER: Command =
     Command::new("Larger interface").icon(icon::MAGNIFYING_GLASS_PLUS).keys(CTRL, Key::Equals);
 pub const SMALLER: Command =

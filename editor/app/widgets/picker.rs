@@ -1,7 +1,7 @@
 //! A popup that narrows a list of choices as one types.
 
 use egui::{
-    Align2, Area, Color32, Context, Frame, Id, Key, Label, Modifiers, Order, Pos2, RichText,
+    Align2, Area, Color32, Context, Event, Frame, Id, Key, Label, Modifiers, Order, Pos2, RichText,
     ScrollArea, Sense, Ui, UiKind, WidgetInfo, WidgetType, pos2, vec2,
 };
 
@@ -82,6 +82,8 @@ struct Open {
     highlighted: usize,
     /// Enter came in the same frame as the last letters, and takes effect in the next.
     owes_enter: bool,
+    /// What was typed before the field had the keyboard.
+    owed_text: String,
     opened_in_frame: u64,
     shown_in_frame: u64,
 }
@@ -130,6 +132,7 @@ impl<'a> Picker<'a> {
             query: String::new(),
             highlighted: 0,
             owes_enter: false,
+            owed_text: String::new(),
             opened_in_frame: frame,
             shown_in_frame: frame,
         };
@@ -185,9 +188,18 @@ impl<'a> Picker<'a> {
         let [up, down, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Enter]
             .map(|key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)));
         let enter = enter > 0 || std::mem::take(&mut open.owes_enter);
+        if !open.owed_text.is_empty() {
+            let early = Event::Text(std::mem::take(&mut open.owed_text));
+            ui.input_mut(|input| input.events.insert(0, early));
+        }
         let field = search_field(ui, self.hint, &mut open.query);
-        if !field.has_focus() {
+        if !ui.memory(|memory| memory.has_focus(field.id)) {
             field.request_focus();
+            open.owed_text = take_typed_text(ui);
+            if !open.owed_text.is_empty() {
+                open.owes_enter = enter;
+                ui.request_repaint();
+            }
         }
         if field.changed() {
             open.highlighted = 0;
@@ -214,6 +226,18 @@ impl<'a> Picker<'a> {
         }
         clicked.or((enter && !open.owes_enter).then_some(highlighted))
     }
+}
+
+fn take_typed_text(ui: &Ui) -> String {
+    let mut typed = String::new();
+    ui.input_mut(|input| {
+        input.events.retain(|event| {
+            let Event::Text(text) = event else { return true };
+            typed.push_str(text);
+            false
+        })
+    });
+    typed
 }
 
 /// Matches by name come first, then those whose other text contains the query.
