@@ -52,7 +52,10 @@ impl TuneTab {
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, bench: &mut Bench, scenario: &str) {
-        self.follow_edits(cx, scenario);
+        // A drag edits on every frame, which is too often to search the project.
+        if !ui.input(|input| input.pointer.any_down()) {
+            self.follow_edits(cx, scenario);
+        }
         toolbar(ui, |ui| self.controls(ui, cx, bench, scenario));
         scrolled(ui, |ui| {
             self.verdict(ui, cx);
