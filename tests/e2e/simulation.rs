@@ -127,7 +127,8 @@ fn the_thiefs_verdicts_show_while_it_chooses_and_can_be_switched_off() {
         run_until(&mut app, has_chosen);
         app.ticks(12);
         assert!(app.shows(verdict) && app.shows(", chosen"), "{option}");
-        assert!(option != "Hide" || app.shows("Spot: refused\nSafe spot: needs "));
+        assert!(option != "Hide" || app.shows("refused\nSafe spot: needs spot.safe\n"));
+        assert!(!app.shows("&& spot.range"), "only the part that is false is told");
         app.click("Overlays");
         app.click(overlay);
         app.press(Modifiers::NONE, Key::Escape);

@@ -12,12 +12,17 @@ pub fn option_name<'a>(set: &'a Utility, id: &Id) -> &'a str {
     option_of(set, id).map_or("A removed option", |option| &option.name)
 }
 
-pub fn why_barred(barred: Barred, option: &UtilityOption) -> String {
-    match barred {
-        Barred::RuledOut => format!("ruled out: needs {}", option.when),
+/// What a candidate that is ruled out lacks.
+pub fn lack<'a>(candidate: &'a Candidate, option: &'a UtilityOption) -> &'a str {
+    candidate.unmet.as_deref().unwrap_or(option.when.as_str())
+}
+
+pub fn why_barred(candidate: &Candidate, option: &UtilityOption) -> Option<String> {
+    Some(match candidate.barred? {
+        Barred::RuledOut => format!("ruled out: needs {}", lack(candidate, option)),
         Barred::Cooling => "cooling down".to_owned(),
         Barred::Failed => "failed, and waits to retry".to_owned(),
-    }
+    })
 }
 
 /// Why the set chose as it did in `scores`. `displaced` is what ran before, if that is known.
@@ -89,6 +94,7 @@ mod tests {
             total,
             motives: Vec::new(),
             barred: None,
+            unmet: None,
             chosen: name == "Hide",
         });
         let scores =

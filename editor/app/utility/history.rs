@@ -164,6 +164,7 @@ mod tests {
             total,
             motives: vec![motive],
             barred: None,
+            unmet: None,
             chosen,
         }
     }

@@ -17,7 +17,7 @@ mod set;
 mod timeline;
 mod what_if;
 
-pub(crate) use explain::{option_name, option_of, verdict};
+pub(crate) use explain::{lack, option_name, option_of, verdict};
 pub(crate) use history::leader_of;
 pub use live::Recorder;
 pub(crate) use live::motive_name;

@@ -172,8 +172,8 @@ fn option_line(ui: &mut Ui, cx: &Cx, entry: &Entry, is_open: bool) -> Response {
             ink,
         ),
     }
-    let state = match leader.and_then(|leader| leader.barred) {
-        Some(barred) => format!(", barred: {}", explain::why_barred(barred, option)),
+    let state = match leader.and_then(|leader| explain::why_barred(leader, option)) {
+        Some(why) => format!(", barred: {why}"),
         None if chosen => ", chosen".to_owned(),
         None => String::new(),
     };
@@ -184,10 +184,10 @@ fn option_line(ui: &mut Ui, cx: &Cx, entry: &Entry, is_open: bool) -> Response {
 fn score_bar(ui: &Ui, cx: &Cx, bar: Rect, entry: &Entry, candidate: &Candidate) {
     let &Entry { subject, option, color, scale, .. } = entry;
     let theme = Theme::of(ui);
-    if let Some(barred) = candidate.barred {
+    if let Some(why) = explain::why_barred(candidate, option) {
         let timer = subject.call.items.get(&option.id).and_then(|item| item.timer);
         let left = timer.map(|timer| format!(" ({:.1} s)", timer.total_secs - timer.elapsed_secs));
-        let text = explain::why_barred(barred, option) + &left.unwrap_or_default();
+        let text = why + &left.unwrap_or_default();
         ui.interact(bar, ui.id().with((bar.top() as i32, "why")), Sense::hover())
             .on_hover_text(&text);
         return write(ui, bar, &text, font::small(), theme.subdued);

@@ -12,6 +12,7 @@ use super::camera::Camera;
 use super::overlays::{Overlay, Overlays};
 use super::tags::{BADGE_RADIUS, ROOMY_SCALE, Tags};
 use crate::theme::{Theme, WorldColors, icon};
+use crate::utility::lack;
 use crate::widgets::describe;
 
 /// A set scores only while it runs. Its verdicts show for this long after.
@@ -33,7 +34,7 @@ fn grounds(set: &Utility, candidate: &Candidate) -> Option<String> {
     let option = set.options.iter().find(|option| option.id == candidate.option)?;
     let finding = match candidate.barred {
         None => format!("{:.2}", candidate.total),
-        Some(Barred::RuledOut) => format!("needs {}", option.when.as_str()),
+        Some(Barred::RuledOut) => format!("needs {}", lack(candidate, option)),
         Some(Barred::Cooling) => "is cooling down".to_owned(),
         Some(Barred::Failed) => "failed, and waits to retry".to_owned(),
     };

@@ -121,7 +121,7 @@ impl Matrix {
             let notes = [
                 run,
                 targets,
-                barred.map(|barred| explain::why_barred(barred, option)),
+                leader.and_then(|leader| explain::why_barred(leader, option)),
                 Some(option.comment.clone()),
             ];
             for note in notes.into_iter().flatten().filter(|note| !note.is_empty()) {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::typed::Typed;
 use super::{Compiler, Env};
 use crate::limits;
-use crate::program::Code;
+use crate::program::{Code, CodeIndex};
 use crate::raw::{Raw, Scalar, Ty};
 use crate::syntax::{Ast, Checked, Form, mistake};
 use crate::world::text_hash;
@@ -19,6 +19,8 @@ pub struct Lowering<'c, 'a> {
     pub site: u32,
     /// The names and calls that can be evaluated again by themselves, innermost first.
     pub terms: Vec<(Range<usize>, Typed)>,
+    /// The sides of each `&&` and `||`.
+    pub operands: Vec<(Range<usize>, CodeIndex)>,
     /// How many times `random` has been called.
     pub rolls: usize,
 }

@@ -1,14 +1,16 @@
 //! Compiles the expression in one field of an asset, and reports what is wrong with it.
 
+use std::ops::Range;
+
 use super::expr::Lowering;
 use super::report::Spot;
 use super::typed::Typed;
 use super::{Compiler, Env};
 use crate::asset::Expr;
 use crate::diagnostic::Diagnostic;
-use crate::program::{Clause, Place, Term};
+use crate::program::{Clause, CodeIndex, Demand, Place, Term};
 use crate::raw::{Scalar, Ty};
-use crate::syntax::{Ast, Checked, mistake, parse};
+use crate::syntax::{Ast, Checked, Form, mistake, parse};
 
 /// Of one condition, so that an explanation stays short.
 const MOST_TERMS: usize = 8;
@@ -28,6 +30,7 @@ impl<'a> Compiler<'a> {
                 lambdas: Vec::new(),
                 site,
                 terms: Vec::new(),
+                operands: Vec::new(),
                 rolls: 0,
             },
             &parse(text)?,
@@ -90,10 +93,30 @@ impl<'a> Compiler<'a> {
 
     /// A condition, with its text and its terms kept for explanations.
     pub fn condition(&mut self, env: &Env<'a>, spot: Spot<'_>, field: &str, text: &Expr) -> Typed {
+        self.clause(env, spot, field, text, false)
+    }
+
+    /// An option's `when`, with its parts kept too.
+    pub fn eligibility(&mut self, env: &Env<'a>, spot: Spot<'_>, text: &Expr) -> Option<Typed> {
+        (!text.is_empty()).then(|| self.clause(env, spot, "when", text, true))
+    }
+
+    fn clause(
+        &mut self,
+        env: &Env<'a>,
+        spot: Spot<'_>,
+        field: &str,
+        text: &Expr,
+        keeps_parts: bool,
+    ) -> Typed {
         let lower = |lowering: &mut Lowering<'_, 'a>, ast: &Ast| {
-            Ok((lowering.expect(ast, Scalar::Bool)?, std::mem::take(&mut lowering.terms)))
+            let test = lowering.expect(ast, Scalar::Bool)?;
+            // Asked again, `random` would answer otherwise.
+            let parts = (keeps_parts && lowering.rolls == 0).then_some(&lowering.operands);
+            let demand = parts.and_then(|parts| demand(text.as_str(), ast, parts)).map(Box::new);
+            Ok((test, std::mem::take(&mut lowering.terms), demand))
         };
-        let Some((test, found)) = self.lowered(env, spot, field, text, lower) else {
+        let Some((test, found, demand)) = self.lowered(env, spot, field, text, lower) else {
             return self.zero(Scalar::Bool.into());
         };
         let mut terms: Vec<Term> = Vec::new();
@@ -103,7 +126,7 @@ impl<'a> Compiler<'a> {
                 terms.push(Term { text: written.into(), code, ty, place });
             }
         }
-        self.clauses.insert(test.code, Clause { text: text.as_str().trim().into(), terms });
+        self.clauses.insert(test.code, Clause { text: text.as_str().trim().into(), terms, demand });
         test
     }
 
@@ -174,4 +197,15 @@ impl<'a> Compiler<'a> {
             }
         })
     }
+}
+
+/// `None` if it has no parts.
+fn demand(text: &str, ast: &Ast, operands: &[(Range<usize>, CodeIndex)]) -> Option<Demand> {
+    if let Form::Infix(operator @ ("&&" | "||"), left, right) = &ast.form {
+        let sides = Box::new([demand(text, left, operands)?, demand(text, right, operands)?]);
+        return Some(if *operator == "&&" { Demand::Both(sides) } else { Demand::Either(sides) });
+    }
+    let (_, code) = operands.iter().find(|(span, _)| *span == ast.span)?;
+    let (written, is_loose) = (&text[ast.span.clone()], matches!(ast.form, Form::Choice(_)));
+    Some(Demand::Test(if is_loose { format!("({written})").into() } else { written.into() }, *code))
 }

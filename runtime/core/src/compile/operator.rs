@@ -81,6 +81,7 @@ impl Lowering<'_, '_> {
             "&&" | "||" => {
                 let flag = Scalar::Bool.into();
                 let (a, b) = (self.convert(left, a, flag)?, self.convert(right, b, flag)?);
+                self.operands.extend([(left.span.clone(), a.code), (right.span.clone(), b.code)]);
                 let decided = self.compiler.constant(Scalar::Bool, Raw::of(operator == "||"));
                 let (then, otherwise) = if operator == "||" { (decided, b) } else { (b, decided) };
                 Ok(self.compiler.choice(a, then, otherwise))

@@ -98,7 +98,7 @@ impl<'a> Compiler<'a> {
         let outer = env.items.len();
         env.items
             .extend(list.map(|(name, list)| (name, self.register(register::TARGET, list.ty.item))));
-        let when = code(self.optional_condition(env, spot, "when", &option.when));
+        let when = code(self.eligibility(env, spot, &option.when));
         let motives =
             option.motives.iter().filter_map(|used| self.consideration(env, spot, used)).collect();
         env.items.truncate(outer);

@@ -262,6 +262,7 @@ pub fn scores_view(shared: &Shared, brain: &Brain, sheet: &Sheet) -> Option<Scor
             total: scored.total,
             motives: motives.by_ref().take(choice.motives.len()).collect(),
             barred: scored.barred,
+            unmet: scored.unmet.clone(),
             chosen: sheet.chosen == Some((scored.option, scored.target)),
         })
     });

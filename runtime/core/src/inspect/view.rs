@@ -5,6 +5,7 @@
 #![allow(missing_docs)]
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -100,6 +101,9 @@ pub struct Candidate {
     /// In the order that the option lists them.
     pub motives: Vec<MotiveScore>,
     pub barred: Option<Barred>,
+    /// If it is ruled out by a `when` that has parts, the part that is false.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unmet: Option<Arc<str>>,
     pub chosen: bool,
 }
 

@@ -70,12 +70,13 @@ pub struct Sheet {
     pub verdict: Option<(u64, Verdict)>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Scored {
     pub option: NodeIndex,
     pub target: Raw,
     pub total: f32,
     pub barred: Option<Barred>,
+    pub unmet: Option<Arc<str>>,
 }
 
 impl Watch {

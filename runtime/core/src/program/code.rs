@@ -94,6 +94,15 @@ pub enum Code {
 pub struct Clause {
     pub text: Arc<str>,
     pub terms: Vec<Term>,
+    /// Only of an option's `when` that has parts.
+    pub demand: Option<Box<Demand>>,
+}
+
+/// A condition split at `&&` and `||`, so that a watcher can learn which part is false.
+pub enum Demand {
+    Test(Box<str>, CodeIndex),
+    Both(Box<[Demand; 2]>),
+    Either(Box<[Demand; 2]>),
 }
 
 /// A name or a call in a condition, whose value helps to explain it.

@@ -132,12 +132,15 @@ impl Run<'_> {
                     continue;
                 }
                 let score = self.unless_barred(barred, |run| run.score(index, choice));
+                let unmet = choice.when.filter(|_| barred == Some(Barred::RuledOut));
+                let unmet = unmet.and_then(|when| self.unmet_part(when));
                 if let Some(watch) = self.agent.watch_mut() {
                     watch.sheet(index).candidates.push(Scored {
                         option,
                         target,
                         total: score,
                         barred,
+                        unmet,
                     });
                 }
                 match barred {

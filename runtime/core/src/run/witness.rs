@@ -7,7 +7,7 @@ use super::Run;
 use crate::asset::{Guid, Id, SetOp};
 use crate::host::{AbortReason, Status};
 use crate::inspect::{Change, Evidence, Interruption, Part, Writer, scores_view};
-use crate::program::{CodeIndex, Compiled, NodeIndex, Op, Owner, Slot, Term};
+use crate::program::{CodeIndex, Compiled, Demand, NodeIndex, Op, Owner, Slot, Term};
 use crate::raw::Raw;
 use crate::time::to_secs;
 use crate::value::Value;
@@ -172,6 +172,23 @@ impl<'a> Run<'a> {
         }
         let list = self.list(term.code);
         self.shared.decode(term.ty, &list.source.words(self.agent, self.shared)[list.at as usize..])
+    }
+
+    /// The part of a false condition that makes it so.
+    #[cold]
+    pub(super) fn unmet_part(&mut self, test: CodeIndex) -> Option<Arc<str>> {
+        let demand = self.program.clauses.get(&test)?.demand.as_ref()?;
+        self.quietly(|run| run.unmet(demand)).map(Arc::from)
+    }
+
+    fn unmet(&mut self, demand: &Demand) -> Option<String> {
+        match demand {
+            Demand::Test(text, code) => (!self.eval(*code).get::<bool>()).then(|| text.to_string()),
+            Demand::Both(sides) => sides.iter().find_map(|side| self.unmet(side)),
+            Demand::Either(sides) => {
+                Some(format!("{} || {}", self.unmet(&sides[0])?, self.unmet(&sides[1])?))
+            }
+        }
     }
 
     /// Evaluates what only a watcher wants, and leaves no mark on the run.

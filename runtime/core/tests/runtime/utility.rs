@@ -235,3 +235,19 @@ proptest::proptest! {
         }
     }
 }
+
+#[test]
+fn an_option_that_is_ruled_out_names_the_part_that_is_false() {
+    for (when, expected) in [
+        ("x > 0.1 && (x + y) * 2.0 > 3.0 && y > 1.0", Some("(x + y) * 2.0 > 3.0")),
+        ("x > 0.1 && (y > 0.2 || (x < 1.0 && !(y < 0.1)))", Some("y > 0.2 || !(y < 0.1)")),
+        ("(y > 0.2 || x > 0.1) && y > 0.3", Some("y > 0.3")),
+        ("x > 0.1 && y < 0.3", None),
+        ("x > 0.1 && random() > 2.0", None),
+    ] {
+        let mut rig = Rig::new(&two_options("", &format!("when: '{when}'")));
+        rig.brains.watch(rig.agent, true);
+        rig.set("x", 0.5).tick();
+        assert_eq!(scores(&rig).candidates[0].unmet.as_deref(), expected, "{when}");
+    }
+}
