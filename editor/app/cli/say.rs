@@ -85,10 +85,10 @@ pub fn run(args: Args) -> Outcome {
     Ok(writeln!(io::stdout(), "{line}")?)
 }
 
-/// Atomically, unless it is a device or a pipe. A folder that is missing is taken for a slip.
+/// A folder that is missing is taken for a slip: a plain write reports it, and does not make it.
 fn write_wav(file: &Path, clip: &Clip) -> io::Result<()> {
     let lacks_folder = std::path::absolute(file)?.parent().is_some_and(|it| !it.is_dir());
-    if lacks_folder || (file.exists() && !file.is_file()) {
+    if lacks_folder {
         return std::fs::write(file, clip.to_wav()?);
     }
     wiles_project::write_atomically(file, &clip.to_wav()?)
