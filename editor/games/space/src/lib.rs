@@ -12,6 +12,7 @@ pub mod geometry;
 mod grid;
 mod layout;
 mod limits;
+mod map_file;
 mod nav;
 mod neighbours;
 mod rooms;
@@ -21,6 +22,7 @@ mod space;
 
 pub use layout::{Doorway, Floor, Layout, Light, Obstacle, ObstacleKind, Room, Route, Wall};
 pub use limits::{Footprint, usable_extent};
+pub use map_file::{Area, MapFile, Marker};
 pub use nav::{Mask, Nav, Search, Waypoint};
 pub use neighbours::Neighbours;
 pub use sight::FieldOfView;
