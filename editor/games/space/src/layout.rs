@@ -4,10 +4,12 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use wiles_runtime::tooling::{Id, is_default};
 
+use crate::geometry::sides;
+
 /// What shapes a [`Space`](crate::Space), borrowed from a game's own level.
 ///
 /// Lengths are in metres, with x to the right and y down. Angles are in degrees, clockwise from +x.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Layout<'a, Kind> {
     pub walls: &'a [Wall],
     pub rooms: &'a [Room<Kind>],
@@ -36,6 +38,10 @@ pub struct Wall {
 
 impl Wall {
     pub const THICKNESS: f32 = 0.3;
+
+    pub fn sides(&self) -> impl Iterator<Item = (Vec2, Vec2)> {
+        sides(&self.points).take(self.points.len().saturating_sub(usize::from(!self.closed)))
+    }
 }
 
 /// A named area. Its doorways are found from where they lie. What it is for is the game's `Kind`.
@@ -67,6 +73,10 @@ pub enum Floor {
     Carpet,
     Tiles,
     Concrete,
+    Stone,
+    Grass,
+    Earth,
+    Sand,
 }
 
 /// An opening from one jamb to the other.
@@ -84,7 +94,7 @@ pub struct Doorway {
     pub door: bool,
 }
 
-/// Furniture: a box, or a disc as wide as `size.x`.
+/// Furniture, a rock or a tree: a box, or a disc as wide as `size.x`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Obstacle {
@@ -107,15 +117,17 @@ pub enum ObstacleKind {
     Bench,
     Table,
     Fountain,
+    Rock,
+    Tree,
 }
 
 impl ObstacleKind {
     pub fn is_round(self) -> bool {
-        matches!(self, Self::Column | Self::Plant | Self::Fountain)
+        matches!(self, Self::Column | Self::Plant | Self::Fountain | Self::Rock | Self::Tree)
     }
 
     pub fn blocks_sight(self) -> bool {
-        matches!(self, Self::Screen | Self::Crate | Self::Column | Self::Plant)
+        !matches!(self, Self::Bench | Self::Table | Self::Fountain)
     }
 }
 

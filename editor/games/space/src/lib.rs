@@ -8,10 +8,12 @@
 //! What runs for each body on each tick is `#[inline]`, since its callers are in other crates.
 
 pub mod avoidance;
+mod check;
 pub mod geometry;
 mod grid;
 mod layout;
 mod limits;
+mod map_check;
 mod map_file;
 mod nav;
 mod neighbours;
@@ -20,6 +22,7 @@ mod sight;
 mod solids;
 mod space;
 
+pub use check::Warnings;
 pub use layout::{Doorway, Floor, Layout, Light, Obstacle, ObstacleKind, Room, Route, Wall};
 pub use limits::{Footprint, usable_extent};
 pub use map_file::{Area, MapFile, Marker};

@@ -6,6 +6,7 @@ use glam::Vec2;
 use wiles_runtime::tooling::Id;
 use wiles_runtime::{Diagnostic, Diagnostics};
 
+use crate::Layout;
 use crate::geometry::extent;
 
 /// In metres, each way.
@@ -17,6 +18,20 @@ const FARTHEST_POINT: f32 = 10_000.0;
 
 /// An item's id, its points, and the sum of its other numbers.
 pub type Footprint<'a> = (&'a Id, Vec<Vec2>, f32);
+
+impl<'a, Kind> Layout<'a, Kind> {
+    /// A game adds those of its own items.
+    pub fn footprints(&self) -> Vec<Footprint<'a>> {
+        let Self { walls, rooms, doorways, obstacles, lights, .. } = *self;
+        let mut all = Vec::new();
+        all.extend(walls.iter().map(|it| (&it.id, it.points.clone(), 0.0)));
+        all.extend(rooms.iter().map(|it| (&it.id, [&it.outline[..], &it.patrol].concat(), 0.0)));
+        all.extend(doorways.iter().map(|it| (&it.id, vec![it.from, it.to], it.base_risk)));
+        all.extend(obstacles.iter().map(|it| (&it.id, it.corners().to_vec(), 0.0)));
+        all.extend(lights.iter().map(|it| (&it.id, vec![it.at], it.radius)));
+        all
+    }
+}
 
 /// The box round everything in the level, unless its data cannot be used.
 pub fn usable_extent(file: &str, items: &[Footprint]) -> Result<(Vec2, Vec2), Diagnostics> {

@@ -14,7 +14,7 @@ impl Doorway {
         self.from.midpoint(self.to)
     }
 
-    fn ends(&self) -> [Vec2; 2] {
+    pub(crate) fn ends(&self) -> [Vec2; 2] {
         let across = (self.to - self.from).normalize_or(Vec2::X).perp() * DOORWAY_DEPTH;
         [self.middle() + across, self.middle() - across]
     }

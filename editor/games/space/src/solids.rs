@@ -35,6 +35,16 @@ impl Obstacle {
     }
 }
 
+impl Doorway {
+    /// How far from `a` towards `b` it begins and ends, if it lies on the line through them.
+    pub(crate) fn span_along(&self, a: Vec2, b: Vec2) -> Option<(f32, f32)> {
+        let (along, _) = (b - a).normalize_and_length();
+        let on_line = |jamb: Vec2| along.perp_dot(jamb - a).abs() <= CUT_TOLERANCE;
+        let (from, to) = (along.dot(self.from - a), along.dot(self.to - a));
+        (on_line(self.from) && on_line(self.to)).then(|| (from.min(to), from.max(to)))
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Solids {
     pub pieces: Vec<WallPiece>,
@@ -51,8 +61,7 @@ impl Solids {
     pub fn of<Kind>(layout: &Layout<Kind>) -> Self {
         let mut solids = Self::default();
         for wall in layout.walls {
-            let count = wall.points.len().saturating_sub(usize::from(!wall.closed));
-            for (a, b) in sides(&wall.points).take(count) {
+            for (a, b) in wall.sides() {
                 solids.add_wall(WallPiece { a, b, glass: wall.glass }, layout.doorways);
             }
         }
@@ -73,12 +82,8 @@ impl Solids {
 
     fn add_wall(&mut self, whole: WallPiece, doorways: &[Doorway]) {
         let (along, length) = (whole.b - whole.a).normalize_and_length();
-        let on_line = |jamb: Vec2| along.perp_dot(jamb - whole.a).abs() <= CUT_TOLERANCE;
-        let mut gaps: Vec<(f32, f32)> = (doorways.iter())
-            .filter(|doorway| on_line(doorway.from) && on_line(doorway.to))
-            .map(|doorway| (along.dot(doorway.from - whole.a), along.dot(doorway.to - whole.a)))
-            .map(|(from, to)| (from.min(to), from.max(to)))
-            .collect();
+        let mut gaps: Vec<_> =
+            doorways.iter().filter_map(|it| it.span_along(whole.a, whole.b)).collect();
         gaps.push((length, length));
         gaps.sort_by(|a, b| a.0.total_cmp(&b.0));
         let at = |metres: f32| if metres < length { whole.a + along * metres } else { whole.b };

@@ -19,7 +19,7 @@ use super::item::{Chain, Item, Kind, tidy};
 use super::{Doc, marks};
 use crate::scenario::ROLES;
 
-pub const OBSTACLES: [(ObstacleKind, &str); 7] = [
+pub const OBSTACLES: [(ObstacleKind, &str); 9] = [
     (ObstacleKind::Screen, "Screen"),
     (ObstacleKind::Crate, "Crate"),
     (ObstacleKind::Column, "Column"),
@@ -27,13 +27,19 @@ pub const OBSTACLES: [(ObstacleKind, &str); 7] = [
     (ObstacleKind::Bench, "Bench"),
     (ObstacleKind::Table, "Table"),
     (ObstacleKind::Fountain, "Fountain"),
+    (ObstacleKind::Rock, "Rock"),
+    (ObstacleKind::Tree, "Tree"),
 ];
-const FLOORS: [(Floor, &str); 5] = [
+const FLOORS: [(Floor, &str); 9] = [
     (Floor::Parquet, "Parquet"),
     (Floor::Marble, "Marble"),
     (Floor::Carpet, "Carpet"),
     (Floor::Tiles, "Tiles"),
     (Floor::Concrete, "Concrete"),
+    (Floor::Stone, "Stone"),
+    (Floor::Grass, "Grass"),
+    (Floor::Earth, "Earth"),
+    (Floor::Sand, "Sand"),
 ];
 const ROOMS: [(RoomKind, &str); 3] =
     [(RoomKind::Public, "Public"), (RoomKind::Break, "Break room"), (RoomKind::Closet, "Closet")];

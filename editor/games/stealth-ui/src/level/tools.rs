@@ -176,7 +176,8 @@ impl Settings {
             ObstacleKind::Column | ObstacleKind::Plant => (1.2, 1.2),
             ObstacleKind::Bench => (2.4, 0.7),
             ObstacleKind::Table => (2.4, 1.2),
-            ObstacleKind::Fountain => (3.0, 3.0),
+            ObstacleKind::Rock => (2.0, 2.0),
+            ObstacleKind::Fountain | ObstacleKind::Tree => (3.0, 3.0),
         };
         let (at, size) = match end {
             None => (at, usual.into()),

@@ -36,7 +36,6 @@ impl Deref for Map {
 impl Map {
     /// Fails only for data that cannot be used at all. [`Self::problems`] finds the mistakes.
     pub fn build(file: &str, level: &Level) -> Result<Arc<Self>, Diagnostics> {
-        let extent = usable_extent(file, &check::footprints(level))?;
         let sculptures = level.artworks.iter().filter(|it| it.kind == ArtKind::Sculpture);
         let layout = Layout {
             walls: &level.walls,
@@ -47,6 +46,7 @@ impl Map {
             low_discs: &sculptures.map(|it| (it.at, Artwork::PLINTH_RADIUS)).collect::<Vec<_>>(),
             links: &level.vents.iter().map(|it| [it.from, it.to]).collect::<Vec<_>>(),
         };
+        let extent = usable_extent(file, &check::footprints(level, &layout))?;
         let mut map = Self {
             file: file.to_owned(),
             level: level.clone(),

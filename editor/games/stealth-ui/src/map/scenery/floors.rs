@@ -22,6 +22,8 @@ struct Paving {
     /// How much slabs differ in tone at random, and as on a chessboard.
     grain: f32,
     check: f32,
+    /// The most by which a joint is out of its place in its row, as a share of a slab.
+    unevenness: f32,
 }
 
 impl Paving {
@@ -31,9 +33,11 @@ impl Paving {
             Floor::Marble => ((2.0, 2.0), 0.0, 0.02, 0.07),
             Floor::Tiles => ((1.0, 1.0), 0.0, 0.06, 0.0),
             Floor::Concrete => ((4.0, 4.0), 0.0, 0.04, 0.0),
-            Floor::Carpet => return None,
+            Floor::Stone => ((1.7, 1.1), 0.41, 0.045, 0.0),
+            Floor::Carpet | Floor::Grass | Floor::Earth | Floor::Sand => return None,
         };
-        Some(Self { slab: slab.into(), stagger, grain, check })
+        let unevenness = if floor == Floor::Stone { 0.5 } else { 0.0 };
+        Some(Self { slab: slab.into(), stagger, grain, check, unevenness })
     }
 }
 
@@ -42,7 +46,12 @@ pub(super) fn floor(pen: &mut Pen, colors: &WorldColors, room: &Room, detailed: 
     let color = colors.floor(room.floor);
     let Some(paving) = Paving::of(room.floor) else {
         fill(pen, &room.outline, color);
-        return carpet_border(pen, &room.outline, color.lerp_to_gamma(colors.gilt, 0.25));
+        return match room.floor {
+            Floor::Carpet => {
+                carpet_border(pen, &room.outline, color.lerp_to_gamma(colors.gilt, 0.25))
+            }
+            floor => super::terrain::texture(pen, (floor, color), &room.outline, detailed),
+        };
     };
     if paving.slab.min_element() * pen.scale < LEAST_SLAB {
         return fill(pen, &room.outline, color);
@@ -58,11 +67,11 @@ pub(super) fn floor(pen: &mut Pen, colors: &WorldColors, room: &Room, detailed: 
 /// Fills any outline, convex or not.
 pub fn fill(pen: &mut Pen, outline: &[Vec2], color: Color32) {
     let mut mesh = Mesh::default();
-    triangles(outline).iter().for_each(|triangle| add_convex(pen, &mut mesh, triangle, color));
+    triangles(outline).iter().for_each(|triangle| add_convex(pen, &mut mesh, triangle, |_| color));
     pen.add(mesh);
 }
 
-fn triangles(outline: &[Vec2]) -> Vec<[Vec2; 3]> {
+pub(super) fn triangles(outline: &[Vec2]) -> Vec<[Vec2; 3]> {
     let mut indices: Vec<u32> = Vec::new();
     Earcut::new().earcut(outline.iter().map(|point| point.to_array()), &[], &mut indices);
     indices.as_chunks().0.iter().map(|it: &[u32; 3]| it.map(|i| outline[i as usize])).collect()
@@ -83,18 +92,22 @@ fn pave(
     for row in min.y.floor() as i32..max.y.ceil() as i32 {
         let (top, shift) = (row as f32 * paving.slab.y, (row as f32 * paving.stagger).fract());
         let strip = between(&triangle, Vec2::Y, top + joint, top + paving.slab.y);
-        for column in (min.x - shift).floor() as i32..(max.x - shift).ceil() as i32 {
-            let left = (column as f32 + shift) * paving.slab.x;
-            let slab = between(&strip, Vec2::X, left + joint, left + paving.slab.x);
+        let edge = |column: i32| {
+            (column as f32 + shift + paving.unevenness * scatter((column, row, 1))) * paving.slab.x
+        };
+        for column in
+            (min.x - shift - paving.unevenness).floor() as i32..(max.x - shift).ceil() as i32
+        {
+            let slab = between(&strip, Vec2::X, edge(column) + joint, edge(column + 1));
             let check = if (row + column) % 2 == 0 { 0.0 } else { paving.check };
             let tone = (scatter((row, column)) - 0.75) * paving.grain * 1.4 - check;
-            add_convex(pen, mesh, &slab, toned(color, tone));
+            add_convex(pen, mesh, &slab, |_| toned(color, tone));
         }
     }
 }
 
 /// The part of a convex polygon that lies from `least` to `most` along an axis.
-fn between(polygon: &[Vec2], axis: Vec2, least: f32, most: f32) -> Vec<Vec2> {
+pub(super) fn between(polygon: &[Vec2], axis: Vec2, least: f32, most: f32) -> Vec<Vec2> {
     let beyond = |polygon: &[Vec2], axis: Vec2, limit: f32| {
         let mut kept = Vec::new();
         for (from, to) in sides(polygon) {
@@ -108,10 +121,15 @@ fn between(polygon: &[Vec2], axis: Vec2, least: f32, most: f32) -> Vec<Vec2> {
 }
 
 /// With hard edges, so that neighbours meet without a seam.
-fn add_convex(pen: &Pen, mesh: &mut Mesh, corners: &[Vec2], color: Color32) {
+pub(super) fn add_convex(
+    pen: &Pen,
+    mesh: &mut Mesh,
+    corners: &[Vec2],
+    color_at: impl Fn(Vec2) -> Color32,
+) {
     let first = mesh.vertices.len() as u32;
     for (index, &corner) in (first..).zip(corners) {
-        mesh.colored_vertex(pen.pos(corner), color);
+        mesh.colored_vertex(pen.pos(corner), color_at(corner));
         if index >= first + 2 {
             mesh.add_triangle(first, index - 1, index);
         }

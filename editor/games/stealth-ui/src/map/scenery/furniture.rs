@@ -1,22 +1,26 @@
-//! Furniture, seen from above.
+//! Furniture, rocks and trees, seen from above.
 
 use std::f32::consts::TAU;
 
 use egui::{Color32, Stroke};
 use glam::Vec2;
 use wiles_debugger::scene::pen::Pen;
+use wiles_runtime::tooling::Id;
+use wiles_stealth::geometry::sides;
 use wiles_stealth::{Obstacle, ObstacleKind};
 
 use super::scatter;
 use crate::map::colors::{WorldColors, toned};
 
 const ORIGIN: Vec2 = Vec2::ZERO;
+/// The way that shadows fall.
+const FALL: Vec2 = Vec2::new(0.6, 0.8);
 
 pub(super) fn obstacle(pen: &mut Pen, colors: &WorldColors, obstacle: &Obstacle) {
     let (size, angle) = (obstacle.size.abs(), obstacle.angle_deg.to_radians());
     let radius = size.x / 2.0;
     // What blocks sight is tall, and so throws a longer shadow.
-    let fall = Vec2::new(0.6, 0.8) * if obstacle.kind.blocks_sight() { 0.3 } else { 0.12 };
+    let fall = FALL * if obstacle.kind.blocks_sight() { 0.3 } else { 0.12 };
     if obstacle.kind.is_round() {
         pen.disc(obstacle.at + fall, radius, colors.shade);
     } else {
@@ -38,6 +42,8 @@ pub(super) fn obstacle(pen: &mut Pen, colors: &WorldColors, obstacle: &Obstacle)
         }
         ObstacleKind::Plant => plant(pen, radius, colors, scatter(&obstacle.id) * TAU),
         ObstacleKind::Fountain => fountain(pen, radius, colors),
+        ObstacleKind::Rock => rock(pen, radius, colors, &obstacle.id),
+        ObstacleKind::Tree => tree(pen, radius, colors, scatter(&obstacle.id) * TAU),
     }
 }
 
@@ -84,4 +90,34 @@ fn fountain(pen: &mut Pen, radius: f32, colors: &WorldColors) {
     }
     pen.disc(ORIGIN, radius * 0.22, colors.stone);
     pen.disc(ORIGIN, radius * 0.1, toned(colors.water, 0.6));
+}
+
+/// Facets round a flat top, each lit by how it faces.
+fn rock(pen: &mut Pen, radius: f32, colors: &WorldColors, id: &Id) {
+    const FACETS: u8 = 9;
+    let corner = |index: u8| {
+        let angle = TAU * (f32::from(index) + scatter((id, index)) * 0.55) / f32::from(FACETS);
+        Vec2::from_angle(angle) * radius * (1.0 + 0.1 * scatter((index, id)))
+    };
+    let (rim, grey): (Vec<Vec2>, _) =
+        ((0..FACETS).map(corner).collect(), toned(colors.stone, -0.3));
+    let top = |corner: Vec2| corner * 0.55 - FALL * radius * 0.15;
+    pen.convex(rim.iter().copied(), grey, pen.stroke(0.05, toned(grey, -0.5)));
+    for (a, b) in sides(&rim) {
+        let tone = -0.1 - 0.22 * (a + b).normalize_or_zero().dot(FALL);
+        pen.convex([a, b, top(b), top(a)], toned(grey, tone), Stroke::NONE);
+    }
+    pen.convex(rim.iter().copied().map(top), toned(grey, 0.14), Stroke::NONE);
+}
+
+/// Tiers of leafy lobes, lighter towards the top.
+fn tree(pen: &mut Pen, radius: f32, colors: &WorldColors, turn: f32) {
+    for (count, size, tone) in [(9_u8, 1.06, -0.42), (7, 0.84, -0.2), (5, 0.52, 0.03)] {
+        let (middle, color) = (-FALL * radius * (1.06 - size) * 0.3, toned(colors.leaf, tone));
+        pen.disc(middle, radius * size * 0.7, color);
+        for lobe in 0..count {
+            let way = Vec2::from_angle(turn * size + TAU * f32::from(lobe) / f32::from(count));
+            pen.disc(middle + way * radius * size * 0.64, radius * size * 0.36, color);
+        }
+    }
 }

@@ -5,6 +5,7 @@ mod building;
 mod floors;
 mod furniture;
 mod names;
+mod terrain;
 
 use std::sync::Arc;
 
