@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use crate::asset::{Asset, AssetKind, Expr, asset_name};
+use crate::asset::{Asset, AssetKind, Expr, ParamDecl, Type, asset_name};
 use crate::diagnostic::Diagnostics;
 use crate::text::{decode, read_asset};
 
@@ -13,6 +13,23 @@ pub struct Assets {
     pub(crate) files: BTreeMap<String, Result<Source, Diagnostics>>,
     pub(crate) exposed: BTreeSet<String>,
     pub(crate) overrides: BTreeMap<String, Expr>,
+    pub(crate) formulas: Vec<Formula>,
+}
+
+/// An expression that belongs to no brain, for [`Brains::evaluate`](crate::Brains::evaluate). It sees its
+/// own parameters and all of the project's names.
+#[derive(Clone, Debug)]
+#[allow(missing_docs)]
+pub struct Formula {
+    /// With `item` and `field`, where its diagnostics point. It need not be among the assets.
+    pub file: String,
+    pub item: String,
+    pub field: String,
+    /// None may be a list.
+    pub params: Vec<ParamDecl>,
+    /// A list is cut to its capacity.
+    pub ty: Type,
+    pub text: Expr,
 }
 
 #[derive(Clone, Debug)]
@@ -57,6 +74,13 @@ impl Assets {
     #[doc(hidden)]
     pub fn expose(&mut self, path: &str) {
         self.exposed.insert(path.to_owned());
+    }
+
+    /// Gives its index, in the order of adding.
+    #[doc(hidden)]
+    pub fn add_formula(&mut self, formula: Formula) -> usize {
+        self.formulas.push(formula);
+        self.formulas.len() - 1
     }
 
     /// Overrides `name` or `asset.name` for every agent. False if no asset has such a parameter.

@@ -49,6 +49,7 @@ pub use value::{AgentId, Entity, Value};
 #[doc(hidden)]
 pub mod tooling {
     pub use crate::asset::*;
+    pub use crate::assets::Formula;
     pub use crate::compile::BUILTINS;
     pub use crate::diagnostic::{Fault, suggest, unless_unnamed};
     pub use crate::host::UNANSWERED;

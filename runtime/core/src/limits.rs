@@ -12,6 +12,9 @@ pub const EXPRESSION_NESTING: usize = 64;
 pub const EXPRESSION_DEPTH: u32 = 256;
 /// Steps in one evaluation, counting a step for each item of each list.
 pub const EXPRESSION_COST: u64 = 100_000;
+/// What a loop that involves a list from the game adds to that at most. Such a list is mostly far
+/// shorter than its capacity, so the loop is held to the limit as it runs instead.
+pub const METERED_COST: u64 = 1024;
 /// Compiled operations, keys, effects, motives and rows in a program, subtrees expanded.
 pub const PROGRAM_PARTS: usize = 4_000_000;
 /// A text that `+` makes is cut to this length.
@@ -38,6 +41,8 @@ pub const INBOX: usize = 16;
 pub const IN_FLIGHT: usize = 1_000_000;
 /// The keys and nodes of all the agents that a scenario asks for or a reload enlarges: 1 GiB.
 pub const POPULATION_BYTES: u64 = 1 << 30;
+/// Slots that `spawn_as` may leave vacant below its agent.
+pub const VACANT_SLOTS: usize = 1 << 20;
 /// Warnings about the game's own mistakes.
 pub const MISTAKES: usize = 256;
 /// Nodes that ForEach may enter in a tick before it leaves the rest of its list to the next.

@@ -31,9 +31,12 @@ impl Brains {
         }
         if self.shared.program.0.reads_others {
             for agent in self.agents.iter().filter(|agent| agent.alive) {
-                self.shared.publish(agent.id.index(), &agent.words);
+                if self.owners.of(agent.id).is_none() {
+                    self.shared.publish(agent.id.index(), &agent.words);
+                }
             }
         }
+        self.catch_up_idle_agents();
         self.shared.advance(dt_nanos);
         self.move_events(host);
         self.shared.usage.is_scripted = host.is_scripted();
@@ -44,7 +47,7 @@ impl Brains {
         }
     }
 
-    fn empty_outbox(&mut self, index: usize) {
+    pub(super) fn empty_outbox(&mut self, index: usize) {
         let sender = self.agents[index].id;
         let senders = self.agents[index]
             .watch_mut()
@@ -153,7 +156,10 @@ impl Brains {
             .iter()
             .flat_map(Agent::inbox)
             .chain(shared.in_flight.iter().map(|delivery| &delivery.message));
-        let loose = deferred.chain(messages.map(|message| &message.payload)).map(|raw| &raw.0[..]);
+        let extras = self.agents.iter().filter_map(|agent| agent.extra.as_ref());
+        let loop_items = extras.flat_map(|extra| &extra.loop_items).flat_map(|(_, items)| items);
+        let payloads = messages.map(|message| &message.payload);
+        let loose = deferred.chain(payloads).chain(loop_items).map(|raw| &raw.0[..]);
         let boards =
             shared.teams.iter().map(|team| &team.words).chain([&shared.world, &shared.published]);
         shared.texts.found_in(

@@ -93,7 +93,8 @@ impl Brains {
         sending.sent.iter_mut().for_each(|sent| sent.message.at = sent.message.at.max(now));
         drop_crowded_out(&mut sending.sent);
         if sending.sent.iter().any(|sent| matches!(sent.to, Address::Team(_))) {
-            let living = self.agents.iter().filter(|agent| agent.alive);
+            let living =
+                self.agents.iter().filter(|it| it.alive && self.owners.of(it.id).is_none());
             sending.members.extend(living.map(|agent| (agent.team, agent.id)));
             sending.members.sort_unstable();
         }

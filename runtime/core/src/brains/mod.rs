@@ -7,6 +7,7 @@ mod coverage;
 mod events;
 mod holder;
 mod key;
+mod owners;
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -19,10 +20,11 @@ pub use key::{Key, KeyGroup, ListKey};
 use self::coverage::Coverage;
 use crate::diagnostic::{Diagnostic, Diagnostics, suggest};
 use crate::host::Host;
+use crate::limits;
 use crate::program::Program;
 use crate::run::{Run, tick, tick_each};
 use crate::status::{AbortReason, Status};
-use crate::value::AgentId;
+use crate::value::{AgentId, Value};
 use crate::world::{Agent, BoardId, Command, Shared};
 
 /// Every agent of one game world, with their boards, their events and the clock.
@@ -41,6 +43,7 @@ pub struct Brains {
     /// The indices of the agents whose inboxes may hold something.
     pub(crate) with_events: Vec<u32>,
     sending: events::Sending,
+    pub(crate) owners: owners::Owners,
     pub(crate) coverage: Option<Box<Coverage>>,
 }
 
@@ -53,6 +56,7 @@ impl Brains {
             vacant: BTreeSet::new(),
             with_events: Vec::new(),
             sending: Default::default(),
+            owners: Default::default(),
             coverage: None,
         }
     }
@@ -75,6 +79,44 @@ impl Brains {
     /// # Errors
     /// If nothing [spawnable](Program::spawnable) has that name.
     pub fn spawn(&mut self, name: &str) -> Result<AgentId, Diagnostics> {
+        let brain = self.brain_named(name)?;
+        let index = self.vacant.pop_first().unwrap_or_else(|| self.add_slot());
+        let generation = self.agents[index as usize].id.generation.checked_add(1).unwrap_or(1);
+        let id = AgentId { index, generation };
+        self.fill_slot(id, brain);
+        Ok(id)
+    }
+
+    /// As [`spawn`](Self::spawn), with the id given. If the slot's last agent was despawned in this
+    /// frame, what that one sent or wrote lands now.
+    #[doc(hidden)]
+    pub fn spawn_as(&mut self, name: &str, id: AgentId) -> Result<(), Diagnostics> {
+        let brain = self.brain_named(name)?;
+        let refusal = match self.agents.get(id.index()) {
+            Some(agent) if agent.alive => Some("is taken"),
+            _ if id.generation == 0 => Some("names no agent"),
+            _ if id.index() > self.agents.len() + limits::VACANT_SLOTS => {
+                Some("is too far past the others")
+            }
+            _ => None,
+        };
+        if let Some(refusal) = refusal {
+            let message = format!("`{name}` cannot be spawned as {id}, because that id {refusal}");
+            return Err(Diagnostic::error("", message, "Give it another.").into());
+        }
+        while self.agents.len() <= id.index() {
+            let index = self.add_slot();
+            self.vacant.insert(index);
+        }
+        if !self.vacant.contains(&id.index) {
+            self.empty_outbox(id.index());
+        }
+        self.vacant.remove(&id.index);
+        self.fill_slot(id, brain);
+        Ok(())
+    }
+
+    fn brain_named(&self, name: &str) -> Result<u32, Diagnostics> {
         let program = &self.shared.program;
         let Some(brain) = program.0.brains.iter().position(|brain| brain.is_named(name)) else {
             if name.trim().is_empty() {
@@ -89,33 +131,40 @@ impl Brains {
             )
             .into());
         };
-        let index = self.vacant.pop_first().unwrap_or_else(|| {
-            let index = self.agents.len() as u32;
-            if self.agents.len() == self.agents.capacity() {
-                // Doubling would leave up to half of a large array unused.
-                self.agents.reserve_exact(self.agents.len() / 16 + 16);
-            }
-            self.agents.push(Agent::vacant(AgentId { index, generation: 0 }, 0));
-            self.shared.generations.push(0);
-            index
-        });
-        let slot = &mut self.agents[index as usize];
-        let id = AgentId { index, generation: slot.id.generation.checked_add(1).unwrap_or(1) };
-        *slot = Agent { starts: slot.starts, ..Agent::new(id, brain as u32, &self.shared) };
+        Ok(brain as u32)
+    }
+
+    fn add_slot(&mut self) -> u32 {
+        let index = self.agents.len() as u32;
+        if self.agents.len() == self.agents.capacity() {
+            // Doubling would leave up to half of a large array unused.
+            self.agents.reserve_exact(self.agents.len() / 16 + 16);
+        }
+        self.agents.push(Agent::vacant(AgentId { index, generation: 0 }, 0));
+        self.shared.generations.push(0);
+        index
+    }
+
+    fn fill_slot(&mut self, id: AgentId, brain: u32) {
+        let slot = &mut self.agents[id.index()];
+        *slot = Agent { starts: slot.starts, ..Agent::new(id, brain, &self.shared) };
         self.shared.generations[id.index()] = id.generation;
         self.shared.publish(id.index(), &slot.words);
         self.shared.usage.spawned(slot.brain, self.shared.now);
         self.cover_newcomer(id);
-        Ok(id)
     }
 
     /// Aborts what the agent runs and removes it. What it has sent or written still lands at the commit.
     pub fn despawn(&mut self, id: AgentId, host: &mut impl Host) {
-        self.cover_leaver(id);
-        let Some(agent) = self.agents.get_mut(id.index()).filter(|agent| agent.is(id)) else {
+        if !self.is_alive(id) {
             return;
-        };
-        Run::new(agent, &self.shared, host, 0).stop(AbortReason::Despawned);
+        }
+        self.cover_leaver(id);
+        self.stop_those_acting_for(id, host);
+        self.stop(id.index(), AbortReason::Despawned, host);
+        self.owners.forget(id);
+        let agent = &mut self.agents[id.index()];
+        agent.rewind();
         (agent.alive, agent.has_commands) = (false, true);
         self.shared.generations[id.index()] = 0;
         self.shared.commands_waiting.set(1);
@@ -180,7 +229,32 @@ impl Brains {
 
     /// Ticks every agent, in order of id.
     pub fn tick_all(&mut self, host: &mut impl Host) {
-        tick_each(&mut self.agents, &self.shared, host);
+        if self.owners.is_empty() {
+            return tick_each(&mut self.agents, &self.shared, host);
+        }
+        for agent in self.agents.iter_mut().filter(|it| it.alive && self.owners.of(it.id).is_none())
+        {
+            tick_dyn(agent, &self.shared, host);
+        }
+    }
+
+    /// The value of a formula for this agent, or its type's default if the agent is gone. Nothing changes.
+    #[doc(hidden)]
+    pub fn evaluate(
+        &mut self,
+        formula: usize,
+        agent: AgentId,
+        args: &[Value],
+        random: u64,
+        host: &mut dyn Host,
+    ) -> Value {
+        let Some(formula) = self.shared.program.0.formulas.get(formula) else {
+            return Value::Bool(false);
+        };
+        match self.agents.get_mut(agent.index()).filter(|it| it.is(agent)) {
+            Some(agent) => Run::new(agent, &self.shared, host, 0).formula(formula, args, random),
+            None => self.shared.decode(formula.ty, &[0; 3]),
+        }
     }
 
     /// A handle to each living agent, which can be ticked on any thread. The result of a frame does not
@@ -207,6 +281,12 @@ impl Brains {
     pub(crate) fn agent(&self, id: AgentId) -> Option<&Agent> {
         self.agents.get(id.index()).filter(|agent| agent.is(id))
     }
+}
+
+/// Not generic, so that it adds nothing to a game's own tick.
+#[cold]
+fn tick_dyn(agent: &mut Agent, shared: &Shared, mut host: &mut dyn Host) {
+    tick(agent, shared, &mut host);
 }
 
 impl Agent {

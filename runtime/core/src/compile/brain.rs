@@ -175,14 +175,12 @@ impl<'a> Compiler<'a> {
         while let Some(nth) = ready.pop() {
             let (file, decl, slot) = keys[nth];
             let location = self.location(file, &decl.name);
-            if slot.ty.is_list()
-                || slot.ty.item != Scalar::Float && !(decl.rise.is_empty() && decl.fall.is_empty())
-            {
+            if slot.ty != Scalar::Float.into() && !(decl.rise.is_empty() && decl.fall.is_empty()) {
                 self.report.error(
                     location,
                     "derived",
-                    "a list cannot be derived, and only a float can have rates",
-                    "Change the key's type.",
+                    "only a float can have rates",
+                    "Change the key's type, or clear `rise` and `fall`.",
                 );
             }
             let value = self.required(env, location, "derived", &decl.derived, slot.ty).code;

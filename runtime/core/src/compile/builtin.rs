@@ -5,18 +5,32 @@ use std::ops::Range;
 use super::expr::Lowering;
 use super::typed::Typed;
 use crate::diagnostic::suggest;
-use crate::limits;
-use crate::program::{Arithmetic, Binary, Code, Param, Signature, TextOp, Unary, register};
-use crate::raw::{Raw, Scalar};
+use crate::program::{
+    Arithmetic, Binary, BinaryMath, Code, Param, Signature, TextOp, Unary, UnaryMath, lerp,
+};
+use crate::raw::Scalar;
 use crate::syntax::{Argument, Ast, Checked, Form, mistake};
 
 /// Each one's name, how it is called, and what it gives.
-pub const BUILTINS: [(&str, &str, &str); 26] = [
+pub const BUILTINS: [(&str, &str, &str); 49] = [
     ("min", "min(a, b, …) or min(list, item => …)", "The smallest; 0 for an empty list."),
     ("max", "max(a, b, …) or max(list, item => …)", "The largest; 0 for an empty list."),
     ("clamp", "clamp(x, low, high)", "x, kept between the two."),
     ("abs", "abs(x)", "x without its sign."),
     ("sqrt", "sqrt(x)", "The square root."),
+    ("pow", "pow(x, exponent)", "x to that power, as a float."),
+    ("exp", "exp(x)", "e to the power of x."),
+    ("ln", "ln(x)", "The natural logarithm."),
+    ("sign", "sign(x)", "-1, 0 or 1."),
+    ("lerp", "lerp(from, to, share)", "That share of the way between two numbers or vectors."),
+    ("sin", "sin(radians)", "The sine."),
+    ("cos", "cos(radians)", "The cosine."),
+    ("tan", "tan(radians)", "The tangent."),
+    ("asin", "asin(x)", "The angle that has this sine, in radians."),
+    ("acos", "acos(x)", "The angle that has this cosine, in radians."),
+    ("atan2", "atan2(y, x)", "The angle of a point from the x axis, in radians from -π to π."),
+    ("radians", "radians(degrees)", "An angle in radians."),
+    ("degrees", "degrees(radians)", "An angle in degrees."),
     ("floor", "floor(x)", "Rounds down, to an int."),
     ("ceil", "ceil(x)", "Rounds up, to an int."),
     ("round", "round(x)", "The nearest int."),
@@ -29,6 +43,15 @@ pub const BUILTINS: [(&str, &str, &str); 26] = [
     ("normalize", "normalize(vector)", "The vector at length 1; zero stays zero."),
     ("distance", "distance(a, b)", "How far apart two points are."),
     ("dot", "dot(a, b)", "The dot product of two vectors."),
+    ("cross", "cross(a, b)", "The cross product: a float for two vec2, a vector for two vec3."),
+    ("angle", "angle(vec2)", "Its angle from the x axis, in radians from -π to π."),
+    (
+        "angle_between",
+        "angle_between(a, b)",
+        "The angle between two vectors, in radians from 0 to π.",
+    ),
+    ("direction", "direction(radians)", "The vec2 of length 1 at this angle."),
+    ("rotate", "rotate(vec2, radians)", "The vector, turned from the x axis towards the y axis."),
     (
         "age",
         "age(key)",
@@ -46,6 +69,19 @@ pub const BUILTINS: [(&str, &str, &str); 26] = [
     ("any", "any(list) or any(list, item => …)", "Whether it holds for some item."),
     ("all", "all(list) or all(list, item => …)", "Whether it holds for every item."),
     ("count", "count(list) or count(list, item => …)", "For how many items it holds."),
+    ("first", "first(list)", "The first item; the type's default for an empty list."),
+    ("filter", "filter(list, item => …)", "The list of the items for which it holds."),
+    ("map", "map(list, item => …)", "The list of each item's value."),
+    (
+        "min_by",
+        "min_by(list, item => …)",
+        "The item with the least value; the default if there is none.",
+    ),
+    (
+        "max_by",
+        "max_by(list, item => …)",
+        "The item with the greatest value; the default if there is none.",
+    ),
 ];
 
 impl Lowering<'_, '_> {
@@ -89,11 +125,13 @@ impl Lowering<'_, '_> {
         span: &Range<usize>,
     ) -> Option<Checked<Typed>> {
         let folds = matches!(name, "min" | "max" | "sum" | "any" | "all" | "count");
+        let loops = folds || matches!(name, "filter" | "map" | "min_by" | "max_by");
         Some(match (name, args) {
-            (_, [list]) if folds => self.fold(name, list, None),
-            (_, [list, Ast { form: Form::Lambda(item, body), .. }]) if folds => {
-                self.fold(name, list, Some((item, body)))
+            (_, [list]) if folds => self.over_list(name, list, None),
+            (_, [list, Ast { form: Form::Lambda(item, body), .. }]) if loops => {
+                self.over_list(name, list, Some((item, body)))
             }
+            ("first", [list]) => self.first(list),
             ("min", [first, rest @ ..]) => self.chain(first, &[Arithmetic::Min], rest, span),
             ("max", [first, rest @ ..]) => self.chain(first, &[Arithmetic::Max], rest, span),
             ("clamp", [value, bounds @ ..]) if bounds.len() == 2 => {
@@ -101,7 +139,13 @@ impl Lowering<'_, '_> {
             }
             ("vec2", [_, _]) => self.vector(Scalar::Vec2, args),
             ("vec3", [_, _, _]) => self.vector(Scalar::Vec3, args),
-            ("distance" | "dot", [a, b]) => self.of_two_vectors(name, a, b, span).transpose()?,
+            ("distance" | "dot" | "cross" | "angle_between", [a, b]) => {
+                self.of_two_vectors(name, a, b, span).transpose()?
+            }
+            ("pow", [a, b]) => self.with_float(BinaryMath::Pow, Scalar::Float, a, b),
+            ("atan2", [a, b]) => self.with_float(BinaryMath::Atan2, Scalar::Float, a, b),
+            ("rotate", [a, b]) => self.with_float(BinaryMath::Rotate, Scalar::Vec2, a, b),
+            ("lerp", [from, to, share]) => self.lerp(from, to, share),
             ("random", []) => Ok(self.random()),
             ("random", [low, high]) => self.random_between(low, high),
             ("contains", [list, value]) => self.contains(list, value),
@@ -149,11 +193,39 @@ impl Lowering<'_, '_> {
             return Ok(None);
         };
         let b = self.expect(b, vector)?;
-        if name == "dot" {
-            return Ok(Some(self.compiler.binary(Binary::Dot, Scalar::Float, a, b)));
-        }
-        let between = self.arithmetic(Arithmetic::Subtract, a, b, span)?;
-        Ok(Some(self.compiler.unary(Unary::Length, Scalar::Float, between)))
+        let (op, result) = match (name, vector) {
+            ("dot", _) => (Binary::Dot, Scalar::Float),
+            ("cross", Scalar::Vec2) => (Binary::Math(BinaryMath::Cross2), Scalar::Float),
+            ("cross", _) => (Binary::Math(BinaryMath::Cross3), vector),
+            ("angle_between", _) => (Binary::Math(BinaryMath::AngleBetween), Scalar::Float),
+            _ => {
+                let between = self.arithmetic(Arithmetic::Subtract, a, b, span)?;
+                return Ok(Some(self.compiler.unary(Unary::Length, Scalar::Float, between)));
+            }
+        };
+        Ok(Some(self.compiler.binary(op, result, a, b)))
+    }
+
+    /// Of a value of this type and a float, giving that type.
+    fn with_float(&mut self, op: BinaryMath, ty: Scalar, a: &Ast, b: &Ast) -> Checked<Typed> {
+        let (a, b) = (self.expect(a, ty)?, self.expect(b, Scalar::Float)?);
+        Ok(self.compiler.binary(Binary::Math(op), ty, a, b))
+    }
+
+    fn lerp(&mut self, from: &Ast, to: &Ast, share: &Ast) -> Checked<Typed> {
+        let start = self.lower(from, None)?;
+        let ty = start.ty.scalar().filter(|scalar| scalar.is_vector()).unwrap_or(Scalar::Float);
+        let start = self.convert(from, start, ty.into())?;
+        let operands = [start, self.expect(to, ty)?, self.expect(share, Scalar::Float)?];
+        let (compiler, parts) = (&mut *self.compiler, ty.width() as u8);
+        Ok(match operands.map(|operand| compiler.value_of(operand)) {
+            [Some(from), Some(to), Some(share)] => {
+                compiler.constant(ty, lerp(parts, from, to, share.get()))
+            }
+            _ => {
+                compiler.emit(Code::Lerp(operands.map(|it| it.code), parts), ty, "lerp", &operands)
+            }
+        })
     }
 
     fn random_between(&mut self, low: &Ast, high: &Ast) -> Checked<Typed> {
@@ -162,13 +234,6 @@ impl Lowering<'_, '_> {
         let high = self.expect(high, Scalar::Float)?;
         let ends = self.compiler.binary(Binary::WithComponent(1), Scalar::Vec2, low, high);
         Ok(self.compiler.binary(Binary::Between, Scalar::Float, ends, fraction))
-    }
-
-    fn contains(&mut self, list: &Ast, value: &Ast) -> Checked<Typed> {
-        let list = self.list(list)?;
-        let value = self.expect(value, list.ty.item)?;
-        let code = Code::Contains { list: list.code, value: value.code, item: list.ty.item };
-        Ok(self.compiler.emit(code, Scalar::Bool, "contains", &[list, value]))
     }
 
     fn of_one(&mut self, name: &str, value: Typed) -> Option<Typed> {
@@ -203,16 +268,17 @@ impl Lowering<'_, '_> {
             ("round", Some(Scalar::Float)) => (Unary::Round, Scalar::Int),
             ("abs", Some(Scalar::Int)) => (Unary::AbsInt, Scalar::Int),
             ("abs", Some(Scalar::Float)) => (Unary::AbsFloat, Scalar::Float),
-            ("sqrt", _) => {
-                return compiler
-                    .widen(value, Scalar::Float.into())
-                    .map(|float| compiler.unary(Unary::Sqrt, Scalar::Float, float));
-            }
+            ("sign", Some(Scalar::Int)) => (Unary::Math(UnaryMath::SignInt), Scalar::Int),
+            ("angle", Some(Scalar::Vec2)) => (Unary::Math(UnaryMath::Angle), Scalar::Float),
             ("length", Some(Scalar::Vec2 | Scalar::Vec3)) => (Unary::Length, Scalar::Float),
             ("normalize", Some(vector @ (Scalar::Vec2 | Scalar::Vec3))) => {
                 (Unary::Normalize, vector)
             }
-            _ => return None,
+            _ => {
+                let result = if name == "direction" { Scalar::Vec2 } else { Scalar::Float };
+                let (op, float) = (of_float(name)?, compiler.widen(value, Scalar::Float.into())?);
+                return Some(compiler.unary(op, result, float));
+            }
         };
         Some(compiler.unary(op, result, value))
     }
@@ -220,51 +286,6 @@ impl Lowering<'_, '_> {
     fn random(&mut self) -> Typed {
         self.rolls += 1;
         self.compiler.emit(Code::Random, Scalar::Float, "random", &[])
-    }
-
-    fn fold(&mut self, name: &str, list_ast: &Ast, lambda: Option<(&str, &Ast)>) -> Checked<Typed> {
-        let list = self.list(list_ast)?;
-        if self.lambdas.len() == limits::LAMBDAS {
-            return mistake(
-                &list_ast.span,
-                format!("loops over lists nest at most {} deep", limits::LAMBDAS),
-                "Move the inner one to a derived key.",
-            );
-        }
-        let register = register::FIRST_ITEM + self.lambdas.len() as u8;
-        let mut body = self.compiler.register(register, list.ty.item);
-        if let Some((item, ast)) = lambda {
-            self.lambdas.push((item.to_owned(), body));
-            body = self.lower(ast, None)?;
-            self.lambdas.pop();
-        }
-        // Bools are the ints 0 and 1, so "any" is their maximum and "all" their minimum.
-        let (op, wants_bools) = match name {
-            "min" | "all" => (Arithmetic::Min, name == "all"),
-            "max" | "any" => (Arithmetic::Max, name == "any"),
-            _ => (Arithmetic::Add, name == "count"),
-        };
-        let with = if wants_bools {
-            body.is(Scalar::Bool).then_some(Binary::Int(op))
-        } else {
-            body.ty.scalar().and_then(|scalar| op.on(scalar))
-        };
-        let Some(with) = with else {
-            let wanted = if wants_bools { Scalar::Bool } else { Scalar::Float };
-            return self.wrong_type(lambda.map_or(list_ast, |(_, ast)| ast), body, wanted.into());
-        };
-        let code = Code::Fold {
-            list: list.code,
-            item: list.ty.item,
-            register,
-            body: body.code,
-            with,
-            empty: Raw::of(name == "all"),
-        };
-        let result = if name == "count" { Scalar::Int } else { body.ty.item };
-        let each =
-            Typed { cost: body.cost.saturating_mul(list.ty.capacity.map_or(1, u64::from)), ..body };
-        Ok(self.compiler.emit(code, result, name, &[list, each]))
     }
 
     fn host_call(
@@ -310,9 +331,33 @@ impl Lowering<'_, '_> {
 
     pub fn query(&mut self, query: u32, args: &[Typed]) -> Typed {
         let signature = &self.compiler.schema.queries[query as usize].1;
-        let (name, returns) = (signature.name.clone(), signature.returns);
+        let (name, returns) = (signature.name.clone(), signature.returns());
         let code =
             Code::Query { query, args: args.iter().map(|arg| arg.code).collect(), site: self.site };
-        self.compiler.emit(code, returns, name, args)
+        let answer = self.compiler.emit(code, returns, name, args);
+        Typed {
+            cost: answer.cost.saturating_add(returns.capacity.map_or(0, u64::from)),
+            is_metered: answer.is_metered || returns.is_list(),
+            ..answer
+        }
     }
+}
+
+/// The built-in function of one float that has this name.
+fn of_float(name: &str) -> Option<Unary> {
+    Some(Unary::Math(match name {
+        "sqrt" => return Some(Unary::Sqrt),
+        "exp" => UnaryMath::Exp,
+        "ln" => UnaryMath::Ln,
+        "sign" => UnaryMath::SignFloat,
+        "sin" => UnaryMath::Sin,
+        "cos" => UnaryMath::Cos,
+        "tan" => UnaryMath::Tan,
+        "asin" => UnaryMath::Asin,
+        "acos" => UnaryMath::Acos,
+        "radians" => UnaryMath::Radians,
+        "degrees" => UnaryMath::Degrees,
+        "direction" => UnaryMath::Direction,
+        _ => return None,
+    }))
 }

@@ -134,11 +134,10 @@ impl<'a> Compiler<'a> {
             .saturating_mul(list.ty.capacity.unwrap_or(1) as usize)
             .min(limits::PROGRAM_PARTS)
             + commands_before;
-        (
-            Op::ForEach { list: list.code, item },
-            stable::hash((name, self.type_signature(item.ty))),
-            end,
-        )
+        let (takes_copy, signature) =
+            (self.is_computed(list.code), stable::hash((name, self.type_signature(item.ty))));
+        let signature = if takes_copy { stable::mix(signature, list.signature) } else { signature };
+        (Op::ForEach { list: list.code, item, takes_copy }, signature, end)
     }
 
     fn monitor_tree(

@@ -9,9 +9,11 @@ mod decorator;
 mod effect;
 mod expr;
 mod field;
+mod formula;
 mod jump_table;
 mod lasting;
 mod library;
+mod list;
 mod machine;
 mod name;
 mod node;
@@ -39,7 +41,9 @@ use self::report::{Location, Report};
 use self::typed::Typed;
 use crate::asset::{AssetKind, Guid};
 use crate::diagnostic::Diagnostics;
-use crate::program::{Brain, Clause, Code, CodeIndex, Compiled, Program, Schema, Site};
+use crate::program::{
+    Brain, Clause, Code, CodeIndex, Compiled, CompiledFormula, Program, Schema, Site,
+};
 use crate::{Assets, Manifest};
 
 impl Program {
@@ -53,6 +57,7 @@ impl Program {
         let mut compiler = Compiler::new(assets, manifest, &library, report);
         compiler.declare_everything();
         let brains = compiler.compile_brains();
+        compiler.compile_formulas();
         compiler.finish(brains).map(|compiled| Self(Arc::new(compiled)))
     }
 }
@@ -64,6 +69,7 @@ struct Compiler<'a> {
     report: Report,
     schema: Schema,
     names: declare::Names<'a>,
+    formulas: Vec<CompiledFormula>,
     code: Vec<Code>,
     pool: Vec<u32>,
     texts: HashMap<u64, Arc<str>>,
@@ -116,6 +122,7 @@ impl<'a> Compiler<'a> {
             report,
             schema: Schema::default(),
             names: declare::Names::default(),
+            formulas: Vec::new(),
             code: Vec::new(),
             pool: vec![0],
             texts: HashMap::new(),
@@ -156,6 +163,7 @@ impl<'a> Compiler<'a> {
             manifest,
             schema,
             brains,
+            formulas: self.formulas,
             code,
             pool,
             texts,

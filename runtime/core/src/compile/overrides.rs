@@ -28,18 +28,23 @@ struct Layer<'a> {
     values: HashMap<&'a str, (&'a Expr, bool)>,
 }
 
+impl<'a> Layer<'a> {
+    fn new(file: usize, values: &'a Args) -> Self {
+        let values = values.iter().map(|(name, value)| (name.as_str(), (value, false))).collect();
+        Self { file, values }
+    }
+}
+
 impl<'a> Compiler<'a> {
+    pub fn outside_overrides(&self) -> Overrides<'a> {
+        let params = vec![Layer::new(self.report.outside_file(), &self.assets.overrides)];
+        Overrides { params, ..Default::default() }
+    }
+
     /// The brain that spawning this file runs, and the overrides that it runs with.
     pub fn resolve_agent(&mut self, mut file: usize) -> Option<(usize, Overrides<'a>)> {
         let library = self.library;
-        let layer = |file: usize, values: &'a Args| Layer {
-            file,
-            values: values.iter().map(|(name, value)| (name.as_str(), (value, false))).collect(),
-        };
-        let mut overrides = Overrides {
-            params: vec![layer(self.report.outside_file(), &self.assets.overrides)],
-            ..Default::default()
-        };
+        let mut overrides = self.outside_overrides();
         let (mut brain, mut chain) = (None, Vec::new());
         loop {
             let Asset::Agent(agent) = library.files[file].asset else {
@@ -67,7 +72,7 @@ impl<'a> Compiler<'a> {
             }
             chain.push(file);
             self.spend(1 + agent.params.len() + agent.curves.len() + agent.subtrees.len());
-            overrides.params.push(layer(file, &agent.params));
+            overrides.params.push(Layer::new(file, &agent.params));
             for (id, curve) in &agent.curves {
                 self.check_curve(whole, id.as_str(), curve);
                 if let Some(motive) =

@@ -25,8 +25,11 @@ impl<'a> Location<'a> {
 pub type Files = Vec<(String, Option<Arc<str>>)>;
 
 pub struct Report {
-    /// The assets, then the manifest, then the overrides given from outside.
+    /// The assets, then the manifest, then the overrides given from outside, then the files of formulas.
     files: Files,
+    asset_count: usize,
+    /// While it is set, every diagnostic is of this field.
+    pub only_field: Option<String>,
     found: Vec<Diagnostic>,
     seen: HashSet<Diagnostic>,
     /// Repeats count too, since each took time to find.
@@ -37,10 +40,17 @@ pub struct Report {
 impl Report {
     pub fn new(assets: &Assets) -> Self {
         let files = assets.sources().map(|(path, source)| (path.to_owned(), source.text.clone()));
-        let files =
+        let files: Files =
             files.chain(["host.ron", "--set"].map(|name| (name.to_owned(), None))).collect();
-        let mut report =
-            Self { files, found: Vec::new(), seen: HashSet::new(), errors: 0, given_up: false };
+        let mut report = Self {
+            asset_count: files.len() - 2,
+            only_field: None,
+            files,
+            found: Vec::new(),
+            seen: HashSet::new(),
+            errors: 0,
+            given_up: false,
+        };
         assets
             .files
             .values()
@@ -51,11 +61,19 @@ impl Report {
     }
 
     pub fn manifest_file(&self) -> usize {
-        self.files.len() - 2
+        self.asset_count
     }
 
     pub fn outside_file(&self) -> usize {
-        self.files.len() - 1
+        self.asset_count + 1
+    }
+
+    /// Adds the file if it is new.
+    pub fn file_at(&mut self, path: &str) -> usize {
+        self.files.iter().position(|(known, _)| known == path).unwrap_or_else(|| {
+            self.files.push((path.to_owned(), None));
+            self.files.len() - 1
+        })
     }
 
     pub fn path(&self, file: usize) -> &str {
@@ -73,7 +91,7 @@ impl Report {
         let given = |text: &str| (!text.is_empty()).then(|| text.to_owned());
         Diagnostic {
             item: given(location.item),
-            field: given(field),
+            field: given(self.only_field.as_deref().unwrap_or(field)),
             ..Diagnostic::error(self.path(location.file), message, remedy)
         }
     }
@@ -131,7 +149,7 @@ impl Report {
     /// The files and the warnings, or everything if there is an error.
     pub fn finish(mut self) -> Result<(Files, Vec<Diagnostic>), Diagnostics> {
         self.found.sort_by(|a, b| a.file.cmp(&b.file));
-        let assets = &self.files[..self.files.len() - 2];
+        let assets = &self.files[..self.asset_count];
         for group in self.found.chunk_by_mut(|a, b| a.file == b.file) {
             if let Ok(file) = assets.binary_search_by(|(path, _)| path.cmp(&group[0].file))
                 && let Some(text) = &assets[file].1

@@ -1,5 +1,7 @@
 //! Lays out the game's actions, conditions, functions and properties.
 
+use std::num::NonZeroU32;
+
 use super::report::Location;
 use super::typed::Typed;
 use super::{Compiler, Env};
@@ -7,7 +9,7 @@ use crate::asset::{Direction, ParamDecl, Type};
 use crate::limits;
 use crate::manifest::FunctionDecl;
 use crate::program::{Param, QueryKind, Signature};
-use crate::raw::Scalar;
+use crate::raw::{Scalar, Ty};
 
 impl<'a> Compiler<'a> {
     pub fn declare_host(&mut self) {
@@ -42,8 +44,8 @@ impl<'a> Compiler<'a> {
             self.check_name(location, is_taken);
             let (signature, defaults) =
                 self.signature(location, index, &[ParamDecl::new("entity", Type::Entity)], 1);
-            let returns = self.resolve_scalar(location, &decl.ty);
-            self.schema.queries.push((QueryKind::Property, Signature { returns, ..signature }));
+            let answer = self.resolve_scalar(location, &decl.ty);
+            self.schema.queries.push((QueryKind::Property, Signature { answer, ..signature }));
             self.names.query_defaults.push(defaults);
         }
     }
@@ -67,7 +69,9 @@ impl<'a> Compiler<'a> {
         match (kind, &decl.returns) {
             (QueryKind::Condition, None | Some(Type::Bool)) => {}
             (QueryKind::Function, Some(ty)) => {
-                signature.returns = self.resolve_scalar(location, ty)
+                let Ty { item, capacity } = self.resolve(location, ty);
+                (signature.answer, signature.answer_capacity) =
+                    (item, capacity.and_then(NonZeroU32::new));
             }
             _ => self.report.error(
                 location,
@@ -128,7 +132,8 @@ impl<'a> Compiler<'a> {
             params: laid_out.into(),
             argument_words,
             memory_words: 0,
-            returns: Scalar::Bool,
+            answer: Scalar::Bool,
+            answer_capacity: None,
         };
         (signature, defaults)
     }

@@ -18,6 +18,8 @@ pub struct Typed {
     pub signature: u64,
     pub depth: u32,
     pub cost: u64,
+    /// It involves a list from the game; see [`limits::METERED_COST`](crate::limits::METERED_COST).
+    pub is_metered: bool,
     /// The key that it is, if it is one.
     pub place: Option<KeyPlace>,
     pub writable: bool,
@@ -54,6 +56,7 @@ impl Compiler<'_> {
             signature: stable::hash(what),
             depth: 1,
             cost: 1,
+            is_metered: false,
             place: None,
             writable: false,
         };
@@ -61,6 +64,7 @@ impl Compiler<'_> {
             signature: stable::mix(all.signature, operand.signature),
             depth: all.depth.max(operand.depth + 1),
             cost: all.cost.saturating_add(operand.cost),
+            is_metered: all.is_metered || operand.is_metered,
             ..all
         })
     }
@@ -100,6 +104,17 @@ impl Compiler<'_> {
             Code::Const(raw) => Some(vec![raw]),
             Code::ConstList(at) => Some(typed.ty.items(&self.pool[at as usize..]).collect()),
             _ => None,
+        }
+    }
+
+    /// Whether a list may be made anew each time, and not read from where it lies.
+    pub fn is_computed(&self, list: CodeIndex) -> bool {
+        match self.code[list as usize] {
+            Code::Key(_) | Code::ConstList(_) => false,
+            Code::Choice(_, then, otherwise) => {
+                self.is_computed(then) || self.is_computed(otherwise)
+            }
+            _ => true,
         }
     }
 

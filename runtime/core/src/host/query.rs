@@ -44,7 +44,7 @@ impl<'a> Query<'a> {
 
     /// The default of the answer's type.
     pub fn default_value(&self) -> Value {
-        self.callee.shared.decode(self.callee.signature.returns.into(), &[0; 3])
+        self.callee.shared.decode(self.callee.signature.returns(), &[0; 3])
     }
 
     pub(super) fn unanswered(&self) -> Value {

@@ -209,6 +209,10 @@ impl Brains {
                     of: Some(word_of(word::LIMIT)).filter(|&limit| limit != word::STALE),
                 });
             }
+            Op::ForEach { takes_copy: true, .. } => {
+                let of = Some(agent.loop_items(index).len() as u32);
+                view.counter = Some(Counter { done: word_of(word::COUNT), of })
+            }
             Op::ForEach { list, .. } => {
                 view.counter =
                     Some(Counter { done: word_of(word::COUNT), of: self.known_length(agent, list) })

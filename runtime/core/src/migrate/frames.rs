@@ -5,7 +5,7 @@ use super::stored::{Exit, Frame, Progress};
 use super::translate::Translation;
 use crate::asset::Guid;
 use crate::program::{Brain, Code, Compiled, Effect, Node, NodeIndex, Op, Owner, Signature, word};
-use crate::raw::{Ty, load_long, store_long};
+use crate::raw::{Raw, Ty, load_long, store_long};
 use crate::status::Status;
 use crate::world::{Agent, Shared};
 
@@ -38,7 +38,7 @@ pub fn capture_frames(agent: &Agent, shared: &Shared, purpose: Purpose<'_>) -> V
             progress: if goes_on {
                 Progress::Plain
             } else {
-                progress(program, brain, node, memory)
+                progress(program, brain, agent, node)
             },
             exits: effects.iter().filter_map(|effect| constant_write(program, effect)).collect(),
             node,
@@ -53,7 +53,8 @@ fn constant_write(program: &Compiled, effect: &Effect) -> Option<Exit> {
     (!matches!(place.owner, Owner::Agent(_))).then_some(Exit { key: place.slot.index, op, value })
 }
 
-fn progress(program: &Compiled, brain: &Brain, index: NodeIndex, memory: &[u32]) -> Progress {
+fn progress(program: &Compiled, brain: &Brain, agent: &Agent, index: NodeIndex) -> Progress {
+    let memory = &agent.words[brain.node(index).memory as usize..];
     let at = |offset: u32| memory[offset as usize];
     let known = |offset: u32| Some(at(offset)).filter(|&value| value != word::STALE);
     let timer = |offset: u32| Progress::Timer {
@@ -76,6 +77,11 @@ fn progress(program: &Compiled, brain: &Brain, index: NodeIndex, memory: &[u32])
         Op::Parallel { .. } => children(&|_, nth| {
             Status::from_word(at(word::CHILDREN + nth)).filter(|&status| status != Status::Running)
         }),
+        Op::ForEach { item, takes_copy: true, .. } => Progress::Items {
+            done: at(word::COUNT),
+            item: item.ty.item,
+            items: agent.loop_items(index).to_vec(),
+        },
         Op::Loop { .. } | Op::ForEach { .. } => {
             Progress::Count { done: at(word::COUNT), limit: known(word::LIMIT) }
         }
@@ -120,7 +126,7 @@ fn progress(program: &Compiled, brain: &Brain, index: NodeIndex, memory: &[u32])
 pub struct FrameWriter<'a> {
     pub translation: &'a Translation<'a>,
     pub brain: &'a Brain,
-    pub words: &'a mut [u32],
+    pub agent: &'a mut Agent,
     /// Set in the handle of each running action.
     pub handle_flags: u32,
 }
@@ -150,7 +156,7 @@ impl FrameWriter<'_> {
             ),
             _ => (word::CURSOR, if is_running { index } else { index | word::PENDING }),
         };
-        self.words[(parent.memory + offset) as usize] = value;
+        self.agent.words[(parent.memory + offset) as usize] = value;
     }
 
     /// Sets a node up as if its running child were gone; a kept child then puts the cursor on itself.
@@ -158,7 +164,17 @@ impl FrameWriter<'_> {
     fn restore(&mut self, index: NodeIndex, frame: &Frame) {
         let (brain, program) = (self.brain, self.translation.program);
         let node = brain.node(index);
-        let memory = &mut self.words[node.memory as usize..];
+        if let (Op::ForEach { item: slot, .. }, &Progress::Items { done, item, ref items }) =
+            (&node.op, &frame.progress)
+            && self.translation.same_type(item.into(), slot.ty)
+        {
+            // An enum value that is gone is left out, unless the loop's place counts it.
+            let translated = (0..).zip(items).filter_map(|(nth, &raw)| {
+                self.translation.scalar(item, raw).or((nth <= done).then(Raw::default))
+            });
+            *self.agent.loop_items_mut(index) = translated.collect();
+        }
+        let memory = &mut self.agent.words[node.memory as usize..];
         let edited = brain.origin(index).signature != frame.signature;
         let child_of = |key: &Guid| {
             brain
@@ -205,9 +221,10 @@ impl FrameWriter<'_> {
                 (memory[word::COUNT as usize], memory[word::LIMIT as usize]) =
                     (done, unless_edited(limit, constant));
             }
-            (Op::ForEach { .. }, &Progress::Count { done, .. }) => {
-                (memory[word::COUNT as usize], memory[word::LIMIT as usize]) = (done, word::STALE)
-            }
+            (
+                Op::ForEach { .. },
+                &(Progress::Count { done, .. } | Progress::Items { done, .. }),
+            ) => (memory[word::COUNT as usize], memory[word::LIMIT as usize]) = (done, word::STALE),
             (&Op::Wait { secs, up_to }, &Progress::Timer { started, secs_bits }) => {
                 store_long(memory, 0, started);
                 memory[word::TIMER_SECS as usize] =

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::frames::Purpose;
 use super::matching::{NodeMatch, match_all};
 use super::restore::Migration;
-use super::stored::{StoredShared, SymbolTable};
+use super::stored::{StoredAgent, StoredShared, SymbolTable};
 use super::translate::Translation;
 use super::{ReloadReport, RestoreOptions};
 use crate::brains::Brains;
@@ -56,35 +56,28 @@ impl Brains {
         after.lost_keys.dedup();
 
         migration.brains.agents.reserve_exact(self.agents.len());
-        let (mut matches_by_brain, mut running) = (BTreeMap::new(), Vec::new());
+        let mut matches = BTreeMap::new();
+        for agent in self.agents.iter().filter(|agent| agent.alive) {
+            matches.entry(agent.brain).or_insert_with(|| {
+                match_all(self.shared.brain(agent.brain), migration.brain_for(agent.brain))
+            });
+        }
+        // Those that act for others go first, since their exit effects change their owners.
+        let acting: Vec<usize> = self.owners.acting().map(|(index, _)| index).collect();
+        let mut stored_early: BTreeMap<_, _> = acting
+            .into_iter()
+            .map(|index| (index, self.store_and_abort(index, &matches, host)))
+            .collect();
+        let mut running = Vec::new();
         for index in 0..self.agents.len() {
-            let agent = &self.agents[index];
-            let matches: &[NodeMatch] = match agent.alive {
-                true => matches_by_brain.entry(agent.brain).or_insert_with(|| {
-                    match_all(self.shared.brain(agent.brain), migration.brain_for(agent.brain))
-                }),
-                false => &[],
-            };
-            let mut stored = self.stored_agent(agent, Purpose::Reload(matches));
+            let stored = stored_early
+                .remove(&index)
+                .unwrap_or_else(|| self.store_and_abort(index, &matches, host));
             let agent = &mut self.agents[index];
             running.clear();
-            if let Some(life) = &mut stored.life {
+            if let Some(life) = &stored.life {
+                let matches = &matches[&life.brain];
                 running.extend(life.frames.iter().map(|frame| matches[frame.node as usize]));
-                let mut run = Run::new(agent, &self.shared, host, 0);
-                let ended = life.frames.iter().zip(&running).filter(|(_, matched)| {
-                    matches!(matched, NodeMatch::Lost | NodeMatch::Restarted(_))
-                });
-                if ended
-                    .map(|(frame, _)| run.abort(frame.node, AbortReason::Reloaded, None))
-                    .count()
-                    > 0
-                {
-                    // Exit effects may have written keys or deferred commands.
-                    let lasting = life.words.len();
-                    life.words.copy_from_slice(&agent.words[..lasting]);
-                    (stored.outbox, stored.starts, life.random) =
-                        (agent.outbox().to_vec(), agent.starts, agent.random);
-                }
             }
             let migrated = migration.add(&stored, &running, 0);
             migrated.interruptions = agent.interruptions;
@@ -108,7 +101,38 @@ impl Brains {
         migration.brains.shared.journals =
             self.shared.journals.as_ref().map(|all| all.iter().map(migrate).collect());
         migration.brains.shared.texts.extend(self.texts_in_use().into_values());
+        migration.brains.owners = std::mem::take(&mut self.owners);
         *self = migration.brains;
         Ok(migration.report)
+    }
+
+    /// The stored form of a slot, once the running nodes that have no match are aborted.
+    fn store_and_abort(
+        &mut self,
+        index: usize,
+        matches_by_brain: &BTreeMap<u32, Vec<NodeMatch>>,
+        host: &mut dyn Host,
+    ) -> StoredAgent {
+        let agent = &self.agents[index];
+        let matches = matches_by_brain.get(&agent.brain).map_or(&[][..], Vec::as_slice);
+        let mut stored = self.stored_agent(agent, Purpose::Reload(matches));
+        let Some(life) = &mut stored.life else { return stored };
+        let mut ended = (life.frames.iter().map(|frame| frame.node))
+            .filter(|&node| {
+                matches!(matches[node as usize], NodeMatch::Lost | NodeMatch::Restarted(_))
+            })
+            .peekable();
+        if ended.peek().is_some() {
+            self.act(index, |agent, shared| {
+                let mut run = Run::new(agent, shared, host, 0);
+                ended.for_each(|node| run.abort(node, AbortReason::Reloaded, None));
+            });
+            // Exit effects may have written keys or deferred commands.
+            let (agent, lasting) = (&self.agents[index], life.words.len());
+            life.words.copy_from_slice(&agent.words[..lasting]);
+            (stored.outbox, stored.starts, life.random) =
+                (agent.outbox().to_vec(), agent.starts, agent.random);
+        }
+        stored
     }
 }

@@ -261,7 +261,7 @@ impl<'a> Migration<'a> {
             FrameWriter {
                 translation,
                 brain: self.brain_for(life.brain),
-                words: &mut agent.words,
+                agent: &mut agent,
                 handle_flags,
             }
             .place(&life.frames, matches);

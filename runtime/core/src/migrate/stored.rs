@@ -191,6 +191,12 @@ pub enum Progress {
     },
     /// As `Since`, for an Uninterruptible beside which another has ended.
     ClosedSince(u64),
+    /// A ForEach over a computed list, with the items that it took.
+    Items {
+        done: u32,
+        item: Scalar,
+        items: Vec<Raw>,
+    },
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -55,6 +55,8 @@ pub enum Code {
     ConstList(u32),
     Me,
     Register(u8),
+    /// A parameter of a formula, by its index.
+    Argument(u32),
     Word(Word),
     /// Compares a word with a constant.
     Threshold(Word, Comparison, u32),
@@ -67,6 +69,8 @@ pub enum Code {
     AgesAre(KeyPlace, Order, KeyPlace),
     Unary(Unary, CodeIndex),
     Binary(Binary, CodeIndex, CodeIndex),
+    /// From, to and the share of the way, for values of this many parts.
+    Lerp([CodeIndex; 3], u8),
     /// A division or remainder of ints, with the site to warn about if it is by zero.
     Divide(Binary, CodeIndex, CodeIndex, u32),
     /// Evaluates only the branch that it takes; `&&` and `||` become this too.
@@ -87,20 +91,29 @@ pub enum Code {
         value: CodeIndex,
         item: Scalar,
     },
-    /// Combines `body`, evaluated with each item in `register`; `empty` if there are none.
-    Fold {
-        list: CodeIndex,
-        item: Scalar,
-        register: u8,
-        body: CodeIndex,
-        with: Binary,
-        empty: Raw,
-    },
+    /// Combines the loop's values; the last operand if there are none.
+    Fold(Loop, Binary, Raw),
+    /// The first item whose value no other's beats by this order.
+    Best(Loop, Binary),
+    /// The list of the items for which the body holds.
+    Filter(Loop),
+    /// The list of the loop's values, which are of this type.
+    Map(Loop, Scalar),
     Query {
         query: u32,
         args: Box<[CodeIndex]>,
         site: u32,
     },
+}
+
+/// Evaluates `body` with each item of `list` in `register`.
+#[derive(Clone, Copy)]
+pub struct Loop {
+    pub list: CodeIndex,
+    pub item: Scalar,
+    pub register: u8,
+    pub body: CodeIndex,
+    pub site: u32,
 }
 
 pub struct Clause {

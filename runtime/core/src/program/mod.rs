@@ -2,6 +2,7 @@
 
 mod code;
 mod jump_table;
+mod math;
 mod node;
 mod operator;
 mod schema;
@@ -13,6 +14,7 @@ use std::sync::{Arc, Mutex};
 
 pub use code::*;
 pub use jump_table::*;
+pub use math::*;
 pub use node::*;
 pub use operator::*;
 pub use schema::*;
@@ -20,7 +22,7 @@ pub use scorecard::*;
 
 use crate::asset::{Guid, Id, Scope, asset_name};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::raw::Raw;
+use crate::raw::{Raw, Scalar, Ty};
 use crate::view::Part;
 use crate::{Assets, Manifest, limits};
 
@@ -68,6 +70,7 @@ pub struct Compiled {
     pub manifest: Manifest,
     pub schema: Schema,
     pub brains: Vec<Brain>,
+    pub formulas: Vec<CompiledFormula>,
     pub code: Vec<Code>,
     /// The words of constant lists.
     pub pool: Vec<u32>,
@@ -129,6 +132,17 @@ impl Compiled {
     pub fn constant(&self, code: CodeIndex) -> Option<Raw> {
         if let Code::Const(raw) = self.code[code as usize] { Some(raw) } else { None }
     }
+}
+
+pub struct CompiledFormula {
+    pub code: CodeIndex,
+    pub ty: Ty,
+    /// With their defaults.
+    pub params: Vec<(Scalar, Raw)>,
+    /// These three are for its run-time warnings.
+    pub site: u32,
+    pub field: String,
+    pub text: String,
 }
 
 /// A place in an asset that a run-time warning can point to.

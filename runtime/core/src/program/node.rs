@@ -73,6 +73,8 @@ pub enum Op {
     ForEach {
         list: CodeIndex,
         item: Slot,
+        /// Its list is computed, so it is taken once, on entry.
+        takes_copy: bool,
     },
     Scope(Box<Effects>),
     Claim {

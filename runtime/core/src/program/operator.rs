@@ -2,6 +2,7 @@
 //!
 //! The signatures in saved games hash these enums, so new variants go last.
 
+use super::{BinaryMath, UnaryMath};
 use crate::raw::{Raw, Scalar};
 
 /// A vec2 is a vec3 whose `z` is zero, so most vector operators serve both.
@@ -21,6 +22,7 @@ pub enum Unary {
     Length,
     Normalize,
     Component(u8),
+    Math(UnaryMath),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
@@ -92,6 +94,7 @@ pub enum Binary {
     Between,
     /// Puts the right operand into this part of the left.
     WithComponent(u8),
+    Math(BinaryMath),
 }
 
 impl Unary {
@@ -116,6 +119,7 @@ impl Unary {
                 _ => Raw::default(),
             },
             Self::Component(part) => Raw::word(a.0[usize::from(part)]),
+            Self::Math(op) => op.apply(a),
         }
     }
 }
@@ -207,11 +211,12 @@ impl Binary {
                 a.0[usize::from(part)] = b.0[0];
                 a
             }
+            Self::Math(op) => op.apply(a, b),
         }
     }
 }
 
-fn dot(a: Raw, b: Raw) -> f32 {
+pub(super) fn dot(a: Raw, b: Raw) -> f32 {
     let (a, b) = (a.get::<[f32; 3]>(), b.get::<[f32; 3]>());
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }

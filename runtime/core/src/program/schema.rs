@@ -1,6 +1,7 @@
 //! The project's declarations with their types resolved and their places fixed.
 
 use std::collections::HashMap;
+use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use crate::asset::{Direction, EnumDecl, Scope, Type};
@@ -81,7 +82,15 @@ pub struct Signature {
     pub params: Arc<[Param]>,
     pub argument_words: u32,
     pub memory_words: u32,
-    pub returns: Scalar,
+    /// The type of the answer, or of its items. With the capacity apart, a jump table's entries are smaller.
+    pub answer: Scalar,
+    pub answer_capacity: Option<NonZeroU32>,
+}
+
+impl Signature {
+    pub fn returns(&self) -> Ty {
+        Ty { item: self.answer, capacity: self.answer_capacity.map(u32::from) }
+    }
 }
 
 #[derive(Debug)]

@@ -1,8 +1,9 @@
 //! Calls of the host's actions.
 
 use super::Run;
-use super::eval::{List, WordSource};
+use super::eval::WordSource;
 use super::jump::action;
+use super::list::List;
 use crate::asset::{Direction, SetOp};
 use crate::host::{Action, Host};
 use crate::program::{ActionCall, Input, Node, Param, word};
@@ -92,17 +93,12 @@ impl Run<'_> {
 
     fn capture(&mut self, inputs: &[Input], memory: u32) {
         for input in inputs {
-            let (at, width) = (memory + word::ARGUMENTS + input.at, input.ty.item.width());
-            let Some(capacity) = input.ty.capacity else {
-                self.eval(input.value).store(&mut self.agent.words, at, width);
-                continue;
-            };
-            input.ty.fill(&mut self.agent.words[at as usize..], []);
-            let list = self.list(input.value);
-            for nth in 0..capacity {
-                let Some(item) = self.item(list, input.ty.item, nth) else { break };
-                item.store(&mut self.agent.words, at + 1 + nth * width, width);
-                self.agent.words[at as usize] = nth + 1;
+            let at = memory + word::ARGUMENTS + input.at;
+            match input.ty.scalar() {
+                Some(scalar) => {
+                    self.eval(input.value).store(&mut self.agent.words, at, scalar.width())
+                }
+                None => _ = self.store_list(input.value, input.ty, at),
             }
         }
     }

@@ -114,13 +114,36 @@ impl Run<'_> {
         if is_done(self) { again_on } else { self.continue_next_tick(index) }
     }
 
-    pub(super) fn iterate(&mut self, index: NodeIndex, list: CodeIndex, item: Slot) -> Status {
+    pub(super) fn copy_and_enter_loop(
+        &mut self,
+        index: NodeIndex,
+        list: CodeIndex,
+        item: Slot,
+    ) -> Status {
+        let mut copy = std::mem::take(self.agent.loop_items_mut(index));
+        copy.clear();
+        self.with_list(list, |run, list| {
+            copy.extend((0..).map_while(|nth| run.item(list, item.ty.item, nth)))
+        });
+        *self.agent.loop_items_mut(index) = copy;
+        self.enter_loop(index)
+    }
+
+    pub(super) fn iterate(
+        &mut self,
+        index: NodeIndex,
+        list: CodeIndex,
+        item: Slot,
+        takes_copy: bool,
+    ) -> Status {
         let node = self.brain.node(index);
         loop {
-            let list = self.list(list);
-            let Some(value) = self.item(list, item.ty.item, self.word(node, word::COUNT)) else {
-                return Status::Success;
+            let done = self.word(node, word::COUNT);
+            let next = match takes_copy {
+                true => self.agent.loop_items(index).get(done as usize).copied(),
+                false => self.with_list(list, |run, list| run.item(list, item.ty.item, done)),
             };
+            let Some(value) = next else { return Status::Success };
             self.write_own(item, SetOp::Assign, value);
             let status = self.enter_child(node, index + 1);
             if status != Status::Success {

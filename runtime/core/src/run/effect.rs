@@ -1,7 +1,8 @@
 //! Writes, locks, events and logs: everything that takes no time.
 
 use super::Run;
-use super::eval::{List, WordSource};
+use super::eval::WordSource;
+use super::list::List;
 use crate::asset::SetOp;
 use crate::host::LogLine;
 use crate::limits;
@@ -23,8 +24,7 @@ impl Run<'_> {
     pub(super) fn apply(&mut self, effect: &Effect) -> bool {
         match *effect {
             Effect::Set { place, op: SetOp::Assign, value } if place.slot.ty.is_list() => {
-                let list = self.list(value);
-                self.copy_list(place, list)
+                self.with_list(value, |run, list| run.copy_list(place, list))
             }
             Effect::Set { place, op, value } => {
                 let value = self.eval(value);
@@ -138,5 +138,6 @@ impl Run<'_> {
             }
         };
         self.host.log(&LogLine { agent: agent.id, text, value_count: values.len(), value: &value });
+        evaluated.into_iter().filter_map(Result::err).for_each(|list| self.free(list));
     }
 }

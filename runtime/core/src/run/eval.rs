@@ -2,13 +2,16 @@
 
 use super::Run;
 use crate::asset::Scope;
-use crate::host::{Callee, Query};
+use crate::host::{Callee, Host, Query};
 use crate::limits;
-use crate::program::{Binary, Code, CodeIndex, KeyPlace, Order, Owner, QueryKind, Unary, Word};
-use crate::raw::{Raw, Scalar};
+use crate::program::{
+    Binary, Code, CodeIndex, CompiledFormula, KeyPlace, Order, Owner, QueryKind, Signature, Unary,
+    Word, lerp,
+};
+use crate::raw::Raw;
 use crate::stable::next_fraction;
 use crate::time::to_nanos;
-use crate::value::Entity;
+use crate::value::{Entity, Value};
 use crate::world::{Agent, Shared, Warning, board};
 
 /// Some words that can be read, named without borrowing them.
@@ -21,12 +24,8 @@ pub enum WordSource {
     /// What an agent that is gone reads as.
     Defaults,
     Pool,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub struct List {
-    pub source: WordSource,
-    pub at: u32,
+    /// The agent's computed lists.
+    Stack,
 }
 
 impl WordSource {
@@ -39,6 +38,7 @@ impl WordSource {
             Self::Published(index) => shared.published_keys(index as usize),
             Self::Defaults => shared.schema().fresh_board(Scope::Agent),
             Self::Pool => &shared.program.0.pool,
+            Self::Stack => agent.extra.as_ref().map_or(&[], |extra| &extra.stack),
         }
     }
 }
@@ -140,7 +140,10 @@ impl Run<'_> {
         self.work = self.work.wrapping_add(1);
         match *code {
             Code::Const(raw) => raw,
-            Code::ConstList(_) => Raw::default(),
+            Code::ConstList(_) | Code::Filter(_) | Code::Map(..) => Raw::default(),
+            Code::Argument(nth) => {
+                Raw::load(WordSource::Stack.words(self.agent, self.shared), 3 * nth, 3)
+            }
             Code::Me => Raw::of(Entity::Agent(self.agent.id)),
             Code::Register(register) => self.registers[usize::from(register)],
             Code::Word(word) => Raw::word(self.own_word(word)),
@@ -169,6 +172,9 @@ impl Run<'_> {
             }
             Code::Unary(op, a) => op.apply(self.operand(a)),
             Code::Binary(op, a, b) => self.binary(op, a, b),
+            Code::Lerp([from, to, share], parts) => {
+                lerp(parts, self.operand(from), self.operand(to), self.operand(share).get())
+            }
             Code::Divide(op, a, b, site) => {
                 let (a, b) = (self.operand(a), self.operand(b));
                 if b == Raw::default() {
@@ -194,38 +200,17 @@ impl Run<'_> {
                     Entity::Object(object) => self.host.exists(object),
                 })
             }
-            Code::Len(list) => {
-                let list = self.list(list);
-                Raw::word(list.source.words(self.agent, self.shared)[list.at as usize])
-            }
-            Code::Index { list, index, item, site } => {
-                let (list, index) = (self.list(list), self.operand(index).0[0]);
-                self.item(list, item, index).unwrap_or_else(|| {
-                    self.warn(site, Warning::IndexOutOfRange);
+            Code::Len(list) => self.with_list(list, |run, list| Raw::word(run.words_of(list)[0])),
+            Code::Index { list, index, item, site } => self.with_list(list, |run, list| {
+                let index = run.operand(index).0[0];
+                run.item(list, item, index).unwrap_or_else(|| {
+                    run.warn(site, Warning::IndexOutOfRange);
                     Raw::default()
                 })
-            }
-            Code::Contains { list, value, item } => {
-                let (list, value) = (self.list(list), self.operand(value));
-                Raw::of(
-                    (0..)
-                        .map_while(|nth| self.item(list, item, nth))
-                        .any(|held| item.equal(held, value)),
-                )
-            }
-            Code::Fold { list, item, register, body, with, empty } => {
-                // An argument with a fold of its own may be evaluated inside this one, so put the register back.
-                let (list, outer) = (self.list(list), self.registers[usize::from(register)]);
-                let mut total = None;
-                for nth in 0.. {
-                    let Some(value) = self.item(list, item, nth) else { break };
-                    self.registers[usize::from(register)] = value;
-                    let term = self.operand(body);
-                    total = Some(total.map_or(term, |total| with.apply(total, term)));
-                }
-                self.registers[usize::from(register)] = outer;
-                total.unwrap_or(empty)
-            }
+            }),
+            Code::Contains { list, value, item } => Raw::of(self.contains(list, value, item)),
+            Code::Fold(each, with, empty) => self.fold(each, with).unwrap_or(empty),
+            Code::Best(each, beats) => self.best(each, beats),
             Code::Query { query, ref args, site } => self.ask(query, args, site),
         }
     }
@@ -236,7 +221,7 @@ impl Run<'_> {
         }
     }
 
-    fn source(&mut self, owner: Owner) -> WordSource {
+    pub(super) fn source(&mut self, owner: Owner) -> WordSource {
         self.read.shared |= matches!(owner, Owner::Team | Owner::World);
         self.must_poll |= matches!(owner, Owner::Agent(_));
         match owner {
@@ -253,60 +238,70 @@ impl Run<'_> {
         }
     }
 
-    /// Finds the words of an expression of list type.
-    pub(super) fn list(&mut self, code: CodeIndex) -> List {
-        match self.program.code[code as usize] {
-            Code::Key(place) => {
-                self.read.keys |= place.slot.change_bit();
-                List { source: self.source(place.owner), at: place.slot.value_at() }
-            }
-            Code::Choice(test, then, otherwise) => {
-                let branch = if self.operand(test).get() { then } else { otherwise };
-                self.list(branch)
-            }
-            Code::ConstList(at) => List { source: WordSource::Pool, at },
-            // The pool begins with an empty list.
-            _ => List { source: WordSource::Pool, at: 0 },
-        }
-    }
-
-    pub(super) fn item(&self, list: List, item: Scalar, index: u32) -> Option<Raw> {
-        let words = list.source.words(self.agent, self.shared);
-        (index < words[list.at as usize])
-            .then(|| Raw::load(words, list.at + 1 + index * item.width(), item.width()))
-    }
-
-    fn ask(&mut self, query: u32, args: &[CodeIndex], site: u32) -> Raw {
-        let (kind, signature) = &self.program.schema.queries[query as usize];
+    /// Evaluates the arguments of a question, and lets `ask` put it to the game.
+    #[inline(always)]
+    pub(super) fn with_query<T>(
+        &mut self,
+        signature: &Signature,
+        args: &[CodeIndex],
+        site: u32,
+        ask: impl FnOnce(&mut dyn Host, &Query<'_>) -> T,
+    ) -> T {
         self.must_poll = true;
         let mut words = [0; 3 * limits::QUERY_PARAMS];
         for (param, &arg) in signature.params.iter().zip(args) {
             self.operand(arg).store(&mut words, param.at, param.ty.item.width());
         }
-        let query = Query {
-            callee: Callee { signature, shared: self.shared, agent: self.agent.id, site },
-            words: &words,
-        };
-        let answer = match kind {
-            QueryKind::Condition => return Raw::of(self.host.condition(&query)),
-            QueryKind::Function => self.host.function(&query),
-            QueryKind::Property => match Raw::load(&words, 0, 3).get() {
-                Entity::None => return Raw::default(),
-                Entity::Agent(agent) if !self.shared.is_alive(agent) => return Raw::default(),
-                _ => self.host.property(&query),
-            },
-        };
-        self.shared.encode_one(signature.returns, &answer).unwrap_or_else(|| {
-            if !self.muted {
-                self.shared.blame_game(site, (&signature.name, "answer"), || {
-                    let name = &signature.name;
-                    [
-                        format!("the game's answer to `{name}` does not match its manifest"),
-                        self.program.schema.what_fits(signature.returns.into(), &answer),
-                    ]
-                });
-            }
+        let callee = Callee { signature, shared: self.shared, agent: self.agent.id, site };
+        ask(self.host, &Query { callee, words: &words })
+    }
+
+    fn ask(&mut self, query: u32, args: &[CodeIndex], site: u32) -> Raw {
+        let ((kind, signature), shared) =
+            (&self.program.schema.queries[query as usize], self.shared);
+        let answer = self.with_query(signature, args, site, |host, query| {
+            let answer = match kind {
+                QueryKind::Condition => return Ok(Raw::of(host.condition(query))),
+                QueryKind::Function => host.function(query),
+                QueryKind::Property => match Raw::load(query.words, 0, 3).get() {
+                    Entity::None => return Ok(Raw::default()),
+                    Entity::Agent(agent) if !shared.is_alive(agent) => return Ok(Raw::default()),
+                    _ => host.property(query),
+                },
+            };
+            shared.encode_one(signature.answer, &answer).ok_or(answer)
+        });
+        answer.unwrap_or_else(|misfit| {
+            self.blame_answer(signature, site, &misfit);
             Raw::default()
         })
+    }
+
+    #[cold]
+    pub(super) fn blame_answer(&self, signature: &Signature, site: u32, misfit: &Value) {
+        let name = &signature.name;
+        if !self.muted {
+            self.shared.blame_game(site, (name, "answer"), || {
+                [
+                    format!("the game's answer to `{name}` does not match its manifest"),
+                    self.program.schema.what_fits(signature.returns(), misfit),
+                ]
+            });
+        }
+    }
+
+    /// Leaves the agent as it was. `random` seeds the numbers that it draws.
+    pub fn formula(mut self, formula: &CompiledFormula, args: &[Value], random: u64) -> Value {
+        let usual = std::mem::replace(&mut self.agent.random, random);
+        for (nth, &(scalar, default)) in formula.params.iter().enumerate() {
+            let given = args.get(nth).and_then(|arg| self.shared.encode_one(scalar, arg));
+            self.agent.extra().stack.extend(given.unwrap_or(default).0);
+        }
+        let value = self.value(formula.code, formula.ty);
+        self.agent.random = usual;
+        if let Some(extra) = &mut self.agent.extra {
+            extra.stack.clear();
+        }
+        value
     }
 }

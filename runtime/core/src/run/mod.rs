@@ -17,6 +17,7 @@ mod fast_abort;
 mod hold;
 mod jump;
 mod leaf;
+mod list;
 mod machine;
 mod scoring;
 mod text;
@@ -25,7 +26,7 @@ mod timer;
 mod tracer;
 mod utility;
 
-pub use tick::{tick, tick_each};
+pub use tick::{tick, tick_each, tick_for_owner};
 pub use timer::timer_view;
 
 use crate::asset::SetOp;
@@ -64,6 +65,8 @@ pub struct Run<'a> {
     /// Done since the subject last changed.
     work: u32,
     fuel: u32,
+    /// `work` when the outermost loop over a list began.
+    loop_began: Option<u32>,
 }
 
 impl<'a> Run<'a> {
@@ -94,6 +97,7 @@ impl<'a> Run<'a> {
             prescored: None,
             muted: false,
             fuel: limits::FOR_EACH_FUEL,
+            loop_began: None,
         }
     }
 
@@ -135,6 +139,9 @@ impl<'a> Run<'a> {
             Op::Shuffled { weights, .. } => self.enter_shuffled(index, weights.len()),
             Op::Parallel { children, .. } => self.enter_parallel(index, *children),
             Op::Monitor(_) | Op::MonitorTree => self.enter_monitor(index),
+            &Op::ForEach { list, item, takes_copy: true } => {
+                self.copy_and_enter_loop(index, list, item)
+            }
             Op::Loop { .. } | Op::ForEach { .. } => self.enter_loop(index),
             Op::Cooldown { secs, cooldown_at, .. } => {
                 self.enter_cooldown(index, *secs, *cooldown_at)
@@ -223,7 +230,7 @@ impl<'a> Run<'a> {
             Op::Shuffled { .. } => self.run_shuffled(index),
             Op::Reactive { .. } => self.tick_reactive(index, child, None),
             Op::Loop { .. } => self.attempt(index),
-            Op::ForEach { list, item } => self.iterate(index, list, item),
+            Op::ForEach { list, item, takes_copy } => self.iterate(index, list, item, takes_copy),
             _ if child == node.end => {
                 // An option or state with no behaviour idles.
                 self.set_word(node, word::CURSOR, word::PENDING | child);
@@ -308,6 +315,16 @@ impl<'a> Run<'a> {
     }
 
     fn derive(&mut self, derived: &Derived) {
+        match derived.slot.ty.is_list() {
+            true => self.derive_list(derived.value, derived.slot),
+            false => self.derive_one(derived),
+        }
+        if self.watched {
+            self.agent.journal(self.shared, derived.slot, Writer::Derived);
+        }
+    }
+
+    fn derive_one(&mut self, derived: &Derived) {
         let mut value = self.eval(derived.value);
         if derived.rise.is_some() || derived.fall.is_some() {
             let (target, last) =
@@ -326,8 +343,5 @@ impl<'a> Run<'a> {
             });
         }
         self.agent.write(derived.slot, SetOp::Assign, value, self.now);
-        if self.watched {
-            self.agent.journal(self.shared, derived.slot, Writer::Derived);
-        }
     }
 }

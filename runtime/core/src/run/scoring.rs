@@ -151,6 +151,7 @@ impl Run<'_> {
                     None => rivals.offer(Candidate { option, target, score }),
                 }
             }
+            list.inspect(|&(list, _)| self.free(list));
         }
         own_score
     }

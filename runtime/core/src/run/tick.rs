@@ -70,6 +70,19 @@ fn whole_tick(
     }
 }
 
+/// The tick of an agent that has just been lent its owner's keys. Any of them may have changed, and
+/// those that are derived are the owner's to bring up to date.
+pub fn tick_for_owner(agent: &mut Agent, shared: &Shared, host: &mut dyn Host) -> Status {
+    let (dt_nanos, project_keys) = (agent.catch_up(shared.now), shared.schema().keys.len() as u32);
+    let mut run = Run::new(agent, shared, host, dt_nanos);
+    for derived in run.brain.derived.iter().filter(|it| it.slot.index >= project_keys) {
+        run.derive(derived);
+    }
+    run.agent.clear_dependencies();
+    let status = if run.agent.resume_at == IDLE { run.enter(0) } else { run.resume(0) };
+    run.climb(0, status)
+}
+
 /// Ticks the living among these agents, in order. Neighbours that run the same scorecard are scored
 /// together, which is sound because no agent's tick can change another's keys.
 #[inline]

@@ -126,7 +126,7 @@ impl<'a> Run<'a> {
         let readings = clause
             .terms
             .iter()
-            .map(|term| (term.text.clone(), self.quietly(|run| run.read(term))))
+            .map(|term| (term.text.clone(), self.quietly(|run| run.value(term.code, term.ty))))
             .collect();
         let evidence = Evidence {
             text: clause.text.clone(),
@@ -164,14 +164,6 @@ impl<'a> Run<'a> {
             (matches!(change.by, Writer::Agent(..)), !is_smooth, change.at_secs.to_bits())
         };
         changes.max_by_key(rank).map(|(term, change)| (term.text.clone(), change.clone()))
-    }
-
-    fn read(&mut self, term: &Term) -> Value {
-        if !term.ty.is_list() {
-            return self.shared.decode_one(term.ty.item, self.eval(term.code));
-        }
-        let list = self.list(term.code);
-        self.shared.decode(term.ty, &list.source.words(self.agent, self.shared)[list.at as usize..])
     }
 
     /// The part of a false condition that makes it so.

@@ -63,6 +63,10 @@ pub struct Extra {
     pub forced: Vec<(Part, Status)>,
     /// Room for a copy of its words, if its brain makes dry runs.
     pub spare_words: Box<[u32]>,
+    /// A formula's arguments, then computed lists. Empty between evaluations, and kept for its capacity.
+    pub stack: Vec<u32>,
+    /// What each ForEach over a computed list took when it was last entered.
+    pub loop_items: Vec<(NodeIndex, Vec<Raw>)>,
 }
 
 impl Agent {
@@ -144,6 +148,19 @@ impl Agent {
 
     pub fn outbox(&self) -> &[Command] {
         self.extra.as_ref().map_or(&[], |extra| &extra.outbox)
+    }
+
+    pub fn loop_items(&self, node: NodeIndex) -> &[Raw] {
+        let mut all = self.extra.iter().flat_map(|extra| &extra.loop_items);
+        all.find(|(known, _)| *known == node).map_or(&[], |(_, items)| items)
+    }
+
+    pub fn loop_items_mut(&mut self, node: NodeIndex) -> &mut Vec<Raw> {
+        let all = &mut self.extra().loop_items;
+        match all.iter().position(|(known, _)| *known == node) {
+            Some(nth) => &mut all[nth].1,
+            None => &mut all.push_mut((node, Vec::new())).1,
+        }
     }
 
     pub fn refresh_debugged(&mut self, shared: &Shared) {

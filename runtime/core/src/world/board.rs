@@ -79,7 +79,10 @@ fn change_list(words: &mut [u32], slot: Slot, op: SetOp, operand: Raw) {
             list[0] += 1;
         }
         SetOp::Remove => while remove_first(words, slot, operand) {},
-        _ => slot.ty.fill(&mut words[slot.value_at() as usize..], []),
+        _ => {
+            let used = 1 + value(words, slot)[0] * slot.ty.item.width();
+            words[slot.value_at() as usize..][..used as usize].fill(0);
+        }
     }
 }
 

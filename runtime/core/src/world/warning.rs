@@ -22,10 +22,11 @@ pub enum Warning {
     InstantActionRan,
     TooManyInFlight,
     NoAgentsNear,
+    TooManySteps,
 }
 
 impl Warning {
-    const ALL: [Self; 9] = [
+    const ALL: [Self; 10] = [
         Self::DividedByZero,
         Self::IndexOutOfRange,
         Self::MotiveNotFinite,
@@ -35,6 +36,7 @@ impl Warning {
         Self::InstantActionRan,
         Self::TooManyInFlight,
         Self::NoAgentsNear,
+        Self::TooManySteps,
     ];
 
     fn bit(self) -> u32 {
@@ -90,6 +92,13 @@ impl Warning {
                 "this event is sent to a Radius, but the game has no `agents_near`, so it reaches nobody",
                 "Give the game's host `agents_near` (`set_earshot` in Bevy), or send it to the Team.",
             ),
+            Self::TooManySteps => warn(
+                &format!(
+                    "a loop over a list was stopped after {} steps, which is the limit",
+                    limits::EXPRESSION_COST
+                ),
+                "Loop over shorter lists, or move the inner loop to a derived key.",
+            ),
         }
     }
 }
@@ -124,6 +133,10 @@ impl Shared {
                 let (path, text) = &program.files[site.file as usize];
                 let mut warning = describe(path);
                 warning.item = (!site.item.is_empty()).then(|| site.item.to_string());
+                if let Some(formula) = program.formulas.iter().find(|it| it.site == index) {
+                    warning.field = (!formula.field.is_empty()).then(|| formula.field.clone());
+                    warning.expression = Some(formula.text.clone());
+                }
                 if let Some(text) = text {
                     locate(text, std::slice::from_mut(&mut warning));
                 }

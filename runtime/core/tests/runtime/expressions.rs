@@ -1,4 +1,4 @@
-use wiles_runtime::{Entity, Program, Value};
+use wiles_runtime::{Entity, FunctionDecl, KeyDecl, ParamDecl, Program, Type, Value};
 
 use crate::rig::*;
 
@@ -58,6 +58,43 @@ fn expressions_have_these_values() {
         ("float(~2.50~) * 2", "5"),
         ("float(line) == float(line)", "false"),
         ("other == none && exists(me) && !exists(other) && me.n == 7", "true"),
+        ("pow(2, n) + pow(x * 8, 0.5) + exp(y) + ln(1 + y)", "131"),
+        ("round(1000 * exp(1)) + round(1000 * ln(n + 3))", "5021"),
+        ("sign(-n) / 2 + sign(n) + sign(0)", "1"),
+        ("vec3(sign(-x), sign(-y), sign(x))", "(-1, 0, 1)"),
+        ("lerp(1, n, x) + lerp(0, 10, 2)", "24"),
+        ("lerp(1e9, 0.1, x * 2)", "0.1"),
+        ("lerp(vec2(0, 2), vec2(n, 4), x)", "(3.5, 3)"),
+        ("lerp(vec3(0, 2, 4), vec3(2, 2, 0), 0.25)", "(0.5, 2, 3)"),
+        (
+            "vec3(round(100 * sin(radians(30))), round(100 * cos(x)), round(100 * tan(x)))",
+            "(50, 88, 55)",
+        ),
+        ("vec3(round(degrees(asin(x))), round(degrees(acos(x))), acos(1.0001))", "(30, 60, 0)"),
+        ("degrees(atan2(-x, y)) + degrees(angle(vec2(n, n)))", "-45"),
+        ("vec2(angle(-vec2(y, y)), angle_between(vec2(y, y), -vec2(1, 1)))", "(0, 0)"),
+        ("degrees(angle_between(vec2(n, 0), vec2(0, -1)))", "90"),
+        ("degrees(angle_between(vec3(0, 0, n), vec3(0, 0, -1)))", "180"),
+        ("direction(y) + 2 * direction(0)", "(3, 0)"),
+        ("distance(rotate(vec2(n, 1), radians(90)), vec2(-1, 7)) < 1e-5", "true"),
+        ("cross(vec2(n, 1), vec2(2, 3))", "19"),
+        ("cross(vec3(1, 2, 3), vec3(4, 5, n))", "(-1, 5, -3)"),
+        ("filter(nums, i => i > 1)", "[3, 2]"),
+        ("map(doors, door => door.risk)", "[0.4, 0.9]"),
+        ("map(filter(map(upto(n), i => i * i), i => i % 2 == 1), i => vec2(i, 0))[3]", "(49, 0)"),
+        ("filter(upto(6), a => len(filter(upto(a), b => a % b == 0)) == 2)", "[2, 3, 5]"),
+        ("sum(upto(3), i => vec2(i, 1))", "(6, 3)"),
+        ("min_by(doors, door => -door.risk)", "object 9"),
+        ("max_by(upto(n), i => i % 3) * 10 + min_by(upto(n), i => i % 3)", "23"),
+        (
+            "min_by(nums, i => i == 3 ? y / y : i) * 10 + max_by(nums, i => i == 1 ? y / y : i)",
+            "13",
+        ),
+        ("max_by(doors, door => y / y) == none && min_by(team.posts, p => 1) == none", "true"),
+        ("first(nums) * 10 + first(upto(0))", "30"),
+        ("flag ? nums : upto(2)", "[1, 2]"),
+        ("contains(upto(n), len(upto(7))) && !contains(upto(2), 3)", "true"),
+        ("upto(n)[len(upto(2))]", "3"),
         ("вид + `odd name`", "11"),
     ];
     for (expression, value) in cases {
@@ -83,6 +120,9 @@ fn what_has_no_value_gives_the_default_with_a_warning() {
         ("nums[3]", "outside its list"),
         ("nums[-1]", "outside its list"),
         ("me.risk", "does not match"),
+        ("len(upto(-1))", "does not match"),
+        ("len(upto(1025)) - 1024", "more than its capacity of 1024 items"),
+        ("count(upto(1000), a => any(upto(1000), b => a > 100))", "stopped after 100000 steps"),
     ] {
         let (value, warnings) = evaluate(expression);
         assert!(value == "0" && warnings.contains(warning), "{expression}: {value}, {warnings}");
@@ -106,6 +146,12 @@ fn mistakes_are_named_with_a_remedy() {
         ("nums[x]", "use `round(…)` or `int(…)`"),
         ("flag + 1", "no such arithmetic between bool and int"),
         ("clamp(1)", "Write clamp(x, low, high)."),
+        ("angle(vec3(1, 2, 3))", "Write angle(vec2)."),
+        ("lerp(vec2(1, 2), 3, x)", "of type int, but vec2 is needed"),
+        ("filter(nums)", "Write filter(list, item => …)."),
+        ("filter(nums, i => i)", "of type int, but bool is needed"),
+        ("min_by(nums, i => line)", "of type text, but float is needed"),
+        ("map(nums, i => nums)", "of type list of int, but int is needed"),
         ("age(1)", "Write age(key)."),
         ("scaled()", "needs its argument `x`"),
         ("2s", "`2s` is not a usable number"),
@@ -128,7 +174,7 @@ proptest::proptest! {
 
     #[test]
     fn any_run_of_tokens_is_refused_or_evaluates(tokens in proptest::collection::vec(proptest::sample::select(
-        "n x nums doors me other mode 0 2.5 ~ ` é ( ) ( ) [ ] , . => ? : + / % ! == < && sum( min( age( len( vec2( scaled( i risk team.posts".split(' ').collect::<Vec<_>>()
+        "n x nums doors me other mode 0 2.5 ~ ` é ( ) ( ) [ ] , . => ? : + / % ! == < && sum( min( age( len( vec2( scaled( upto( filter( map( min_by( first( lerp( i risk team.posts".split(' ').collect::<Vec<_>>()
     ), 1..9)) {
         match Program::compile(&assets(&files(&tokens.join(" "))), &manifest()) {
             Ok(program) => assert!(Rig::of(program, 0).tick().starts_with('=')),
@@ -141,6 +187,30 @@ proptest::proptest! {
 fn lists_within_lists_cost_no_more_than_their_length() {
     let nested = format!("{}true{}", "[false && ".repeat(60), "][0]".repeat(60));
     assert_eq!(evaluate(&nested).0, "false");
+}
+
+#[test]
+fn the_projects_own_names_keep_their_meaning_beside_built_in_ones() {
+    let manifest = manifest().key(KeyDecl::new("angle", Type::Float).defaults_to("2")).function(
+        FunctionDecl::new("pow")
+            .param(ParamDecl::new("x", Type::Float))
+            .param(ParamDecl::new("by", Type::Float))
+            .returns(Type::Float),
+    );
+    let params = "params: [(name: 'first', type: Int, default: 5)],";
+    let main = tree_with(
+        "main",
+        params,
+        "Log(text: '=', values: ['pow(angle, first)', 'first(upto(first))'])",
+    );
+    let program = Program::compile(&assets(&[main]), &manifest).unwrap();
+    assert_eq!(Rig::of(program, 0).tick(), "= 10 1");
+}
+
+#[test]
+fn maths_on_constants_is_a_constant() {
+    let keys = "keys: [(name: 'v', type: Vec2, default: 'lerp(direction(0), rotate(vec2(pow(2, 3), sin(0)), 0), 1.0)')],";
+    assert_eq!(Rig::new(&[tree_with("main", keys, "@C")]).get("v"), "(8, 0)");
 }
 
 #[test]

@@ -45,6 +45,10 @@ impl Host for Diary {
         self.questions += 1;
         !(self.tick + query.agent().index()).is_multiple_of(7)
     }
+
+    fn function(&mut self, query: &Query<'_>) -> Value {
+        upto(query)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -226,6 +230,32 @@ fn options_switch_the_same_every_way_whatever_they_run_and_however_they_hold_on(
             motive("my", "y"),
         ];
         assert_ways_agree(&files, &(1..80).map(|nth| nth * 7919).collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn computed_lists_run_the_same_every_way() {
+    let outline = "
+        ReactiveSelector
+          Monitor(test: 'len(filter([0.2, 0.5, 0.8], level => level < x)) == 2')
+            ForEach(list: 'map(upto(n + 1), i => i * y)', item: 'far')
+              Uninterruptible(max_secs: 0.2)
+                Action(name: 'Go', args: {'to': 'far'})
+          Monitor(test: 'first(low) == 2 || min_by([1, 2, 3], i => abs(i - 3 * y)) == 3')
+            ForEach(list: 'filter(upto(3), i => i != n)', item: 'i')
+              Uninterruptible(max_secs: 0.3)
+                Action(name: 'Go', args: {'to': 'i'})
+          Utility(asset: 'set')";
+    let option = "(id: 'o', name: 'O', targets: (list: 'filter([1, 2, 3], i => i > n)', item: 'i'), \
+        motives: [(motive: 'my', weight: 'sin(i * 4 * y)')], run: Action(name: 'Go', args: {'to': 'i'}))";
+    let derived = "keys: [(name: 'low', type: List(Int, 2), derived: 'filter([1, 2, 3], i => i > 3 * world.alarm)')],";
+    for keys in [derived, "keys: [(name: 'low', type: List(Int, 2))],"] {
+        let files = [
+            tree_with("main", keys, outline),
+            asset("set.utility", &format!("options: [{option}]")),
+            motive("my", "y"),
+        ];
+        assert_ways_agree(&files, &(1..120).map(|nth| nth * 7919).collect::<Vec<_>>());
     }
 }
 

@@ -27,6 +27,14 @@ fn letter(script: &str, nth: usize) -> u8 {
     script.as_bytes()[nth.min(script.len() - 1)]
 }
 
+/// From 1 to the argument; or a list of the wrong type, if that is negative.
+pub fn upto(query: &Query<'_>) -> Value {
+    match query.arg::<i32>(0) {
+        ..0 => Value::List(vec![Value::Int(1), Value::Bool(true)]),
+        last => Value::List((1..=last).map(Value::Int).collect()),
+    }
+}
+
 fn label(action: &Action<'_>) -> String {
     match action.name() {
         "Go" | "Follow" | "Aim" | "Visit" | "Say" => {
@@ -92,6 +100,10 @@ impl Host for Game {
     }
 
     fn function(&mut self, query: &Query<'_>) -> Value {
+        if query.name() == "upto" {
+            self.questions += 1;
+            return upto(query);
+        }
         Value::Float(query.arg::<f32>("x") * query.arg::<f32>("by"))
     }
 
@@ -136,6 +148,11 @@ pub fn manifest() -> Manifest {
                 .param(float("x"))
                 .param(float("by").defaults_to("2"))
                 .returns(Type::Float),
+        )
+        .function(
+            FunctionDecl::new("upto")
+                .param(ParamDecl::new("last", Type::Int))
+                .returns(Type::list(Type::Int, 1024)),
         )
         .property(PropertyDecl::new("risk", Type::Float))
         .key(KeyDecl::new("flag", Type::Bool))
