@@ -320,6 +320,7 @@ bool wiles_call_arg(const struct WilesCall *call, const char *param, struct Wile
 bool wiles_call_set_arg(struct WilesCall *call, const char *param, const struct WilesValue *value);
 
 // Gives the answer of a function, a property or `agents_near`. Without one it is the type's default.
+// A function that is declared to return a list takes a `WILES_LIST`, whose items are copied.
 bool wiles_call_answer(struct WilesCall *call, const struct WilesValue *value);
 
 // Lets the editor drive the game. Call it first in `main`, before opening a window. It returns true at

@@ -144,6 +144,7 @@ pub unsafe extern "C" fn wiles_call_set_arg(
 }
 
 /// Gives the answer of a function, a property or `agents_near`. Without one it is the type's default.
+/// A function that is declared to return a list takes a `WILES_LIST`, whose items are copied.
 #[no_mangle]
 pub unsafe extern "C" fn wiles_call_answer(call: *mut WilesCall, value: *const WilesValue) -> bool {
     succeeds(|| {

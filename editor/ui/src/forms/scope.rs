@@ -110,8 +110,11 @@ impl Form<'_> {
     fn names_of_item(&self, id: &Id) -> Vec<Name> {
         let value = |name: &str, ty, about| Name::new(quote_name(name), NameKind::Value, ty, about);
         let item_of = |list: &Expr, name: &str| {
-            let ty = match self.declared(list.as_str()) {
-                Some((Type::List(item, _), _)) => Some((**item).clone()),
+            let callee = list.as_str().split('(').next().unwrap_or_default().trim();
+            let function = self.project.manifest().functions.iter().find(|it| it.name == callee);
+            let declared = self.declared(list.as_str()).map(|(ty, _)| ty);
+            let ty = match declared.or_else(|| function?.returns.as_ref()) {
+                Some(Type::List(item, _)) => Some((**item).clone()),
                 _ => None,
             };
             value(name, ty, "The present item of the list.")

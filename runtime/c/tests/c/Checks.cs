@@ -23,7 +23,8 @@ class Checks : Host
     }
 
     public override void Abort(Call action, string reason) => aborted = reason;
-    public override Value Function(Call query) => 2 * query["n"].Float;
+    public override Value Function(Call query) =>
+        query.Name == "doors" ? Value.List(Value.Object(30), Value.Object(20)) : 2 * query["n"].Float;
     public override Value Property(Call query) => (float)query["entity"].ObjectNumber;
     public override IEnumerable<Agent> AgentsNear(Agent sender, float radius) => new[] { listener };
     public override void Log(Agent agent, string line) => logged = line;
@@ -63,7 +64,7 @@ class Checks : Host
         world.Send(ringer, "bell", 3);
         frame();
         frame();
-        Expect(world.Get(ringer, "total").Float == 106 && world.Get(game.listener, "mood").Text == "Cross");
+        Expect(world.Get(ringer, "total").Float == 126 && world.Get(game.listener, "mood").Text == "Cross");
         Expect(game.logged == "I am Zoë 猫" && game.counted == 2 && world.Warnings() == "");
         Expect(Throws<InvalidOperationException>(() => game.kept.GetMemory(0), "over"));
 

@@ -26,8 +26,12 @@ static void on_resume(void *user, WilesCall *call) {}
 static void on_abort(void *user, WilesCall *call, const char *why) { snprintf(aborted, sizeof aborted, "%s", why); }
 static void on_log(void *user, WilesAgent agent, const char *line) { snprintf(logged, sizeof logged, "%s", line); }
 
-static void twice(void *user, WilesCall *call) {
-    WilesValue n;
+static void answer(void *user, WilesCall *call) {
+    WilesValue n, doors[2] = {{.kind = WILES_OBJECT, .id = 30}, {.kind = WILES_OBJECT, .id = 20}};
+    if (!strcmp(wiles_call_name(call), "doors")) {
+        EXPECT(wiles_call_answer(call, &(WilesValue){.kind = WILES_LIST, .items = doors, .count = 2}));
+        return;
+    }
     FAILS(wiles_call_memory(call, 0), "not an action");
     EXPECT(wiles_call_arg(call, "n", &n));
     EXPECT(wiles_call_answer(call, &(WilesValue){.kind = WILES_FLOAT, .x = 2 * n.x}));
@@ -58,7 +62,7 @@ static void add(WilesAssets *assets, const char *path, const char *text) {
 int main(int argc, char **argv) {
     const char *manifest = argv[2];
     WilesHost host = {.size = sizeof host, .step = on_step, .abort = on_abort, .resume = on_resume,
-                      .function = twice, .agents_near = near, .log = on_log};
+                      .function = answer, .agents_near = near, .log = on_log};
     WilesAssets *assets = wiles_assets_from_folder(argv[1]);
     EXPECT(wiles_abi_version() == WILES_ABI_VERSION);
     FAILS(wiles_assets_from_pack((const uint8_t *)"junk", 4), "not a Wiles pack");
@@ -105,7 +109,7 @@ int main(int argc, char **argv) {
     EXPECT(wiles_send(world, ringer, "bell", NULL, &(WilesValue){.kind = WILES_INT, .integer = 3}));
     frame();
     frame();
-    EXPECT(wiles_get(world, ringer, "total", &value) && value.x == 106);
+    EXPECT(wiles_get(world, ringer, "total", &value) && value.x == 126);
     EXPECT(wiles_get(world, listener, "mood", &value) && !strcmp(value.text, "Cross"));
     EXPECT(!strcmp(logged, "I am Zoë") && counted == 2 && !*wiles_warnings(world));
 

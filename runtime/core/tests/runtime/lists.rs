@@ -43,6 +43,34 @@ fn for_each_keeps_what_it_took_through_a_reload_and_a_save_until_its_list_is_edi
 }
 
 #[test]
+fn enum_values_that_a_loop_took_follow_their_names_through_a_reload() {
+    let files = |values: &str| {
+        [
+            asset(
+                "keys.board",
+                &format!(
+                    "enums: [(name: 'Mode', values: [{values}])], keys: [(name: 'modes', type: List(Enum('Mode'), 3))]"
+                ),
+            ),
+            tree(
+                "main",
+                "ForEach(list: 'filter(modes, m => true)', item: 'm')\n Sequence\n  Log(text: '=', values: ['m'])\n  Wait(secs: 0.1)",
+            ),
+        ]
+    };
+    let mut rig = Rig::new(&files("'Idle', 'Hide', 'Chase'"));
+    assert_eq!(
+        rig.set("modes", ["Idle", "Hide", "Chase"].map(Value::from).to_vec()).tick(),
+        "= Idle"
+    );
+    rig.reload(&files("'Chase', 'Idle'"));
+    assert_eq!(
+        (rig.ticks(2), rig.status),
+        (vec!["= Chase".into(), String::new()], Status::Success)
+    );
+}
+
+#[test]
 fn a_text_that_only_a_loop_holds_is_saved() {
     let mut rig = Rig::tree("ForEach(list: 'map([1, 2], i => to_text(i + n))', item: 'i')\n Action(name: 'Say', args: {'line': 'i'})").results("Say=RS");
     rig.tick();
