@@ -213,6 +213,22 @@ fn a_scripted_event_moves_a_state_machine() {
 }
 
 #[test]
+fn with_several_agents_each_line_says_whose_it_is() {
+    let terminal = Terminal::new();
+    let tree =
+        r#"(version: 1, id: "t", root: "w", nodes: [(id: "w", kind: Action(name: "Walk"))])"#;
+    terminal.write("t.tree.ron", tree);
+    terminal.write(
+        "s.ron",
+        r#"(ticks: 1, agents: [(name: "ada"), (name: "bo", actions: {"Walk": "F"})])"#,
+    );
+    assert_eq!(
+        terminal.run("trace t.tree.ron --script s.ron").expect(0, &[]).out,
+        "   0  ada  Success  start Walk, finish Walk\n   0  bo   Failure  start Walk, finish Walk\n"
+    );
+}
+
+#[test]
 fn every_mistake_in_a_script_is_named_before_anything_runs() {
     let terminal = Terminal::with_game();
     let wrong = r#"{"ticks":3,"actions":{"Wlak":"R"},"conditions":{"IsSafe":"TX"},

@@ -87,3 +87,31 @@ fn a_new_test_of_another_game_runs_its_brain() {
     app.pick("Subject 1", "running");
     assert!(!passes(&app, "tests/first.test.ron"));
 }
+
+#[test]
+fn an_expectation_is_pointed_at_one_of_a_scripts_agents() {
+    let walk =
+        r#"(version: 1, id: "walk", root: "w", nodes: [(id: "w", kind: Action(name: "Walk"))])"#;
+    let mut app = Driver::empty_with(&[("graphs/walk.tree.ron", walk)]);
+    create(&mut app, "Test", "pair");
+    replace_script(
+        &mut app,
+        r#"(ticks: 2, agents: [(name: "ada"), (name: "bo", actions: {"Walk": "F"})])"#,
+    );
+    assert!(!passes(&app, "tests/pair.test.ron"), "somebody fails");
+    app.pick("Agent 1", "ada");
+    assert!(passes(&app, "tests/pair.test.ron"));
+}
+
+#[test]
+fn a_function_that_is_made_to_give_a_list_can_be_scripted() {
+    let host = r#"(version: 1, functions: [(name: "allies", returns: Float)])"#;
+    let count = r#"(version: 1, id: "count", root: "c", nodes: [(id: "c", kind: Condition(test: "len(allies) == 2"))])"#;
+    let mut app = Driver::empty_with(&[("host.ron", host), ("graphs/count.tree.ron", count)]);
+    app.open("host.ron");
+    app.click("allies");
+    app.pick("Gives", "list of entity");
+    create(&mut app, "Test", "two");
+    replace_script(&mut app, r#"(ticks: 1, functions: {"allies": [4, 5]})"#);
+    assert!(passes(&app, "tests/two.test.ron"));
+}

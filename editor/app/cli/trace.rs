@@ -13,17 +13,20 @@ use super::report::{folder_shown, plain, report_loose, report_under};
 use super::{Failure, Outcome};
 use crate::examples;
 
+/// A longer name does not widen the column for the other agents.
+const WIDEST_NAME: usize = 24;
+
 #[derive(clap::Args)]
 pub struct Args {
     /// A tree, utility set, state machine or agent: its file, or its path or name in the project
     asset: PathBuf,
-    /// What the leaves answer, in RON or JSON
+    /// Who takes part and what the leaves answer, in RON or JSON
     #[arg(long, value_name = "FILE")]
     script: PathBuf,
     /// The project [default: the one that holds ASSET, else this folder, ./assets, or the built-in examples]
     #[arg(long, value_name = "DIR")]
     project: Option<PathBuf>,
-    /// Print a line of JSON for each tick
+    /// Print a line of JSON for each tick of each agent
     #[arg(long)]
     json: bool,
 }
@@ -45,8 +48,11 @@ pub fn run(args: Args) -> Outcome {
         report_under(&folder, &project, &of_assets);
         report_loose(&of_script, &[(&script_path, &text)]);
     };
-    let started =
-        Script::read(&script_path, &text).and_then(|script| Trace::new(&project, &path, &script));
+    let mut name_width = 0;
+    let started = Script::read(&script_path, &text).and_then(|script| {
+        name_width = script.agent_names().map(|name| name.chars().count()).max().unwrap_or(0);
+        Trace::new(&project, &path, &script)
+    });
     let mut trace = started.map_err(|problems| {
         report(&problems);
         Failure::Reported
@@ -56,7 +62,7 @@ pub fn run(args: Args) -> Outcome {
         let line = if args.json {
             serde_json::to_string(&tick).map_err(io::Error::from)?
         } else {
-            describe(&tick)
+            describe(&tick, name_width)
         };
         writeln!(out, "{line}")?;
     }
@@ -65,11 +71,18 @@ pub fn run(args: Args) -> Outcome {
     Ok(())
 }
 
-fn describe(tick: &Tick) -> String {
+fn describe(tick: &Tick, name_width: usize) -> String {
     let mut parts = tick.events.clone();
     parts.extend(tick.log.iter().map(|line| format!("log {line:?}")));
-    let mut line =
-        format!("{:>4}  {:<7}  {}", tick.tick, format!("{:?}", tick.status), parts.join(", "));
+    let name_width = name_width.min(WIDEST_NAME);
+    let whose =
+        tick.agent.as_ref().map(|name| format!("{name:<name_width$}  ")).unwrap_or_default();
+    let mut line = format!(
+        "{:>4}  {whose}{:<7}  {}",
+        tick.tick,
+        format!("{:?}", tick.status),
+        parts.join(", ")
+    );
     if !tick.activity.is_empty() {
         line +=
             &format!("{}[{}]", if parts.is_empty() { "" } else { "  " }, tick.activity.join(" > "));

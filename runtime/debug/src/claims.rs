@@ -48,9 +48,8 @@ pub struct ClaimResult {
 pub struct Ticked<'a> {
     pub tick: u64,
     pub brains: &'a Brains,
-    /// Known only for a script, as are the events.
-    pub status: Option<Status>,
-    pub events: &'a [String],
+    /// Each agent's status and events, which are known only for a script.
+    pub scripted: &'a [(AgentId, Status, &'a [String])],
 }
 
 pub struct ClaimJudge<'a> {
@@ -169,6 +168,12 @@ impl Searching<'_> {
         })
     }
 
+    /// The status and the events of each agent that the claim is of.
+    fn own<'t>(&self, ticked: &Ticked<'t>) -> impl Iterator<Item = (Status, &'t [String])> {
+        let own = ticked.scripted.iter().filter(|(agent, ..)| self.agents.contains(agent));
+        own.map(|&(_, status, events)| (status, events))
+    }
+
     fn is_true(&self, ticked: &Ticked<'_>) -> bool {
         let (brains, mut agents) = (ticked.brains, self.agents.iter());
         match &self.search.claim {
@@ -176,17 +181,19 @@ impl Searching<'_> {
             Claim::Holds(_) => {
                 matches!(&self.probe, Some(Ok(it)) if agents.any(|&agent| it.holds(brains, agent)))
             }
-            Claim::Status(status) => ticked.status == Some(*status),
-            Claim::Event(event) => ticked.events.contains(event),
+            Claim::Status(status) => self.own(ticked).any(|(own, _)| own == *status),
+            Claim::Event(event) => self.own(ticked).any(|(_, own)| own.contains(event)),
         }
     }
 
     fn instead(&self, ticked: &Ticked<'_>) -> Option<String> {
-        let found = match (&self.search.claim, &self.agents[..], ticked.status) {
-            (_, [], _) => "no such agent alive".to_owned(),
-            (Claim::Doing(_), &[agent], _) => ticked.brains.activity(agent).join(" > "),
-            (Claim::Status(_), _, Some(status)) => format!("{status:?}"),
-            (Claim::Event(_), ..) => ticked.events.join(", "),
+        let found = match (&self.search.claim, &self.agents[..]) {
+            (_, []) => "no such agent alive".to_owned(),
+            (Claim::Doing(_), &[agent]) => ticked.brains.activity(agent).join(" > "),
+            (Claim::Status(_), [_]) => format!("{:?}", self.own(ticked).next()?.0),
+            (Claim::Event(_), _) => {
+                self.own(ticked).map(|it| it.1).collect::<Vec<_>>().concat().join(", ")
+            }
             _ => return None,
         };
         Some(if found.is_empty() { "nothing".to_owned() } else { found })

@@ -86,7 +86,7 @@ impl<S: Simulation + ?Sized> Session<S> {
             self.admit_newcomers(play, &mut living, &mut judge, &mut timer);
             let brains = self.simulation().brains();
             timer.count(brains);
-            judge.see(&Ticked { tick, brains, status: None, events: &[] });
+            judge.see(&Ticked { tick, brains, scripted: &[] });
             for entry in log.take() {
                 let name = entry.agent.and_then(|it| self.listed(it)).map(|it| it.name);
                 lines.push_back((tick, name, entry));

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value as Literal;
 use wiles_runtime::Type;
-use wiles_runtime::tooling::{Asset, Expr};
+use wiles_runtime::tooling::{Asset, Expr, Id};
 
 use super::Symbol;
 use super::scope::{Scope, enum_in, full_name};
@@ -12,6 +12,7 @@ use super::usages::Finder;
 use super::walk::{Callee, Site};
 use crate::Script;
 use crate::testing::{Claim, Expectation, Test, labels};
+use crate::trace::LeavesMut;
 
 fn site(field: &str) -> Site<'_> {
     Site { item: None, field, bound: &[] }
@@ -24,21 +25,33 @@ pub fn holder_of<'a>(reach: &[(&'a str, &'a Asset)], key: &str) -> Option<(&'a s
 }
 
 impl Finder<'_> {
-    /// `reach` has the assets that the test runs.
-    pub(super) fn test(&mut self, test: &mut Test, reach: &[(&str, &Asset)]) {
-        self.args(site("params"), test.overrides_mut(), &Callee::Everything);
-        test.script.iter_mut().for_each(|script| self.script(script));
+    /// The parts that name this agent of the script, or all the rest if it is empty. `reach` has the
+    /// assets that it runs.
+    pub(super) fn test(&mut self, test: &mut Test, agent: &str, reach: &[(&str, &Asset)]) {
+        let agents: Vec<String> =
+            test.script.iter().flat_map(Script::agent_names).map(str::to_owned).collect();
+        let is_own = |named: &Id| {
+            agents.iter().find(|it| Id::new(it) == *named).map_or("", |it| it) == agent
+        };
+        if agent.is_empty() {
+            self.args(site("params"), test.overrides_mut(), &Callee::Everything);
+            test.script.iter_mut().for_each(|script| self.script(script));
+        }
+        let writes = test.script.iter_mut().flat_map(|script| &mut script.set);
+        for write in writes.filter(|write| is_own(&Id::new(&write.agent))) {
+            self.write(&mut write.key, &mut write.value);
+        }
         for expectation in &mut test.expect {
-            if let Expectation::Events(events) = expectation {
-                events.iter_mut().for_each(|event| self.action_event(event));
+            if let (Expectation::Events(events), "") = (&mut *expectation, agent) {
+                events.iter_mut().for_each(|event| self.action_event(event, &agents));
             }
-            match expectation.claim_mut() {
+            match expectation.claim_mut().filter(|(named, _)| is_own(named)) {
                 Some((_, Claim::Holds(text))) => {
                     let mut expr = Expr::from(text.as_str());
                     self.expr(site("expect"), &mut expr, Some(&Type::Bool));
                     *text = expr.0;
                 }
-                Some((_, Claim::Event(event))) => self.action_event(event),
+                Some((_, Claim::Event(event))) => self.action_event(event, &[]),
                 Some((_, Claim::Doing(name))) => {
                     if let Symbol::Action(action) = self.symbol
                         && !reach.iter().any(|it| labels(it.0, it.1).any(|it| it.1 == action))
@@ -51,45 +64,79 @@ impl Finder<'_> {
         }
     }
 
-    fn script(&mut self, script: &mut Script) {
-        self.enum_literals(script);
-        match self.symbol {
-            Symbol::Action(name) => self.map_key("actions", &mut script.actions, name),
-            Symbol::Function(name) => {
-                self.map_key("conditions", &mut script.conditions, name);
-                self.map_key("functions", &mut script.functions, name);
-            }
-            Symbol::Event(name) => {
-                script.send.iter_mut().for_each(|sent| self.name("send", &mut sent.event, name));
-            }
-            Symbol::Variable { owner, name } if self.is_visible(owner, name) => {
-                let board = &name[..name.rfind('.').map_or(0, |dot| dot + 1)];
-                for write in script.set.iter_mut().filter(|write| write.key == *name) {
-                    self.hit(site("set"), name);
-                    write.key = format!("{board}{}", self.new_name);
-                }
-            }
-            Symbol::Variable { owner, name } if self.scope.documents.asset(owner).is_none() => {
-                self.map_key("functions", &mut script.functions, name);
-            }
-            _ => {}
+    fn write(&mut self, key: &mut String, value: &mut Literal) {
+        self.literal("set", value, self.scope.variable(key));
+        if let Symbol::Variable { owner, name } = self.symbol
+            && key == name
+            && self.is_visible(owner, name)
+        {
+            self.hit(site("set"), name);
+            key.replace_range(name.rfind('.').map_or(0, |dot| dot + 1).., self.new_name);
         }
     }
 
-    fn enum_literals(&mut self, script: &mut Script) {
+    fn script(&mut self, script: &mut Script) {
         let scope: &Scope<'_> = self.scope;
-        for write in &mut script.set {
-            self.literal("set", &mut write.value, scope.variable(&write.key));
-        }
         for sent in &mut script.send {
             let declared = scope.events().find(|event| event.name == sent.event);
             let ty = declared.and_then(|event| event.payload.as_ref());
             sent.payload.iter_mut().for_each(|payload| self.literal("send", payload, ty));
+            if let Symbol::Event(name) = self.symbol {
+                self.name("send", &mut sent.event, name);
+            }
         }
-        for (name, answer) in &mut script.functions {
-            let property = || scope.manifest.properties.iter().find(|it| it.name == *name);
-            let returned = scope.function(name).and_then(|it| it.returns.as_ref());
-            self.literal("functions", answer, returned.or_else(|| Some(&property()?.ty)));
+        for mut leaves in script.leaves_mut() {
+            self.enum_literals(&mut leaves);
+            self.leaves(leaves);
+        }
+    }
+
+    fn leaves(
+        &mut self,
+        LeavesMut { actions, outputs, conditions, functions, entities }: LeavesMut<'_>,
+    ) {
+        let question = match self.symbol {
+            Symbol::Action(name) => {
+                self.map_key("actions", actions, name);
+                return self.map_key("outputs", outputs, name);
+            }
+            Symbol::Function(name) => {
+                self.map_key("conditions", conditions, name);
+                name
+            }
+            Symbol::Variable { owner, name } if self.scope.documents.asset(owner).is_none() => {
+                if let Some((action, param)) = name.rsplit_once('.') {
+                    outputs
+                        .get_mut(action)
+                        .into_iter()
+                        .for_each(|it| self.map_key("outputs", it, param));
+                }
+                if self.scope.manifest.properties.iter().all(|it| it.name != *name) {
+                    return;
+                }
+                name
+            }
+            _ => return,
+        };
+        self.map_key("functions", functions, question);
+        entities.values_mut().for_each(|answers| self.map_key("entities", answers, question));
+    }
+
+    fn enum_literals(&mut self, leaves: &mut LeavesMut<'_>) {
+        let scope: &Scope<'_> = self.scope;
+        for (action, outputs) in leaves.outputs.iter_mut() {
+            for (name, value) in outputs {
+                let param = scope.param(&Callee::Action(action.clone()), name);
+                self.literal("outputs", value, param.map(|param| &param.ty));
+            }
+        }
+        let of_entities = leaves.entities.values_mut().map(|answers| ("entities", answers));
+        for (field, answers) in of_entities.chain([("functions", &mut *leaves.functions)]) {
+            for (name, answer) in answers {
+                let property = || scope.manifest.properties.iter().find(|it| it.name == *name);
+                let returned = scope.function(name).and_then(|it| it.returns.as_ref());
+                self.literal(field, answer, returned.or_else(|| Some(&property()?.ty)));
+            }
         }
     }
 
@@ -115,12 +162,14 @@ impl Finder<'_> {
         }
     }
 
-    /// `start Walk`.
-    fn action_event(&mut self, event: &mut String) {
-        if let (Symbol::Action(name), Some((verb, action))) = (self.symbol, event.split_once(' '))
+    /// `start Walk`, or `ada: start Walk` for one of these agents.
+    fn action_event(&mut self, event: &mut String, agents: &[String]) {
+        let rest = agents.iter().find_map(|it| event.strip_prefix(it.as_str())?.strip_prefix(": "));
+        if let (Symbol::Action(name), Some((_, action))) =
+            (self.symbol, rest.unwrap_or(event).split_once(' '))
             && action == name
         {
-            let renamed = format!("{verb} {}", self.new_name);
+            let renamed = format!("{}{}", &event[..event.len() - name.len()], self.new_name);
             self.hit(site("expect"), std::mem::replace(event, renamed));
         }
     }

@@ -8,6 +8,7 @@ use super::mentions::{Mention, Role, mentions};
 use super::scope::{Scope, enum_in};
 use super::walk::{Callee, Site, Slot, walk, walk_host};
 use super::{Hit, Symbol};
+use crate::Script;
 use crate::testing::Test;
 use crate::{Document, HOST_FILE, Project};
 
@@ -64,15 +65,19 @@ impl Project {
     fn find_in_tests(&self, symbol: &Symbol, new_name: &str, findings: &mut Findings) {
         let old_name = if let Symbol::Variable { name, .. } = symbol { name } else { "" };
         for (path, test) in self.all::<Test>() {
-            let reach = test.reach(self, &Id::default()).assets;
-            let home = holder_of(&reach, old_name).or_else(|| holder_of(&reach, new_name));
-            let home = home.or_else(|| reach.iter().copied().find(|it| it.1.kind().is_brain()));
-            let mut scope = Scope::new(self, self.manifest());
-            home.inspect(|(_, asset)| scope.enter_keys(asset));
             let (mut copy, hits_before) = (test.clone(), findings.hits.len());
-            let home = home.map_or(path, |(path, _)| path);
-            Finder { symbol, new_name, scope: &scope, path, home, findings }
-                .test(&mut copy, &reach);
+            let agents =
+                test.script.iter().flat_map(Script::agent_names).filter(|it| !it.is_empty());
+            for agent in [""].into_iter().chain(agents) {
+                let reach = test.reach(self, &Id::new(agent)).assets;
+                let home = holder_of(&reach, old_name).or_else(|| holder_of(&reach, new_name));
+                let home = home.or_else(|| reach.iter().copied().find(|it| it.1.kind().is_brain()));
+                let mut scope = Scope::new(self, self.manifest());
+                home.inspect(|(_, asset)| scope.enter_keys(asset));
+                let home = home.map_or(path, |(path, _)| path);
+                Finder { symbol, new_name, scope: &scope, path, home, findings }
+                    .test(&mut copy, agent, &reach);
+            }
             if findings.hits.len() > hits_before {
                 findings.renamed.push((path.to_owned(), copy.into()));
             }

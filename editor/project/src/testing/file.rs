@@ -74,7 +74,8 @@ pub enum Expectation {
         agent: Id,
         that: Claim,
     },
-    /// Every start, finish and abort of a script's actions, in order.
+    /// Every start, finish and abort of a script's actions, in order. With several agents, each is
+    /// after its agent's name: `ada: start Walk`.
     Events(Vec<String>),
     /// A rate or a mean over the runs of a scenario.
     Measure {
@@ -145,8 +146,11 @@ impl Expectation {
             (_, Some(span), _) if span.ticks.is_empty() => {
                 Some(("`from` is after `to`", "Swap them."))
             }
-            (_, Some(span), Some(_)) if !span.agent.is_empty() => {
-                Some(("a script has only one agent", "Remove `agent`."))
+            (_, Some(span), Some(script)) if !span.agent.is_empty() && script.agents.is_empty() => {
+                Some((
+                    "the script has only one agent, who has no name",
+                    "Remove `agent`, or list the script's `agents`.",
+                ))
             }
             (_, Some(span), Some(script)) if *span.ticks.start() >= script.ticks.into() => {
                 Some(("the script ends before that tick", "Ticks count from 0; raise `ticks`."))

@@ -1,9 +1,10 @@
-//! Keeps tests true when the files, options, states, captions and spawns that they name are renamed.
+//! Keeps tests true when the files, options, states, captions, spawns and agents that they name are renamed.
 
 use wiles_runtime::tooling::{Asset, Id, asset_name};
 
 use super::subject::{is_scenario, labels, spawns};
-use super::{Claim, Test};
+use super::{Claim, Expectation, Test};
+use crate::trace::find_runnable;
 use crate::{Documents, renamed};
 
 pub fn follow_renames(before: &Documents, after: &mut Documents) {
@@ -17,13 +18,17 @@ pub fn follow_renames(before: &Documents, after: &mut Documents) {
         .0
         .iter()
         .any(|(path, old)| is_scenario(path) && after.0.get(path).is_some_and(|new| new != old));
-    if labels.is_empty() && !has_moves && !has_new_scenario {
+    let has_new_agents = tests.iter().any(|path| !renamed_agents(before, after, path).is_empty());
+    if labels.is_empty() && !has_moves && !has_new_scenario && !has_new_agents {
         return;
     }
     for path in tests {
         let Some(mut test) = after.get::<Test>(&path).cloned() else { continue };
         follow_subject(&mut test, before, after);
         follow_spawns(&mut test, before, after);
+        renamed_agents(before, after, &path)
+            .iter()
+            .for_each(|(old, new)| follow_agent(&mut test, old, new));
         labels.iter().for_each(|label| follow_label(&mut test, label, after));
         after.insert(&path, test);
     }
@@ -61,10 +66,13 @@ fn follow_subject(test: &mut Test, before: &Documents, after: &Documents) {
         let (to, _) = added.find(|(_, document)| document.id().as_ref() == Some(&id))?;
         Some((Id::new(asset_name(to)), to.clone()))
     };
-    if let Some((name, to)) = test.brain_path(before).and_then(new_name)
-        && test.brain_path(after) != Some(&to)
-    {
-        test.brain = name;
+    let of_agents = test.script.iter_mut().flat_map(|it| &mut it.agents).map(|it| &mut it.brain);
+    for brain in of_agents.chain([&mut test.brain]) {
+        if let Some((name, to)) = find_runnable(before, brain).and_then(new_name)
+            && find_runnable(after, brain) != Some(&to)
+        {
+            *brain = name;
+        }
     }
     if let Some((name, to)) = test.scenario_path(before).and_then(new_name)
         && test.scenario_path(after) != Some(&to)
@@ -79,6 +87,35 @@ fn follow_spawns(test: &mut Test, before: &Documents, after: &Documents) {
     for (old, new) in renamed(&was, &now, |spawn| spawn.0.as_str()) {
         let agents = test.expect.iter_mut().filter_map(|it| Some(it.claim_mut()?.0));
         agents.filter(|agent| **agent == old.0).for_each(|agent| agent.clone_from(&new.0));
+    }
+}
+
+/// The old and new names of the agents in this test's script.
+fn renamed_agents(before: &Documents, after: &Documents, path: &str) -> Vec<(String, String)> {
+    let [was, now] = [before, after].map(|documents| {
+        documents
+            .get::<Test>(path)
+            .and_then(|it| it.script.as_ref())
+            .map_or(&[][..], |it| &it.agents)
+    });
+    let is_new = |name: &str| !name.is_empty() && was.iter().all(|agent| agent.name != name);
+    let pairs = renamed(was, now, |agent| &agent.name).into_iter().filter(|it| is_new(&it.1.name));
+    pairs.map(|(old, new)| (old.name.clone(), new.name.clone())).collect()
+}
+
+/// The script itself is left as it was typed.
+fn follow_agent(test: &mut Test, old: &str, new: &str) {
+    for expectation in &mut test.expect {
+        if let Expectation::Events(events) = expectation {
+            for event in events {
+                if let Some(rest) = event.strip_prefix(old).filter(|rest| rest.starts_with(": ")) {
+                    *event = format!("{new}{rest}");
+                }
+            }
+        } else if let Some((agent, _)) = expectation.claim_mut().filter(|it| *it.0 == Id::new(old))
+        {
+            *agent = Id::new(new);
+        }
     }
 }
 

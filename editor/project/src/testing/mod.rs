@@ -13,10 +13,11 @@ pub use scripted::run_script;
 pub use subject::scenario_files;
 pub use wiles_debug::tooling::Claim;
 use wiles_runtime::tooling::{asset_name, suggest};
-use wiles_runtime::{Diagnostic, Diagnostics, Severity};
+use wiles_runtime::{Diagnostic, Severity};
 pub(crate) use {follow::follow_renames, subject::labels};
 
 use crate::Project;
+use crate::trace::require_runnable;
 
 /// An expectation that did not come true.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,8 +49,10 @@ impl Miss {
 pub(crate) fn check_subjects(project: &Project) -> Vec<Diagnostic> {
     let faults = project.all::<Test>().flat_map(|(path, test)| {
         let mut faults = test.faults(path);
-        if test.script.is_some() && faults.is_empty() {
-            faults.extend(brain_path(project, path, test).err().into_iter().flatten());
+        if let Some(script) = test.script.as_ref().filter(|_| faults.is_empty()) {
+            let traced = require_runnable(project, &test.brain, path);
+            let all = traced.and_then(|traced| script.brain_paths(project, traced, path));
+            faults.extend(all.err().into_iter().flatten());
         } else if project.uses_host_file() {
             // Only the user's game knows its scenarios.
         } else if faults.is_empty() && test.scenario_path(project).is_none() {
@@ -66,14 +69,4 @@ pub(crate) fn check_subjects(project: &Project) -> Vec<Diagnostic> {
             fault
         })
         .collect()
-}
-
-fn brain_path<'a>(project: &'a Project, path: &str, test: &Test) -> Result<&'a str, Diagnostics> {
-    test.brain_path(project).ok_or_else(|| {
-        let known = subject::runnable(project).map(|(path, _)| asset_name(path));
-        let remedy =
-            suggest(test.brain.as_str(), known, "Name a tree, a set, a machine or an agent.");
-        let message = format!("there is no brain or agent `{}`", test.brain);
-        Diagnostic::error(path, message, remedy).in_field("brain").into()
-    })
 }

@@ -3,7 +3,8 @@
 use wiles_debug::tooling::{ClaimJudge, Ticked};
 use wiles_runtime::Diagnostics;
 
-use super::{Expectation, Miss, Test, brain_path};
+use super::{Expectation, Miss, Test};
+use crate::trace::{Source, require_runnable};
 use crate::{Project, Script, Trace};
 
 /// `go_on` is asked before each tick, and the result means nothing once it has said no.
@@ -15,32 +16,39 @@ pub fn run_script(
     go_on: impl Fn() -> bool,
 ) -> Result<Vec<Miss>, Diagnostics> {
     let mut script = script.clone();
-    (script.path, script.text) = (path.to_owned(), project.text(path).unwrap_or_default());
-    let mut trace = Trace::new(project, brain_path(project, path, test)?, &script)?;
-    let (brains, agent) = trace.agent();
+    script.source = Source { path: path.to_owned(), text: project.text(path).unwrap_or_default() };
+    let mut trace = Trace::new(project, require_runnable(project, &test.brain, path)?, &script)?;
     let (searches, mut ticks) = (test.searches(), 0);
-    let mut judge = ClaimJudge::new(&searches, brains);
-    judge.admit(brains, agent, "", "");
+    let mut judge = ClaimJudge::new(&searches, trace.brains());
+    trace.agents().for_each(|(agent, name)| judge.admit(trace.brains(), agent, name, name));
     test.check_names(path, &[&judge.results()])?;
     // One more than any list expects is enough to tell that there were too many.
     let lengths =
         test.expect.iter().map(|it| if let Expectation::Events(all) = it { all.len() } else { 0 });
     let (most_events, mut events) = (lengths.max().unwrap_or(0) + 1, Vec::new());
     while go_on()
-        && let Some(ran) = trace.next()
+        && let Some(frame) = trace.frame()
     {
-        let (tick, status) = (u64::from(ran.tick), Some(ran.status));
-        judge.see(&Ticked { tick, brains: trace.agent().0, status, events: &ran.events });
-        ticks = tick + 1;
-        let room = most_events - events.len();
-        events.extend(ran.events.into_iter().take(room).map(|event| (tick, event)));
+        let scripted =
+            trace.agents().zip(&frame).map(|((id, _), it)| (id, it.status, &it.events[..]));
+        judge.see(&Ticked {
+            tick: ticks,
+            brains: trace.brains(),
+            scripted: &Vec::from_iter(scripted),
+        });
+        let named = frame.iter().flat_map(|ran| {
+            let whose = ran.agent.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
+            ran.events.iter().map(move |event| (ticks, format!("{whose}{event}")))
+        });
+        events.extend(named.take(most_events - events.len()));
+        ticks += 1;
     }
     let mut misses = test.misses(&judge.results(), ticks);
     for (index, expectation) in test.expect.iter().enumerate() {
         let message = match expectation {
             Expectation::Events(wanted) => first_difference(wanted, &events),
             Expectation::NoWarnings => {
-                trace.agent().0.warnings().first().map(Miss::describe_warning)
+                trace.brains().warnings().first().map(Miss::describe_warning)
             }
             _ => None,
         };

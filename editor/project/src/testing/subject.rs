@@ -7,6 +7,7 @@ use super::Test;
 use crate::Documents;
 use crate::documents::split_path;
 use crate::refactor::reach::Reach;
+use crate::trace::find_runnable;
 
 /// Scenarios are the application's format, of which only the spawns matter here.
 const SCENARIO_SUFFIX: &str = ".scenario.ron";
@@ -17,11 +18,6 @@ pub(super) fn is_scenario(path: &str) -> bool {
 
 pub fn scenario_files(documents: &Documents) -> impl Iterator<Item = &str> {
     documents.paths().filter(|path| is_scenario(path))
-}
-
-/// The brains and agents.
-pub(super) fn runnable(documents: &Documents) -> impl Iterator<Item = (&str, &Asset)> {
-    documents.all::<Asset>().filter(|(_, it)| it.kind().is_brain() || matches!(it, Asset::Agent(_)))
 }
 
 /// Each spawn's id, with that of its agent.
@@ -49,23 +45,23 @@ pub(crate) fn labels<'a>(
 }
 
 impl Test {
-    pub(super) fn brain_path<'a>(&self, documents: &'a Documents) -> Option<&'a str> {
-        let by_id = runnable(documents).find(|(_, asset)| *asset.id() == self.brain);
-        let by_name = || runnable(documents).find(|it| asset_name(it.0) == self.brain.as_str());
-        by_id.or_else(by_name).map(|(path, _)| path)
-    }
-
     pub(super) fn scenario_path<'a>(&self, documents: &'a Documents) -> Option<&'a str> {
         let all = || documents.paths().filter(|it| is_scenario(it) && !self.scenario.is_empty());
         let by_file = all().find(|path| [asset_name(path), path].contains(&self.scenario.as_str()));
         by_file.or_else(|| all().find(|it| documents.0[*it].id().as_ref() == Some(&self.scenario)))
     }
 
-    /// The assets that a spawn runs, or with an empty id, that anybody does.
+    /// The assets that a spawn or a script's agent runs, or with an empty id, that anybody does.
     pub(crate) fn reach<'a>(&self, documents: &'a Documents, spawn: &Id) -> Reach<'a> {
         let cast = self.scenario_path(documents).map(|path| spawns(documents, path));
         let meant = cast.into_iter().flatten().filter(|(id, _)| spawn.is_empty() || id == spawn);
         let agents = meant.filter_map(|(_, agent)| Some(documents.find(&agent)?.0));
-        Reach::from(documents, self.brain_path(documents).into_iter().chain(agents))
+        let scripted = self.script.iter().flat_map(|script| &script.agents);
+        let scripted = scripted.filter(|agent| spawn.is_empty() || Id::new(&agent.name) == *spawn);
+        let mut brains: Vec<&Id> =
+            scripted.map(|it| if it.brain.is_empty() { &self.brain } else { &it.brain }).collect();
+        brains.extend(brains.is_empty().then_some(&self.brain));
+        let brains = brains.into_iter().filter_map(|brain| find_runnable(documents, brain));
+        Reach::from(documents, brains.chain(agents))
     }
 }

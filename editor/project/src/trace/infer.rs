@@ -1,11 +1,12 @@
 //! Makes up a host for assets that have none, from how they and the script use their leaves.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use serde_json::Value as Literal;
-use wiles_runtime::tooling::{Asset, BUILTINS, Expr};
+use wiles_runtime::tooling::{Args, Asset, BUILTINS, Expr};
 use wiles_runtime::{
-    ActionDecl, Diagnostic, EventDecl, FunctionDecl, KeyDecl, Manifest, Scope as Board, Type,
+    ActionDecl, Diagnostic, Direction, EventDecl, FunctionDecl, KeyDecl, Manifest, ParamDecl,
+    PropertyDecl, Scope as Board, Type,
 };
 
 use super::Script;
@@ -14,8 +15,10 @@ use crate::refactor::mentions::{Mention, Role, mentions};
 use crate::refactor::scope::Scope;
 use crate::refactor::walk::{Callee, Purpose, Site, Slot, walk};
 
-/// Declares what is used but undeclared. Arguments of such leaves have no known types, and no
-/// script looks at them, so they are dropped. Returns a warning for each guess that may hide a typo.
+const LIST_CAPACITY: u32 = 1024;
+
+/// Declares what is used but undeclared. Arguments of such leaves have no known types, so those that
+/// the script does not look at are dropped. Returns a warning for each guess that may hide a typo.
 pub fn declare_leaves(
     documents: &mut Documents,
     manifest: &mut Manifest,
@@ -23,15 +26,17 @@ pub fn declare_leaves(
 ) -> Vec<Diagnostic> {
     let (declared, host) = (documents.clone(), manifest.clone());
     let mut scope = Scope::new(&declared, &host);
-    let mut guesses = Guesses::default();
+    let (mut guesses, entities) = (Guesses::default(), script.entity_names().collect());
     for (path, asset) in declared.all::<Asset>() {
         scope.enter(asset);
-        let mut guesser = Guesser { scope: &scope, script, path, guesses: &mut guesses };
+        let mut guesser =
+            Guesser { scope: &scope, script, entities: &entities, path, guesses: &mut guesses };
         let mut asset = asset.clone();
         walk(&mut asset, |site, slot| guesser.slot(site, slot));
         documents.insert(path, asset);
     }
-    let Guesses { actions, events, keys, mut functions } = guesses;
+    let Guesses { actions, events, keys, properties, mut functions } = guesses;
+    manifest.properties.extend(properties.into_values());
     functions.retain(|name, _| !keys.contains_key(name));
     manifest.actions.extend(actions.into_values());
     manifest.events.extend(events.into_values());
@@ -52,17 +57,19 @@ struct Guesses {
     actions: BTreeMap<String, ActionDecl>,
     events: BTreeMap<String, EventDecl>,
     keys: BTreeMap<String, KeyDecl>,
+    properties: BTreeMap<String, PropertyDecl>,
     functions: BTreeMap<String, (FunctionDecl, Option<Diagnostic>)>,
 }
 
 struct Guesser<'a> {
     scope: &'a Scope<'a>,
     script: &'a Script,
+    entities: &'a HashSet<&'a str>,
     path: &'a str,
     guesses: &'a mut Guesses,
 }
 
-impl Guesser<'_> {
+impl<'a> Guesser<'a> {
     fn slot(&mut self, site: Site<'_>, slot: Slot<'_>) {
         match slot {
             Slot::Action { name, is_effect } if !name.is_empty() => {
@@ -73,7 +80,7 @@ impl Guesser<'_> {
                     .or_insert_with(|| ActionDecl::new(name));
                 action.instant |= is_effect;
             }
-            Slot::Args(args, Callee::Action(_)) => args.clear(),
+            Slot::Args(args, Callee::Action(action)) => self.outputs(site, &action, args),
             Slot::Args(args, _) => {
                 args.values_mut().for_each(|expr| self.expr(site, expr, &Purpose::Any))
             }
@@ -83,11 +90,39 @@ impl Guesser<'_> {
             {
                 let mut event = EventDecl::new(name);
                 let sent = self.script.send.iter().filter(|sent| sent.event == *name);
-                event.payload = sent.filter_map(|sent| sent.payload.as_ref()).map(type_of).next();
+                event.payload = sent
+                    .filter_map(|sent| sent.payload.as_ref())
+                    .map(|it| type_of(it, self.entities))
+                    .next();
                 self.guesses.events.insert(name.clone(), event);
             }
             _ => {}
         }
+    }
+
+    /// Keeps the arguments that the script sets, as out parameters.
+    fn outputs(&mut self, site: Site<'_>, action: &str, args: &mut Args) {
+        let script = self.script;
+        let scripted =
+            |param: &str| script.leaves().find_map(|it| it.outputs.get(action)?.get(param));
+        args.retain(|param, _| scripted(param).is_some());
+        for (param, target) in args {
+            let Some(key) = mentions(target.as_str()).last().and_then(key_name) else { continue };
+            let guessed = scripted(param).map_or(Type::Float, |it| type_of(it, self.entities));
+            self.expr(site, target, &Purpose::Target);
+            self.guesses.keys.entry(key.clone()).and_modify(|key| key.ty = guessed.clone());
+            let ty = self.scope.variable(&key).cloned().unwrap_or(guessed);
+            if let Some(ActionDecl { params, .. }) = self.guesses.actions.get_mut(action)
+                && params.iter().all(|known| known.name != *param)
+            {
+                params.push(ParamDecl::new(param, ty).direction(Direction::Out));
+            }
+        }
+    }
+
+    /// The first answer that the script gives about some entity.
+    fn about_entity(&self, name: &str) -> Option<&'a Literal> {
+        self.script.leaves().flat_map(|it| it.entities.values()).find_map(|it| it.get(name))
     }
 
     fn expr(&mut self, site: Site<'_>, expr: &mut Expr, purpose: &Purpose) {
@@ -96,7 +131,7 @@ impl Guesser<'_> {
             && let Some(key) = self.guesses.keys.get_mut(&written)
             && let Ok(literal) = serde_json::from_str(&expr.as_str().replace('\'', "\""))
         {
-            key.ty = type_of(&literal);
+            key.ty = type_of(&literal, &HashSet::new());
         }
         let mut dropped: Vec<std::ops::Range<usize>> = Vec::new();
         for mention in mentions(expr.as_str()) {
@@ -117,10 +152,19 @@ impl Guesser<'_> {
                 let board = [Board::Team, Board::World]
                     .into_iter()
                     .find(|b| full_name.starts_with(b.prefix()));
-                let key =
-                    KeyDecl::new(name, scripted.map_or(Type::Float, |write| type_of(&write.value)));
+                let key = KeyDecl::new(
+                    name,
+                    scripted.map_or(Type::Float, |write| type_of(&write.value, self.entities)),
+                );
                 self.guesses.keys.entry(full_name).or_insert(key.scope(board.unwrap_or_default()));
+            } else if let (Role::Member(_), Some(answer)) = (&mention.role, self.about_entity(name))
+            {
+                let property = PropertyDecl::new(name, type_of(answer, self.entities));
+                if self.scope.manifest.properties.iter().all(|known| known.name != *name) {
+                    self.guesses.properties.insert(name.clone(), property);
+                }
             } else if self.function(site, expr, &mention, purpose)
+                && self.about_entity(name).is_none()
                 && let Role::Call(end) = mention.role
             {
                 dropped.push(mention.span.end..end);
@@ -148,13 +192,20 @@ impl Guesser<'_> {
             && (rest.is_empty() || rest.starts_with([')', '&', '|', '?']));
         let stands_as_test = *purpose == Purpose::Test
             && is_whole
-            && BUILTINS.iter().all(|built_in| built_in.0 != name)
+            && (*role == Role::Free || BUILTINS.iter().all(|built_in| built_in.0 != name))
             && !mentions(expr.as_str()).iter().any(|call| {
                 matches!(call.role, Role::Call(end) if call.span.end <= span.start && span.start < end)
             });
         let mut function = FunctionDecl::new(name);
-        function.returns = self.script.functions.get(name).map(type_of);
-        let is_scripted = function.returns.is_some() || self.script.conditions.contains_key(name);
+        let about_entity = self.about_entity(name).filter(|_| *role != Role::Free);
+        function.params.extend(about_entity.map(|_| ParamDecl::new("entity", Type::Entity)));
+        let is_letters = |text: &str| !text.is_empty() && text.chars().all(|it| "TF ".contains(it));
+        let is_condition = self.script.leaves().any(|it| it.conditions.contains_key(name))
+            || about_entity.and_then(Literal::as_str).is_some_and(is_letters);
+        let constant = self.script.leaves().find_map(|it| it.functions.get(name));
+        let answer = constant.or(about_entity.filter(|_| !is_condition));
+        function.returns = answer.map(|it| type_of(it, self.entities));
+        let is_scripted = function.returns.is_some() || is_condition;
         let warning = (!is_scripted).then(|| {
             let message =
                 format!("`{name}` is not declared, and is taken for a condition that holds");
@@ -182,12 +233,20 @@ fn key_name(mention: &Mention) -> Option<String> {
     }
 }
 
-fn type_of(literal: &Literal) -> Type {
+/// `entities` has the names that the script gives them.
+fn type_of(literal: &Literal, entities: &HashSet<&str>) -> Type {
     match literal {
         Literal::Bool(_) => Type::Bool,
+        Literal::String(name) if entities.contains(name.as_str()) => Type::Entity,
         Literal::String(_) => Type::Text,
-        Literal::Array(parts) if parts.len() == 3 => Type::Vec3,
-        Literal::Array(_) => Type::Vec2,
+        Literal::Array(items) => match &items[..] {
+            [Literal::Number(_), _] => Type::Vec2,
+            [Literal::Number(_), _, _] => Type::Vec3,
+            _ => Type::list(
+                items.first().map_or(Type::Entity, |it| type_of(it, entities)),
+                LIST_CAPACITY,
+            ),
+        },
         _ => Type::Float,
     }
 }

@@ -15,5 +15,6 @@ mod recovery;
 mod refactor;
 mod reload;
 mod renamed_in_tests;
+mod scripts;
 mod traces;
 mod writing;

@@ -17,6 +17,12 @@ impl LogLine<'_> {
     pub fn agent(&self) -> AgentId {
         self.agent
     }
+
+    /// Its text and its values, for a host that has names for entities.
+    #[doc(hidden)]
+    pub fn parts(&self) -> (&str, impl Iterator<Item = Value>) {
+        (self.text, (0..self.value_count).map(self.value))
+    }
 }
 
 impl fmt::Display for LogLine<'_> {

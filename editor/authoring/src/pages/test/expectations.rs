@@ -129,7 +129,7 @@ impl Rows<'_> {
     }
 
     fn claim(&self, ui: &mut Ui, agent: &mut Id, claim: &mut Claim) {
-        if !self.is_scripted || !agent.is_empty() {
+        if !self.is_scripted || !agent.is_empty() || self.spawns.is_some_and(|it| !it.is_empty()) {
             property_row(ui, "Agent", |ui| self.agent(ui, agent));
         }
         let kinds = vec![
@@ -178,7 +178,9 @@ impl Rows<'_> {
         let draft = ui.data(|data| data.get_temp(id)).filter(|_| ui.memory(|it| it.has_focus(id)));
         let mut text: String = draft.unwrap_or_else(|| events.join("\n"));
         let field = growing_field(&mut text).id(id).font(font::mono()).hint_text("start Walk");
-        let row = PropertyRow::new("One a line").help("Each start, finish and abort, in order.");
+        let help =
+            "Each start, finish and abort, in order. With several agents: “ada: start Walk”.";
+        let row = PropertyRow::new("One a line").help(help);
         if row.show(ui, |ui| labelled(ui.add(field), &self.label("Events"))).changed() {
             let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
             *events = lines.map(str::to_owned).collect();

@@ -63,6 +63,10 @@ impl Editor for TestEditor {
                 alert(ui, Tone::Info, &format!("There is no scenario to play. {}", game.remedy()));
             }
             let spawns = key.as_ref().and_then(|key| game.spawns(project, key));
+            let scripted = test.script.as_ref().map(|script| {
+                script.agent_names().map(|name| (Id::new(name), Id::default())).collect()
+            });
+            let spawns = scripted.or(spawns);
             expectations::show(ui, scenario.as_ref(), spawns.as_deref(), &mut test, &faults);
         });
         if let Some(typed) = typed {

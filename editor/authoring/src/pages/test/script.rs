@@ -11,9 +11,13 @@ use wiles_ui::widgets::{PropertyRow, Tone, alert, explanation, labelled};
 
 const HELP: &str = r#"(ticks: 20,
  actions: {"Walk": "RRS"},
+ outputs: {"FindFood": {"found": "apple"}},
  conditions: {"Hungry": "FT"},
- set: [(tick: 5, key: "alert", value: 2)],
- send: [(tick: 9, event: "knock")])"#;
+ functions: {"allies": ["ada", "bo"]},
+ entities: {"apple": {"ripeness": 0.8}},
+ agents: [(name: "ada"), (name: "bo", team: 1)],
+ set: [(tick: 5, agent: "bo", key: "alert", value: 2)],
+ send: [(tick: 9, event: "knock", sender: "ada")])"#;
 
 pub fn blank() -> Option<Script> {
     read_unversioned("", "(ticks: 20)").ok()
