@@ -3,6 +3,7 @@
 use wiles_debugger::TEAM;
 use wiles_project::Project;
 use wiles_runtime::tooling::Tint;
+use wiles_space_ui::editor::LevelEditor;
 use wiles_speech::Persona;
 use wiles_speech::tooling::{Phrases, World};
 use wiles_stealth::{Level, Scenario};
@@ -76,7 +77,7 @@ fn game_kinds() -> [FileKind; 2] {
             purpose: "Walls, rooms and paths for the simulation.",
             icon: icon::MAP_TRIFOLD,
             tint: Tint::Red,
-            editor: || Box::new(level::LevelEditor::default()),
+            editor: || Box::new(LevelEditor::new(level::StealthLevel::default())),
             starter: Some(|_, _| starters::one_room().into()),
             folder: "levels",
             id: |project, path| Some(project.get::<Level>(path)?.id.clone()),

@@ -72,7 +72,7 @@ impl Minimap {
 fn plan(pen: &mut Pen, colors: &WorldColors, map: &Map) {
     let level = map.level();
     for room in &level.rooms {
-        crate::map::scenery::fill(pen, &room.outline, toned(colors.floor(room.floor), 0.08));
+        wiles_space_ui::scenery::fill(pen, &room.outline, toned(colors.floor(room.floor), 0.08));
     }
     for obstacle in &level.obstacles {
         pen.convex(obstacle.corners(), colors.wood, Stroke::NONE);

@@ -1,103 +1,84 @@
-//! The fields of the selected item, or the level's own and a list of what it holds.
+//! This game's rows in the level editor's inspector.
 
-use std::ops::RangeInclusive;
-
-use egui::{CollapsingHeader, DragValue, Ui, vec2};
-use glam::Vec2;
+use egui::Ui;
 use wiles_authoring::pages::{choice, note};
 use wiles_runtime::tooling::Id;
-use wiles_stealth::{ArtKind, Floor, Level, Map, ObstacleKind, Place, RoomKind, Scenario};
-use wiles_ui::forms::{flag_row, multiline_row, text_row};
-use wiles_ui::theme::{Theme, icon, size};
-use wiles_ui::widgets::{
-    ListRow, PropertyRow, Tone, alert, counted, explanation, icon_button, labelled, name_field,
-    property_row, section_header, section_header_with,
-};
+use wiles_space_ui::editor::{Doc, Item, choice_row, common_fields, link, number_row};
+use wiles_stealth::{ArtKind, Figures, Lens, Level, Role, RoomKind, Scenario, SpawnPoint};
+use wiles_ui::forms::flag_row;
+use wiles_ui::theme::icon;
+use wiles_ui::widgets::{ListRow, PropertyRow, labelled, section_header};
 
-use super::commands::{DELETE, DUPLICATE};
-use super::item::{Chain, Item, Kind, tidy};
-use super::{Doc, marks};
+use super::item::Own;
+use super::{StealthLevel, is_safe};
 use crate::scenario::ROLES;
 
-pub const OBSTACLES: [(ObstacleKind, &str); 9] = [
-    (ObstacleKind::Screen, "Screen"),
-    (ObstacleKind::Crate, "Crate"),
-    (ObstacleKind::Column, "Column"),
-    (ObstacleKind::Plant, "Plant"),
-    (ObstacleKind::Bench, "Bench"),
-    (ObstacleKind::Table, "Table"),
-    (ObstacleKind::Fountain, "Fountain"),
-    (ObstacleKind::Rock, "Rock"),
-    (ObstacleKind::Tree, "Tree"),
-];
-const FLOORS: [(Floor, &str); 9] = [
-    (Floor::Parquet, "Parquet"),
-    (Floor::Marble, "Marble"),
-    (Floor::Carpet, "Carpet"),
-    (Floor::Tiles, "Tiles"),
-    (Floor::Concrete, "Concrete"),
-    (Floor::Stone, "Stone"),
-    (Floor::Grass, "Grass"),
-    (Floor::Earth, "Earth"),
-    (Floor::Sand, "Sand"),
-];
 const ROOMS: [(RoomKind, &str); 3] =
     [(RoomKind::Public, "Public"), (RoomKind::Break, "Break room"), (RoomKind::Closet, "Closet")];
 const ARTWORKS: [(ArtKind, &str); 2] =
     [(ArtKind::Painting, "Painting"), (ArtKind::Sculpture, "Sculpture")];
 
-const COORDINATES: RangeInclusive<f32> = -10_000.0..=10_000.0;
-const LENGTHS: RangeInclusive<f32> = 0.1..=200.0;
-
-pub(super) fn show(ui: &mut Ui, doc: &mut Doc, map: Option<&Map>) {
-    let selection = doc.selection();
-    if let Some(index) = doc.only_selected() {
-        ui.push_id(index, |ui| one_item(ui, doc, map, index));
-    } else if selection.is_empty() {
-        whole_level(ui, doc);
-    } else {
-        header(ui, doc, &counted(selection.len(), "item"));
-        let items = doc.items.iter().filter(|item| selection.contains(item.id()));
-        items.for_each(|item| row(ui, doc, item, &item.label()));
+pub(super) fn fields(ui: &mut Ui, level: &Level, item: &mut Item<Own>) {
+    match item {
+        Item::Room(room) => choice_row(ui, "Kind", &mut room.kind, &ROOMS),
+        Item::Doorway(doorway) => {
+            let help = "How much the thief dislikes it with no guard about.";
+            number_row(ui, "Base risk", help, &mut doorway.base_risk, 0.0..=1.0, "");
+            flag_row(ui, "Door", "A swing door, heard when somebody passes.", &mut doorway.door);
+        }
+        Item::Route(_) => note(ui, "Agent files ask for a route by its name or its id."),
+        Item::Own(Own::Artwork(artwork)) => choice_row(ui, "Kind", &mut artwork.kind, &ARTWORKS),
+        Item::Own(Own::Spawn(spawn)) => choice_row(ui, "Role", &mut spawn.role, &ROLES),
+        _ => {}
+    }
+    common_fields(ui, item);
+    let Item::Own(Own::Spawn(spawn)) = item else { return };
+    match spawn.role {
+        Role::Guard if !(level.routes.is_empty() && spawn.route.is_empty()) => {
+            route(ui, level, spawn)
+        }
+        Role::Camera => lens(ui, &mut spawn.lens),
+        _ => {}
     }
 }
 
-fn header(ui: &mut Ui, doc: &mut Doc, title: &str) {
-    section_header_with(ui, title, |ui| {
-        doc.cx.command_button(ui, &DELETE);
-        doc.cx.command_button(ui, &DUPLICATE);
+fn route(ui: &mut Ui, level: &Level, spawn: &mut SpawnPoint) {
+    let routes = level.routes.iter().map(|it| {
+        (it.id.clone(), if it.name.is_empty() { it.id.as_str() } else { it.name.as_str() })
     });
+    let routes: Vec<_> = [(Id::default(), "None")].into_iter().chain(routes).collect();
+    let missing = spawn.route.to_string();
+    let row = PropertyRow::new("Route").help("Brains ask for it with own_route().");
+    row.show(ui, |ui| choice(ui, "Route", &mut spawn.route, &routes, &missing));
 }
 
-/// A line that leads to an item.
-fn row(ui: &mut Ui, doc: &mut Doc, item: &Item, text: &str) {
-    let mut row = ListRow::new(text).icon(item.kind().icon());
-    if let Some(problem) = doc.cx.problems_of(doc.path, item.id()).next() {
-        row = row.badge(icon::WARNING, Theme::of(ui).severity(problem.severity));
-    }
-    let gap = std::mem::take(&mut ui.spacing_mut().item_spacing.y);
-    if row.show(ui).clicked() {
-        doc.cx.reveal(doc.path, item.id().clone());
-    }
-    ui.spacing_mut().item_spacing.y = gap;
+fn lens(ui: &mut Ui, lens: &mut Option<Lens>) {
+    let mut has_own = lens.is_some();
+    let row = PropertyRow::new("Own lens").help("In place of the scenario's camera figures.");
+    row.show(ui, |ui| labelled(ui.checkbox(&mut has_own, ""), "Own lens"));
+    let Figures { camera_fov: fov_deg, camera_range: range, .. } = Figures::default();
+    *lens = has_own.then(|| lens.unwrap_or(Lens { fov_deg, range, sweep_deg: 0.0 }));
+    let Some(lens) = lens else { return };
+    number_row(ui, "Field of view", "The width of its cone.", &mut lens.fov_deg, 1.0..=360.0, "°");
+    number_row(ui, "Range", "How far it sees.", &mut lens.range, 1.0..=60.0, " m");
+    let help = "To each side. Brains ask for it with own_sweep().";
+    number_row(ui, "Sweep", help, &mut lens.sweep_deg, 0.0..=110.0, "°");
 }
 
-fn alerts<'a>(ui: &mut Ui, problems: impl Iterator<Item = &'a wiles_runtime::Diagnostic>) {
-    for problem in problems {
-        alert(
-            ui,
-            if problem.is_error() { Tone::Error } else { Tone::Warning },
-            &explanation(problem),
-        );
+pub(super) fn findings(ui: &mut Ui, doc: &mut Doc<StealthLevel>, item: &Item<Own>) {
+    let (level, Some(map)) = (doc.level, doc.built) else { return };
+    if let Some(room) = level.rooms.iter().position(|room| room.id == *item.id()) {
+        section_header(ui, &format!("Hiding spots ({})", map.spots_of(room).len()));
+        for spot in map.spots_of(room).iter().map(|&spot| &level.spots[spot]) {
+            link(ui, doc, &spot.id, spot.id.as_str());
+        }
+    } else if let Item::Own(Own::Spot(spot)) = item {
+        let safe = "Safe: guards cannot walk to it.";
+        note(ui, if is_safe(map, spot) { safe } else { "Conditional: guards can walk to it." });
     }
 }
 
-fn whole_level(ui: &mut Ui, doc: &mut Doc) {
-    let mut description = doc.level.description.clone();
-    if multiline_row(ui, "Description", "What kind of place it is", &mut description) {
-        doc.cx.edit("Describe level", doc.path, Level { description, ..doc.level.clone() });
-    }
-    alerts(ui, doc.cx.problems(doc.path).filter(|problem| problem.item.is_none()));
+pub(super) fn scenarios(ui: &mut Ui, doc: &mut Doc<StealthLevel>) {
     let project = doc.cx.project;
     let users: Vec<_> =
         project.all::<Scenario>().filter(|(_, it)| it.level == doc.level.id).collect();
@@ -112,224 +93,4 @@ fn whole_level(ui: &mut Ui, doc: &mut Doc) {
             doc.cx.open(path);
         }
     }
-    section_header(ui, "Contents");
-    for items in doc.items.chunk_by(|a, b| a.kind() == b.kind()) {
-        let kind = items[0].kind();
-        let title = format!("{}s ({})", kind.title(), items.len());
-        CollapsingHeader::new(title).id_salt(kind).show(ui, |ui| {
-            items.iter().for_each(|item| row(ui, doc, item, &item.label()));
-        });
-    }
-}
-
-fn one_item(ui: &mut Ui, doc: &mut Doc, map: Option<&Map>, index: usize) {
-    let before = &doc.items[index];
-    let mut item = before.clone();
-    header(ui, doc, &item.kind().title());
-    if let Some(name) = item.name_mut() {
-        text_row(ui, "Name", "Unnamed", name);
-    }
-    let id_row = PropertyRow::new("Id")
-        .help("Scenarios and spawn points refer to it by this, and follow a change.");
-    if let Some(id) = id_row.show(ui, |ui| name_field(ui, "Id", before.id().as_str())) {
-        change_id(doc, index, Id::new(&id));
-    }
-    fields(ui, &mut item);
-    if let Item::Spawn(spawn) = &mut item {
-        super::station::fields(ui, doc.level, spawn);
-    }
-    if let Some(degrees) = item.degrees_mut() {
-        number_row(ui, "Angle", "Clockwise from the right.", degrees, -360.0..=360.0, "°");
-    }
-    // Below the fields, so that one that is being dragged stays under the pointer.
-    ui.scope_builder(egui::UiBuilder::new().id_salt("findings"), |ui| {
-        alerts(ui, doc.cx.problems_of(doc.path, before.id()));
-        map.inspect(|map| findings(ui, doc, map, before));
-    });
-    let titles = match item.kind() {
-        Kind::Route => [("Waypoints", "Waypoint"); 2],
-        _ => [("Corners", "Corner"), ("Patrol path", "Waypoint")],
-    };
-    let middle = item.middle();
-    for (chain, titles) in item.chains().into_iter().zip(titles) {
-        ui.push_id(titles, |ui| points(ui, chain, titles, middle));
-    }
-    if item != *before {
-        let mut items = doc.items.to_vec();
-        items[index] = item;
-        doc.edit(&doc.deed("Change"), items);
-    }
-}
-
-fn fields(ui: &mut Ui, item: &mut Item) {
-    match item {
-        Item::Wall(wall) => {
-            flag_row(ui, "Closed", "Joins the last corner to the first.", &mut wall.closed);
-            flag_row(
-                ui,
-                "Glass",
-                "Stops bodies and muffles sound, but not sight.",
-                &mut wall.glass,
-            );
-        }
-        Item::Room(room) => {
-            choice_row(ui, "Kind", &mut room.kind, &ROOMS);
-            choice_row(ui, "Floor", &mut room.floor, &FLOORS);
-            flag_row(ui, "Dark", "Dark wherever no light reaches.", &mut room.dark);
-        }
-        Item::Doorway(doorway) => {
-            let help = "How much the thief dislikes it with no guard about.";
-            number_row(ui, "Base risk", help, &mut doorway.base_risk, 0.0..=1.0, "");
-            flag_row(ui, "Door", "A swing door, heard when somebody passes.", &mut doorway.door);
-        }
-        Item::Obstacle(obstacle) => {
-            choice_row(ui, "Kind", &mut obstacle.kind, &OBSTACLES);
-            let size = &mut obstacle.size;
-            if !obstacle.kind.is_round() {
-                property_row(ui, "Size", |ui| pair(ui, "Size", size, LENGTHS, 0.0));
-            } else if number_row(ui, "Diameter", "", &mut size.x, LENGTHS, " m") {
-                size.y = size.x;
-            }
-        }
-        Item::Artwork(artwork) => choice_row(ui, "Kind", &mut artwork.kind, &ARTWORKS),
-        Item::Light(light) => {
-            number_row(
-                ui,
-                "Radius",
-                "How far it lights a dark room.",
-                &mut light.radius,
-                LENGTHS,
-                " m",
-            );
-        }
-        Item::Spawn(spawn) => choice_row(ui, "Role", &mut spawn.role, &ROLES),
-        Item::Route(_) => note(ui, "Agent files ask for a route by its name or its id."),
-        Item::Spot(_) | Item::Vent(_) | Item::Exit(_) => {}
-    }
-    if item.chains().is_empty() {
-        let points = item.points_mut();
-        let labels = if points.len() == 1 { ["Position"; 2] } else { ["From", "To"] };
-        for (point, label) in points.into_iter().zip(labels) {
-            property_row(ui, label, |ui| pair(ui, label, point, COORDINATES, 0.0));
-        }
-    }
-}
-
-/// What follows from where the item lies.
-fn findings(ui: &mut Ui, doc: &mut Doc, map: &Map, item: &Item) {
-    let level = map.level();
-    let mut link = |ui: &mut Ui, id: &Id, text: String| {
-        if let Some(item) = doc.items.iter().find(|item| item.id() == id) {
-            row(ui, doc, item, &text);
-        }
-    };
-    if let Some(room) = level.rooms.iter().position(|room| room.id == *item.id()) {
-        section_header(ui, &format!("Doorways ({})", map.doorways_of(room).len()));
-        for &doorway in map.doorways_of(room) {
-            let beyond = map.doorway_ends(doorway).map(|end| map.room_at(end));
-            let beyond = beyond.into_iter().flatten().find(|&other| other != room);
-            let name = beyond.map_or("outside".to_owned(), |it| map.name_of(Place::Room(it)));
-            link(ui, &level.doorways[doorway].id, format!("To {name}"));
-        }
-        section_header(ui, &format!("Hiding spots ({})", map.spots_of(room).len()));
-        for spot in map.spots_of(room).iter().map(|&spot| &level.spots[spot]) {
-            link(ui, &spot.id, spot.id.to_string());
-        }
-    } else if let Some(doorway) = level.doorways.iter().position(|it| it.id == *item.id()) {
-        section_header(ui, "Between");
-        for room in map.doorway_ends(doorway).into_iter().filter_map(|end| map.room_at(end)) {
-            link(ui, &level.rooms[room].id, map.name_of(Place::Room(room)));
-        }
-    } else if item.kind() == Kind::Spot {
-        let safe = "Safe: guards cannot walk to it.";
-        note(
-            ui,
-            if marks::is_safe(map, item) { safe } else { "Conditional: guards can walk to it." },
-        );
-    } else if let Item::Obstacle(obstacle) = item {
-        let tall = "It blocks sight.";
-        note(ui, if obstacle.kind.blocks_sight() { tall } else { "It is low enough to see over." });
-    }
-}
-
-fn points(ui: &mut Ui, chain: Chain, (title, noun): (&str, &str), middle: Vec2) {
-    let add = format!("Add {}", noun.to_lowercase());
-    if section_header_with(ui, title, |ui| icon_button(ui, icon::PLUS, &add)).clicked() {
-        let next = match chain.points[..] {
-            [first, .., last] if chain.closed => first.midpoint(last),
-            [.., last] => last + Vec2::X,
-            [] => middle,
-        };
-        chain.points.push(tidy(next));
-    }
-    let (can_spare, mut number) = (chain.points.len() > chain.least, 0);
-    chain.points.retain_mut(|point| {
-        number += 1;
-        let label = format!("{noun} {number}");
-        property_row(ui, &label, |ui| {
-            pair(ui, &label, point, COORDINATES, size::ROW + size::GAP / 2.0);
-            let remove =
-                |ui: &mut Ui| icon_button(ui, icon::X, &format!("Remove {}", label.to_lowercase()));
-            !ui.add_enabled_ui(can_spare, remove).inner.clicked()
-        })
-    });
-}
-
-fn choice_row<T: Clone + PartialEq>(ui: &mut Ui, label: &str, value: &mut T, all: &[(T, &str)]) {
-    property_row(ui, label, |ui| choice(ui, label, value, all, ""));
-}
-
-fn number(value: &mut f32, range: RangeInclusive<f32>) -> DragValue<'_> {
-    DragValue::new(value).range(range).clamp_existing_to_range(false).max_decimals(2)
-}
-
-pub(super) fn number_row(
-    ui: &mut Ui,
-    label: &str,
-    help: &str,
-    value: &mut f32,
-    range: RangeInclusive<f32>,
-    unit: &str,
-) -> bool {
-    let speed = if unit == "°" { 1.0 } else { ((range.end() - range.start()) / 200.0).min(0.05) };
-    PropertyRow::new(label).help(help).show(ui, |ui| {
-        let field = number(value, range).speed(speed).suffix(unit);
-        labelled(ui.add_sized(vec2(ui.available_width(), size::ROW), field), label).changed()
-    })
-}
-
-/// x and y side by side, leaving `spare` points of the row free.
-fn pair(ui: &mut Ui, label: &str, value: &mut Vec2, range: RangeInclusive<f32>, spare: f32) {
-    let width = ((ui.available_width() - spare - ui.spacing().item_spacing.x) / 2.0).max(0.0);
-    for (axis, value) in [("x", &mut value.x), ("y", &mut value.y)] {
-        let field = number(value, range.clone()).speed(0.05);
-        labelled(ui.add_sized(vec2(width, size::ROW), field), &format!("{label} {axis}"));
-    }
-}
-
-/// Changes an item's id here and in the scenarios that play on the level.
-fn change_id(doc: &mut Doc, index: usize, new: Id) {
-    if new.as_str() == Scenario::RANDOM || doc.items.iter().any(|item| *item.id() == new) {
-        return doc.cx.notify(Tone::Error, format!("The id `{new}` is taken. Choose another."));
-    }
-    let mut items = doc.items.to_vec();
-    let old = std::mem::replace(items[index].id_mut(), new.clone());
-    let (level, path) = (Item::into_level(items, doc.level), doc.path.to_owned());
-    doc.select(vec![new.clone()]);
-    doc.cx.change("Change id", doc.path, move |documents| {
-        let users = documents.all::<Scenario>().filter(|(_, it)| it.level == level.id);
-        let users: Vec<_> = users.map(|(path, it)| (path.to_owned(), it.clone())).collect();
-        for (path, mut scenario) in users {
-            let points = scenario.spawns.iter_mut().map(|spawn| &mut spawn.at);
-            points.filter(|at| **at == old).for_each(|at| *at = new.clone());
-            let places = scenario.params.iter_mut();
-            let places = places
-                .filter(|(name, _)| [Scenario::TARGET, Scenario::START].contains(&name.as_str()));
-            let named =
-                places.filter(|(_, it)| it.as_str().trim_matches(['\'', '"']) == old.as_str());
-            named.for_each(|(_, it)| *it = new.as_str().into());
-            documents.insert(&path, scenario);
-        }
-        documents.insert(&path, level);
-    });
 }

@@ -1,194 +1,200 @@
-//! The level editor.
+//! What the level editor needs to know of this game's levels.
 
-mod commands;
 mod inspector;
 mod item;
-mod marks;
-mod pointer;
-mod reshape;
-mod snap;
-mod station;
-mod tools;
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use egui::Ui;
 use glam::Vec2;
+use wiles_authoring::pages::choice;
 use wiles_debugger::scene::camera::Camera;
-use wiles_debugger::scene::canvas::canvas;
+use wiles_debugger::scene::tags::Tags;
+use wiles_project::{Documents, Project};
 use wiles_runtime::tooling::Id;
-use wiles_stealth::ShowsSim;
-use wiles_stealth::geometry::extent;
-use wiles_stealth::{Level, Map};
-use wiles_ui::pane::{Command, Cx, Editor};
-use wiles_ui::widgets::{counted, toolbar};
+use wiles_space::{Layout, Space};
+use wiles_space_ui::editor::{
+    Doc, Format, Gesture, Item, Kind, Tool, badge, badge_radius, commands_with, nose,
+};
+use wiles_stealth::geometry::encloses;
+use wiles_stealth::{Level, Map, Role, Room, RoomKind, Scenario, ShowsSim, Spot};
+use wiles_ui::pane::Command;
 
-use self::item::Item;
-use self::pointer::Drag;
-use self::reshape::Handle;
-use self::tools::{Settings, Tool};
+use self::item::{Own, SPAWN, TOOLS};
 use crate::map::actors;
 use crate::map::colors::WorldColors;
 use crate::map::crowd::Cast;
 use crate::map::scenery::Scenery;
+use crate::scenario::ROLES;
 
-pub struct LevelEditor {
-    camera: Camera,
-    /// What the camera is fitted to. It ignores edits, or the level would slide under the pointer.
-    bounds: Option<(Vec2, Vec2)>,
+#[derive(Default)]
+pub struct StealthLevel {
     scenery: Scenery,
-    built: Option<Arc<Built>>,
-    tool: Tool,
-    settings: Settings,
-    snapping: bool,
-    /// In metres.
-    grid_step: f32,
-    shows_agents: bool,
-    drag: Option<Drag>,
-    /// The points of the wall, room or path that is being clicked out.
-    draft: Vec<Vec2>,
-    /// The handle that the context menu was opened on.
-    menu_handle: Option<Handle>,
+    /// Of the next spawn point.
+    role: Role,
 }
 
-impl Default for LevelEditor {
-    fn default() -> Self {
-        Self {
-            camera: Camera::default(),
-            bounds: None,
-            scenery: Scenery::default(),
-            built: None,
-            tool: Tool::default(),
-            settings: Settings::default(),
-            snapping: true,
-            grid_step: 0.5,
-            shows_agents: true,
-            drag: None,
-            draft: Vec::new(),
-            menu_handle: None,
+impl Format for StealthLevel {
+    type File = Level;
+    type Own = Own;
+    type Built = Map;
+
+    const TOOLS: &[&[Tool]] = TOOLS;
+    const ID_HELP: &str = "Scenarios and spawn points refer to it by this, and follow a change.";
+
+    fn commands() -> &'static [Command] {
+        static ALL: LazyLock<Vec<Command>> = LazyLock::new(|| commands_with(TOOLS));
+        &ALL
+    }
+
+    fn layout(level: &Level) -> Layout<'_, RoomKind> {
+        level.layout()
+    }
+
+    fn description_mut(level: &mut Level) -> &mut String {
+        &mut level.description
+    }
+
+    fn items(&mut self, _: &Project, level: &Level) -> Vec<Item<Own>> {
+        let (level, mut items) = (level.clone(), Vec::new());
+        items.extend(level.walls.into_iter().map(Item::Wall));
+        items.extend(level.rooms.into_iter().map(Item::Room));
+        items.extend(level.doorways.into_iter().map(Item::Doorway));
+        items.extend(level.obstacles.into_iter().map(Item::Obstacle));
+        items.extend(level.artworks.into_iter().map(Own::Artwork).map(Item::Own));
+        items.extend(level.lights.into_iter().map(Item::Light));
+        items.extend(level.spots.into_iter().map(Own::Spot).map(Item::Own));
+        items.extend(level.vents.into_iter().map(Own::Vent).map(Item::Own));
+        items.extend(level.routes.into_iter().map(Item::Route));
+        items.extend(level.exits.into_iter().map(Own::Exit).map(Item::Own));
+        items.extend(level.spawn_points.into_iter().map(Own::Spawn).map(Item::Own));
+        items
+    }
+
+    fn with_items(level: &Level, items: Vec<Item<Own>>) -> Level {
+        let (id, description) = (level.id.clone(), level.description.clone());
+        let mut level = Level { version: level.version, id, description, ..Level::default() };
+        for item in items {
+            match item {
+                Item::Wall(it) => level.walls.push(it),
+                Item::Room(it) => level.rooms.push(it),
+                Item::Doorway(it) => level.doorways.push(it),
+                Item::Obstacle(it) => level.obstacles.push(it),
+                Item::Light(it) => level.lights.push(it),
+                Item::Route(it) => level.routes.push(it),
+                Item::Own(Own::Artwork(it)) => level.artworks.push(it),
+                Item::Own(Own::Spot(it)) => level.spots.push(it),
+                Item::Own(Own::Vent(it)) => level.vents.push(it),
+                Item::Own(Own::Exit(it)) => level.exits.push(it),
+                Item::Own(Own::Spawn(it)) => level.spawn_points.push(it),
+            }
+        }
+        level
+    }
+
+    fn build(path: &str, level: &Level) -> Option<Arc<Map>> {
+        Map::cached(path, level).ok()
+    }
+
+    fn space(map: &Map) -> &Space {
+        map
+    }
+
+    fn tool_options(&mut self, ui: &mut Ui, kind: Kind) {
+        if kind == SPAWN {
+            choice(ui, "New spawn point", &mut self.role, &ROLES, "");
+        }
+    }
+
+    fn draw(&self, kind: Kind, gesture: &Gesture<Own>) -> Option<Own> {
+        Own::draw(kind, gesture, self.role)
+    }
+
+    fn finish(&self, items: &mut Vec<Item<Own>>, points: Vec<Vec2>) -> Result<Id, &'static str> {
+        let room = items.iter_mut().rev().find_map(|item| match item {
+            Item::Room(room) if encloses(&room.outline, *points.first()?) => Some(room),
+            _ => None,
+        });
+        let room = room.ok_or("A room's patrol path must start inside the room.")?;
+        room.patrol = points;
+        Ok(room.id.clone())
+    }
+
+    fn paint_scenery(&mut self, ui: &Ui, camera: &Camera, doc: &Doc<Self>) {
+        if let Some(map) = doc.built {
+            self.scenery.paint(ui, camera, map, Vec::new());
+        }
+    }
+
+    fn paint_agents(&self, ui: &Ui, camera: &Camera, doc: &Doc<Self>) {
+        if let Some(sim) = doc.cx.live.sim().filter(|sim| sim.map().level().id == doc.level.id) {
+            let cast = Cast::of(sim, camera, None);
+            cast.paint_specks(ui, camera);
+            camera.paint(ui, |pen| actors::paint_all(pen, WorldColors::of(ui), sim, &cast.figures));
+        }
+    }
+
+    fn paint_items(&self, ui: &Ui, tags: &mut Tags, camera: &Camera, doc: &Doc<Self>) {
+        let colors = WorldColors::of(ui);
+        for item in doc.items {
+            let color = match item.own() {
+                Some(Own::Spot(it)) if doc.built.is_some_and(|map| is_safe(map, it)) => colors.exit,
+                Some(Own::Spot(_)) => colors.stone,
+                Some(Own::Spawn(it)) => {
+                    let color = colors.role(it.role);
+                    nose(ui, camera, (it.at, it.facing_deg), badge_radius(camera), color);
+                    color
+                }
+                _ => continue,
+            };
+            badge(ui, tags, camera, item, color);
+        }
+    }
+
+    fn fields(&self, ui: &mut Ui, doc: &Doc<Self>, item: &mut Item<Own>) {
+        inspector::fields(ui, doc.level, item);
+    }
+
+    fn findings(ui: &mut Ui, doc: &mut Doc<Self>, item: &Item<Own>) {
+        inspector::findings(ui, doc, item);
+    }
+
+    fn summary(ui: &mut Ui, doc: &mut Doc<Self>) {
+        inspector::scenarios(ui, doc);
+    }
+
+    fn room_name(room: &Room) -> String {
+        match room.name.as_str() {
+            "" if room.kind == RoomKind::Closet => "Closet",
+            "" => room.id.as_str(),
+            name => name,
+        }
+        .to_owned()
+    }
+
+    fn is_reserved(id: &Id) -> bool {
+        id.as_str() == Scenario::RANDOM
+    }
+
+    fn follow_id(documents: &mut Documents, level: &Level, old: &Id, new: &Id) {
+        let users = documents.all::<Scenario>().filter(|(_, it)| it.level == level.id);
+        let users: Vec<_> = users.map(|(path, it)| (path.to_owned(), it.clone())).collect();
+        for (path, mut scenario) in users {
+            let points = scenario.spawns.iter_mut().map(|spawn| &mut spawn.at);
+            points.filter(|at| **at == *old).for_each(|at| *at = new.clone());
+            let places = scenario.params.iter_mut();
+            let places = places
+                .filter(|(name, _)| [Scenario::TARGET, Scenario::START].contains(&name.as_str()));
+            let named =
+                places.filter(|(_, it)| it.as_str().trim_matches(['\'', '"']) == old.as_str());
+            named.for_each(|(_, it)| *it = new.as_str().into());
+            documents.insert(&path, scenario);
         }
     }
 }
 
-/// What is worked out once for each version of the level.
-struct Built {
-    revision: u64,
-    items: Vec<Item>,
-    /// `None` if the level cannot be used at all. It is then shown in outline, so it can be mended.
-    map: Option<Arc<Map>>,
-}
-
-/// The level as it is in this frame, and the means to change it.
-struct Doc<'a, 'c> {
-    cx: &'a mut Cx<'c>,
-    path: &'a str,
-    level: &'a Level,
-    items: &'a [Item],
-}
-
-impl Doc<'_, '_> {
-    /// Without what an undo or another program has since removed.
-    fn selection(&self) -> Vec<Id> {
-        let exists = |id: &&Id| self.items.iter().any(|item| item.id() == *id);
-        self.cx.selection(self.path).iter().filter(exists).cloned().collect()
-    }
-
-    fn only_selected(&self) -> Option<usize> {
-        let [id] = &self.selection()[..] else { return None };
-        self.items.iter().position(|item| item.id() == id)
-    }
-
-    fn select(&mut self, ids: Vec<Id>) {
-        self.cx.select(self.path, ids);
-    }
-
-    /// The name of an undo step that does this to the selection: "Move wall", "Delete 3 items".
-    fn deed(&self, verb: &str) -> String {
-        match self.only_selected() {
-            Some(index) => format!("{verb} {}", self.items[index].kind().noun()),
-            None => format!("{verb} {}", counted(self.selection().len(), "item")),
-        }
-    }
-
-    fn edit(&mut self, label: &str, items: Vec<Item>) {
-        let level = Item::into_level(items, self.level);
-        if level != *self.level {
-            self.cx.edit(label, self.path, level);
-        }
-    }
-}
-
-impl Editor for LevelEditor {
-    fn ui(&mut self, ui: &mut Ui, cx: &mut Cx, path: &str) {
-        let Some((level, built)) = self.build(cx, path) else { return };
-        ui.spacing_mut().item_spacing.y = 0.0;
-        toolbar(ui, |ui| self.toolbar(ui, cx));
-        let screen = ui.available_rect_before_wrap();
-        let (ui, canvas) = canvas(ui, screen, "Level canvas");
-        let (doc, map) = (&mut Doc { cx, path, level, items: &built.items }, built.map.as_deref());
-        self.run_commands(&ui, doc);
-        let bounds = *self.bounds.get_or_insert_with(|| bounds_of(doc.items));
-        self.camera.begin_frame(&ui, screen, bounds);
-        let wanted = doc.cx.take_reveal(path);
-        if let Some(item) = doc.items.iter().find(|item| Some(item.id()) == wanted.as_ref()) {
-            self.reveal(doc, map, item);
-        }
-        self.follow_pointer(&ui, doc, &canvas);
-
-        if let Some(map) = &built.map {
-            self.scenery.paint(&ui, &self.camera, map, Vec::new());
-        }
-        let running = doc.cx.live.sim().filter(|sim| sim.map().level().id == level.id);
-        if let Some(sim) = running.filter(|_| self.shows_agents) {
-            let cast = Cast::of(sim, &self.camera, None);
-            cast.paint_specks(&ui, &self.camera);
-            self.camera
-                .paint(&ui, |pen| actors::paint_all(pen, WorldColors::of(&ui), sim, &cast.figures));
-        }
-        let pointer = canvas.interact_pointer_pos().or(canvas.hover_pos());
-        self.paint_draft(&ui);
-        self.paint_marks(&ui, doc, map, pointer.map(|at| self.camera.to_level(at)));
-    }
-
-    fn inspector(&mut self, ui: &mut Ui, cx: &mut Cx, path: &str) {
-        let Some((level, built)) = self.build(cx, path) else { return };
-        inspector::show(
-            ui,
-            &mut Doc { cx, path, level, items: &built.items },
-            built.map.as_deref(),
-        );
-    }
-
-    fn commands(&self) -> &'static [Command] {
-        &commands::ALL
-    }
-}
-
-impl LevelEditor {
-    fn build<'c>(&mut self, cx: &Cx<'c>, path: &str) -> Option<(&'c Level, Arc<Built>)> {
-        let (level, revision) = (cx.project.get::<Level>(path)?, cx.project.revision_of(path));
-        self.built.take_if(|built| built.revision != revision);
-        let build =
-            || Built { revision, items: Item::all(level), map: Map::cached(path, level).ok() };
-        Some((level, Arc::clone(self.built.get_or_insert_with(|| build().into()))))
-    }
-
-    fn reveal(&mut self, doc: &Doc, map: Option<&Map>, item: &Item) {
-        let (min, max) = self.camera.visible();
-        self.tool = Tool::Select;
-        self.draft.clear();
-        if doc.cx.problems_of(doc.path, item.id()).next().is_some() {
-            self.camera.close_in(marks::trouble_spot(map, item));
-        } else if item.points().iter().any(|point| point.clamp(min, max.max(min)) != *point) {
-            self.camera.look_at(item.middle());
-        }
-    }
-}
-
-/// The box round everything, with some room to draw in.
-fn bounds_of(items: &[Item]) -> (Vec2, Vec2) {
-    const ROOM: f32 = 2.0;
-    let points = items.iter().flat_map(Item::points).filter(|point| point.is_finite());
-    let (min, max) = extent(points).unwrap_or((Vec2::ZERO, Vec2::splat(20.0)));
-    (min - ROOM, max + ROOM)
+/// Whether guards cannot walk to it.
+fn is_safe(map: &Map, spot: &Spot) -> bool {
+    let index = map.level().spots.iter().position(|it| it.id == spot.id);
+    index.is_some_and(|index| map.spot_is_safe(index))
 }

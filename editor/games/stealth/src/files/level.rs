@@ -1,9 +1,9 @@
-//! A `*.level.ron` file. Its units are those of [`wiles_space::Layout`].
+//! A `*.level.ron` file. Its units are those of [`Layout`].
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use wiles_runtime::tooling::{Id, is_default};
-use wiles_space::{Doorway, Light, Obstacle, Route, Wall};
+use wiles_space::{Doorway, Layout, Light, Obstacle, Route, Wall};
 
 use super::Role;
 
@@ -41,6 +41,12 @@ pub struct Level {
 
 impl Level {
     pub const SUFFIX: &str = ".level.ron";
+
+    /// Without the plinths and the vents, which [`crate::Map`] adds.
+    pub fn layout(&self) -> Layout<'_, RoomKind> {
+        let Self { walls, rooms, doorways, obstacles, lights, .. } = self;
+        Layout { walls, rooms, doorways, obstacles, lights, ..Layout::default() }
+    }
 }
 
 pub type Room = wiles_space::Room<RoomKind>;

@@ -38,13 +38,9 @@ impl Map {
     pub fn build(file: &str, level: &Level) -> Result<Arc<Self>, Diagnostics> {
         let sculptures = level.artworks.iter().filter(|it| it.kind == ArtKind::Sculpture);
         let layout = Layout {
-            walls: &level.walls,
-            rooms: &level.rooms,
-            doorways: &level.doorways,
-            obstacles: &level.obstacles,
-            lights: &level.lights,
             low_discs: &sculptures.map(|it| (it.at, Artwork::PLINTH_RADIUS)).collect::<Vec<_>>(),
             links: &level.vents.iter().map(|it| [it.from, it.to]).collect::<Vec<_>>(),
+            ..level.layout()
         };
         let extent = usable_extent(file, &check::footprints(level, &layout))?;
         let mut map = Self {

@@ -5,9 +5,9 @@ use std::f32::consts::TAU;
 use egui::{Color32, Stroke};
 use glam::Vec2;
 use wiles_debugger::scene::pen::Pen;
+use wiles_space_ui::scenery::scatter;
 use wiles_stealth::{ArtKind, Artwork, Map};
 
-use super::scatter;
 use crate::map::colors::{WorldColors, toned};
 
 const SPOTLIGHT: f32 = 2.4;

@@ -2,11 +2,10 @@
 
 use glam::Vec2;
 use wiles_runtime::tooling::Id;
-use wiles_stealth::ArtKind;
 
-use super::item::{Item, Kind, chain_sides, tidy};
+use super::OwnItem;
+use super::item::{Item, Kind, chain_sides};
 use super::snap::{OnWall, Snap};
-use super::tools::STANDOFF;
 
 /// In screen points: how far the turning handle stands off, and the shortest side that can be split.
 const TURN_ARM: f32 = 24.0;
@@ -24,10 +23,10 @@ pub enum Handle {
 }
 
 /// `scale` is in screen points to the metre.
-pub fn handles(item: &Item, scale: f32) -> Vec<(Handle, Vec2)> {
+pub fn handles<O: OwnItem>(item: &Item<O>, scale: f32) -> Vec<(Handle, Vec2)> {
     let (mut item, points) = (item.clone(), item.points());
     let mut found = Vec::new();
-    if item.disc().is_none() && item.kind() != Kind::Obstacle {
+    if item.disc().is_none() && item.kind() != Kind::OBSTACLE {
         found.extend(points.iter().enumerate().map(|(index, &at)| (Handle::Point(index), at)));
     }
     let mut first = 0;
@@ -47,6 +46,7 @@ pub fn handles(item: &Item, scale: f32) -> Vec<(Handle, Vec2)> {
             found.push((Handle::Size, it.corners()[2]));
             arm += it.size.x.abs() / 2.0;
         }
+        Item::Own(own) => arm += own.turn_clearance(),
         _ => {}
     }
     if let Some(degrees) = item.degrees_mut() {
@@ -56,12 +56,19 @@ pub fn handles(item: &Item, scale: f32) -> Vec<(Handle, Vec2)> {
 }
 
 /// Drags a handle of the item at `index` to `to`. With `welded`, corners that meet there go along.
-pub fn drag(items: &mut [Item], index: usize, handle: Handle, to: Vec2, snap: Snap, welded: bool) {
+pub fn drag<O: OwnItem>(
+    items: &mut [Item<O>],
+    index: usize,
+    handle: Handle,
+    to: Vec2,
+    snap: Snap<O>,
+    welded: bool,
+) {
     let item = &mut items[index];
     let (points, corners) = (item.points(), item.corners_mut().len());
     let landing = |point: usize| match snap.to_wall(to) {
-        Some(wall) if snap.items[index].kind() == Kind::Doorway => wall.at,
-        _ if point < corners => snap.to_structure(to),
+        Some(wall) if snap.items[index].kind() == Kind::DOORWAY => wall.at,
+        _ if point < corners || snap.items[index].own_outline().is_some() => snap.to_structure(to),
         _ => snap.to_grid(to),
     };
     match (handle, item) {
@@ -94,7 +101,10 @@ pub fn drag(items: &mut [Item], index: usize, handle: Handle, to: Vec2, snap: Sn
 }
 
 /// The list that holds a point, its place there, and whether the list can spare one.
-fn chain_of(item: &mut Item, mut point: usize) -> Option<(&mut Vec<Vec2>, usize, bool)> {
+fn chain_of<O: OwnItem>(
+    item: &mut Item<O>,
+    mut point: usize,
+) -> Option<(&mut Vec<Vec2>, usize, bool)> {
     for chain in item.chains() {
         let count = chain.points.len();
         if point < count {
@@ -106,18 +116,18 @@ fn chain_of(item: &mut Item, mut point: usize) -> Option<(&mut Vec<Vec2>, usize,
 }
 
 /// False if the item cannot do without it.
-pub fn remove_point(item: &mut Item, point: usize) -> bool {
+pub fn remove_point<O: OwnItem>(item: &mut Item<O>, point: usize) -> bool {
     let spare = chain_of(item, point).filter(|&(_, _, can_spare)| can_spare);
     spare.map(|(chain, place, _)| chain.remove(place)).is_some()
 }
 
 /// Moves the selection as the pointer went from `from` to `to`, keeping `held` on the grid.
-pub fn shift(
-    items: &mut [Item],
+pub fn shift<O: OwnItem>(
+    items: &mut [Item<O>],
     selection: &[Id],
-    held: &Item,
+    held: &Item<O>,
     (from, to): (Vec2, Vec2),
-    snap: Snap,
+    snap: Snap<O>,
 ) {
     let anchor =
         held.points().into_iter().min_by(|a, b| a.distance(from).total_cmp(&b.distance(from)));
@@ -125,25 +135,18 @@ pub fn shift(
     for item in items.iter_mut().filter(|item| selection.contains(item.id())) {
         item.translate(by);
         // A doorway is held anywhere along it; what has a side to its wall goes by the pointer's.
-        let near = if item.kind() == Kind::Doorway { item.middle() } else { to };
-        let free = Snap { step: snap.step.filter(|_| item.kind() != Kind::Doorway), ..snap };
+        let near = if item.kind() == Kind::DOORWAY { item.middle() } else { to };
+        let free = Snap { step: snap.step.filter(|_| item.kind() != Kind::DOORWAY), ..snap };
         if let Some(wall) = free.to_wall(near).filter(|_| selection.len() == 1) {
             hang(item, wall);
         }
     }
 }
 
-/// Fits a painting, an exit or a doorway to a wall. Anything else stays as it is.
-pub fn hang(item: &mut Item, wall: OnWall) {
-    let degrees = |direction: Vec2| direction.to_angle().to_degrees().round() + 0.0;
+/// Fits an item to a wall, if it belongs on one.
+fn hang<O: OwnItem>(item: &mut Item<O>, wall: OnWall) {
     match item {
-        Item::Artwork(it) if it.kind == ArtKind::Painting => {
-            (it.at, it.facing_deg) = (wall.at, degrees(wall.normal));
-        }
-        Item::Exit(it) => {
-            (it.at, it.facing_deg) =
-                (tidy(wall.at + wall.normal * STANDOFF), degrees(-wall.normal));
-        }
+        Item::Own(own) => own.hang(wall),
         Item::Doorway(it) => {
             let (a, b) = wall.opening(it.from.distance(it.to));
             // The order of its jambs says which way its doors swing.

@@ -2,18 +2,17 @@
 
 use egui::{Align, Button, Key, Layout, Modifiers, Popup, Ui};
 use glam::Vec2;
-use wiles_authoring::pages::choice;
 use wiles_debugger::scene::canvas::{FIT, ZOOM_IN, ZOOM_OUT, camera_commands};
 use wiles_debugger::scene::transport::{command_toggle, option};
+use wiles_space::geometry::extent;
 use wiles_ui::pane::{Command, Cx};
+use wiles_ui::sheet::clipboard::{self, COPY, CUT, PASTE};
 use wiles_ui::theme::{icon, size};
 use wiles_ui::widgets::labelled;
 
-use super::inspector::OBSTACLES;
-use super::item::{Item, Kind, add};
-use super::tools::{TOOLS, Tool};
-use super::{Doc, LevelEditor};
-use crate::scenario::ROLES;
+use super::item::{Item, add};
+use super::tools::Tool;
+use super::{Doc, Format, LevelEditor};
 
 const CTRL: Modifiers = Modifiers::COMMAND;
 const GRID_STEPS: [f32; 5] = [0.1, 0.25, 0.5, 1.0, 2.0];
@@ -28,37 +27,29 @@ const SELECT_ALL: Command =
     Command::new("Select everything").icon(icon::SELECTION_ALL).keys(CTRL, Key::A);
 const SNAP: Command = Command::new("Snap to the grid").icon(icon::MAGNET).key(Key::G);
 const AGENTS: Command = Command::new("Show the running agents").icon(icon::USERS).key(Key::U);
-const OTHERS: [Command; 10] =
-    [FINISH, BACK, DELETE, DUPLICATE, SELECT_ALL, SNAP, AGENTS, FIT, ZOOM_IN, ZOOM_OUT];
+const OTHERS: [Command; 13] = [
+    FINISH, BACK, CUT, COPY, PASTE, DELETE, DUPLICATE, SELECT_ALL, SNAP, AGENTS, FIT, ZOOM_IN,
+    ZOOM_OUT,
+];
 
-pub const ALL: [Command; TOOLS.len() + OTHERS.len()] = {
-    let (mut all, mut index) = ([FINISH; _], 0);
-    while index < TOOLS.len() + OTHERS.len() {
-        all[index] = if index < TOOLS.len() { TOOLS[index].1 } else { OTHERS[index - TOOLS.len()] };
-        index += 1;
-    }
-    all
-};
+/// Every command of an editor that has these groups of tools.
+pub fn commands_with(groups: &[&[Tool]]) -> Vec<Command> {
+    tools(groups).map(|tool| tool.command).chain(OTHERS).collect()
+}
 
-impl LevelEditor {
+fn tools(groups: &[&[Tool]]) -> impl Iterator<Item = Tool> {
+    [Tool::SELECT].into_iter().chain(groups.iter().flat_map(|group| group.iter().copied()))
+}
+
+impl<F: Format> LevelEditor<F> {
     pub(super) fn toolbar(&mut self, ui: &mut Ui, cx: &mut Cx) {
         ui.spacing_mut().item_spacing.x = 2.0;
-        for (tool, command) in TOOLS {
-            if matches!(tool, Tool::Add(Kind::Wall | Kind::Obstacle | Kind::Spot)) {
-                ui.separator();
-            }
-            command_toggle(ui, cx, &command, self.tool == tool);
+        for &group in [&[Tool::SELECT][..]].iter().chain(F::TOOLS) {
+            group.iter().for_each(|it| command_toggle(ui, cx, &it.command, self.tool == *it));
+            ui.separator();
         }
-        ui.separator();
-        let (settings, room) = (&mut self.settings, egui::vec2(4.0 * size::ROW, size::ROW));
-        ui.allocate_ui_with_layout(room, *ui.layout(), |ui| match self.tool {
-            Tool::Add(Kind::Obstacle) => {
-                choice(ui, "New obstacle", &mut settings.obstacle, &OBSTACLES, "")
-            }
-            Tool::Add(Kind::Spawn) => choice(ui, "New spawn point", &mut settings.role, &ROLES, ""),
-            Tool::Add(Kind::Room) => _ = ui.checkbox(&mut settings.walled_rooms, "With walls"),
-            _ => {}
-        });
+        let room = egui::vec2(4.0 * size::ROW, size::ROW);
+        ui.allocate_ui_with_layout(room, *ui.layout(), |ui| self.tool_options(ui));
         if ui.available_width() < 5.5 * size::ROW {
             return;
         }
@@ -78,10 +69,11 @@ impl LevelEditor {
         });
     }
 
-    pub(super) fn run_commands(&mut self, ui: &Ui, doc: &mut Doc) {
+    /// `pointer` is in metres, if it is over the canvas.
+    pub(super) fn run_commands(&mut self, ui: &Ui, doc: &mut Doc<F>, pointer: Option<Vec2>) {
         let is_idle = self.drag.is_none();
-        for (tool, command) in TOOLS {
-            if doc.cx.command(&command, true) && is_idle {
+        for tool in tools(F::TOOLS) {
+            if doc.cx.command(&tool.command, true) && is_idle {
                 self.tool = tool;
                 self.draft.clear();
             }
@@ -101,24 +93,25 @@ impl LevelEditor {
             doc.select(doc.items.iter().map(Item::id).cloned().collect());
         }
         let selection = doc.selection();
-        let is_selected = |item: &Item| selection.contains(item.id());
+        let (items, level) = (doc.items, doc.level);
+        let is_selected = |item: &Item<F::Own>| selection.contains(item.id());
+        let selected = || items.iter().filter(|it| is_selected(it)).cloned().collect::<Vec<_>>();
         let can_edit = is_idle && !selection.is_empty();
-        if doc.cx.command(&DELETE, can_edit) {
+        let is_cut = clipboard::copy(ui, doc.cx, can_edit, || F::with_items(level, selected()));
+        if doc.cx.command(&DELETE, can_edit) || is_cut {
             doc.edit(
-                &doc.deed("Delete"),
+                &doc.deed(if is_cut { "Cut" } else { "Delete" }),
                 doc.items.iter().filter(|it| !is_selected(it)).cloned().collect(),
             );
             doc.select(Vec::new());
         }
         if doc.cx.command(&DUPLICATE, can_edit) {
-            let mut items = doc.items.to_vec();
-            let copy = |mut item: Item| {
-                item.translate(Vec2::splat(self.grid_step.max(1.0)));
-                add(&mut items, item)
-            };
-            let copies = doc.items.iter().filter(|it| is_selected(it)).cloned().map(copy).collect();
-            doc.edit(&doc.deed("Duplicate"), items);
-            doc.select(copies);
+            add_copies(doc, &doc.deed("Duplicate"), selected(), self.offset_of_copies());
+        }
+        if let Some(part) =
+            clipboard::paste(doc.cx, "items of this kind of level").filter(|_| is_idle)
+        {
+            self.paste(ui, doc, &part, pointer);
         }
         if is_idle && doc.cx.has_focus() {
             self.nudge(ui, doc);
@@ -126,7 +119,23 @@ impl LevelEditor {
         }
     }
 
-    fn nudge(&self, ui: &Ui, doc: &mut Doc) {
+    fn offset_of_copies(&self) -> Vec2 {
+        Vec2::splat(self.grid_step.max(1.0))
+    }
+
+    /// At the pointer; failing that, where they were or beside their originals.
+    fn paste(&mut self, ui: &Ui, doc: &mut Doc<F>, part: &F::File, pointer: Option<Vec2>) {
+        let copies = self.format.items(doc.cx.project, part);
+        let Some((min, max)) = extent(copies.iter().flat_map(Item::points)) else { return };
+        let by = match pointer {
+            Some(at) => self.snap(ui, doc.items).to_grid(at - min.midpoint(max)),
+            None if copies.iter().any(|it| doc.items.contains(it)) => self.offset_of_copies(),
+            None => Vec2::ZERO,
+        };
+        add_copies(doc, "Paste", copies, by);
+    }
+
+    fn nudge(&self, ui: &Ui, doc: &mut Doc<F>) {
         let arrows = [
             (Key::ArrowLeft, Vec2::NEG_X),
             (Key::ArrowRight, Vec2::X),
@@ -142,19 +151,30 @@ impl LevelEditor {
         let mut items = doc.items.to_vec();
         let selected = items.iter_mut().filter(|item| selection.contains(item.id()));
         selected.for_each(|item| item.translate(by * self.grid_step));
-        let level = Item::into_level(items, doc.level);
+        let level = F::with_items(doc.level, items);
         doc.cx.edit_merging(&doc.deed("Nudge"), &selection, doc.path, level);
     }
 
     /// Escape drops the drawing under way, then the tool, then the selection.
-    fn back_out(&mut self, ui: &Ui, doc: &mut Doc) {
+    fn back_out(&mut self, ui: &Ui, doc: &mut Doc<F>) {
         if !ui.input(|input| input.key_pressed(Key::Escape) && !input.pointer.any_down()) {
             return;
         }
         if !self.draft.is_empty() {
             self.draft.clear();
-        } else if std::mem::take(&mut self.tool) == Tool::Select {
+        } else if std::mem::replace(&mut self.tool, Tool::SELECT) == Tool::SELECT {
             doc.select(Vec::new());
         }
     }
+}
+
+fn add_copies<F: Format>(doc: &mut Doc<F>, label: &str, copies: Vec<Item<F::Own>>, by: Vec2) {
+    let mut items = doc.items.to_vec();
+    let add_moved = |mut item: Item<F::Own>| {
+        item.translate(by);
+        add(&mut items, item)
+    };
+    let ids = copies.into_iter().map(add_moved).collect();
+    doc.edit(label, items);
+    doc.select(ids);
 }

@@ -4,11 +4,11 @@ use earcut::Earcut;
 use egui::{Color32, Mesh};
 use glam::Vec2;
 use wiles_debugger::scene::pen::Pen;
-use wiles_stealth::geometry::{encloses, extent, sides};
-use wiles_stealth::{Floor, Room};
+use wiles_space::geometry::{encloses, extent, sides};
+use wiles_space::{Floor, Room};
 
 use super::scatter;
-use crate::map::colors::{WorldColors, toned};
+use crate::colors::{SceneryColors, toned};
 
 /// In screen points. Smaller slabs would only be noise.
 const LEAST_SLAB: f32 = 2.5;
@@ -42,7 +42,12 @@ impl Paving {
 }
 
 /// The pattern is drawn only between the corners of `detailed`.
-pub(super) fn floor(pen: &mut Pen, colors: &WorldColors, room: &Room, detailed: (Vec2, Vec2)) {
+pub(super) fn floor<Kind>(
+    pen: &mut Pen,
+    colors: &SceneryColors,
+    room: &Room<Kind>,
+    detailed: (Vec2, Vec2),
+) {
     let color = colors.floor(room.floor);
     let Some(paving) = Paving::of(room.floor) else {
         fill(pen, &room.outline, color);
@@ -71,7 +76,7 @@ pub fn fill(pen: &mut Pen, outline: &[Vec2], color: Color32) {
     pen.add(mesh);
 }
 
-pub(super) fn triangles(outline: &[Vec2]) -> Vec<[Vec2; 3]> {
+pub(crate) fn triangles(outline: &[Vec2]) -> Vec<[Vec2; 3]> {
     let mut indices: Vec<u32> = Vec::new();
     Earcut::new().earcut(outline.iter().map(|point| point.to_array()), &[], &mut indices);
     indices.as_chunks().0.iter().map(|it: &[u32; 3]| it.map(|i| outline[i as usize])).collect()

@@ -3,12 +3,12 @@
 use egui::{Color32, Mesh};
 use glam::{IVec2, Vec2};
 use wiles_debugger::scene::pen::Pen;
-use wiles_stealth::Floor;
-use wiles_stealth::geometry::{encloses, extent};
+use wiles_space::Floor;
+use wiles_space::geometry::{encloses, extent};
 
 use super::floors::{add_convex, between, triangles};
 use super::scatter;
-use crate::map::colors::toned;
+use crate::colors::toned;
 
 /// In metres: the tone is chosen afresh this often, and one small thing lies in each square of this.
 const PATCH: f32 = 2.5;

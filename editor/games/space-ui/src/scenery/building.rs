@@ -1,32 +1,41 @@
-//! Walls, doors, exits, vents, light and shadow.
+//! Walls, doors, light and shadow.
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use egui::{Color32, Mesh, Stroke};
 use glam::Vec2;
 use wiles_debugger::scene::pen::Pen;
-use wiles_stealth::{Doorway, Exit, Map, Vent, Wall, WallPiece};
+use wiles_space::{Doorway, Layout, Space, Wall, WallPiece};
 
 use super::floors;
-use crate::map::colors::{WorldColors, toned};
+use crate::colors::SceneryColors;
 
 /// How far a wall's shadow reaches over the floor.
 const SHADOW: f32 = 0.85;
 /// In screen points.
 const THINNEST_WALL: f32 = 2.0;
-/// An exit is drawn as a door in a wall that is at most this far ahead of it.
-const EXIT_REACH: f32 = 2.0;
+
+/// As it is drawn, in metres.
+pub fn wall_thickness(pen: &Pen) -> f32 {
+    Wall::THICKNESS.max(THINNEST_WALL / pen.scale)
+}
 
 /// What lies flat on the floor.
-pub(super) fn underfoot(pen: &mut Pen, colors: &WorldColors, map: &Map) {
-    for doorway in &map.level().doorways {
+pub(super) fn underfoot<Kind>(
+    pen: &mut Pen,
+    colors: &SceneryColors,
+    level: &Layout<Kind>,
+    space: &Space,
+) {
+    for doorway in level.doorways {
         pen.line([doorway.from, doorway.to], pen.stroke(Wall::THICKNESS, colors.threshold));
     }
     let mut mesh = Mesh::default();
-    for piece in map.wall_pieces().iter().filter(|piece| !piece.glass) {
+    for piece in space.wall_pieces().iter().filter(|piece| !piece.glass) {
         let across = (piece.b - piece.a).normalize_or_zero().perp() * SHADOW;
         // A shadow outside the building would only smudge its outline.
-        let indoors = |side: &Vec2| map.room_at(piece.a.midpoint(piece.b) + *side / 2.0).is_some();
+        let indoors =
+            |side: &Vec2| space.room_at(piece.a.midpoint(piece.b) + *side / 2.0).is_some();
         for side in [across, -across].into_iter().filter(indoors) {
             let first = mesh.vertices.len() as u32;
             for end in [piece.a, piece.b] {
@@ -40,26 +49,33 @@ pub(super) fn underfoot(pen: &mut Pen, colors: &WorldColors, map: &Map) {
     pen.add(mesh);
 }
 
-pub(super) fn lighting(pen: &mut Pen, colors: &WorldColors, map: &Map) {
-    let level = map.level();
+pub(super) fn lighting<Kind>(
+    pen: &mut Pen,
+    colors: &SceneryColors,
+    level: &Layout<Kind>,
+    space: &Space,
+) {
     for room in level.rooms.iter().filter(|room| room.dark) {
         floors::fill(pen, &room.outline, colors.darkness);
     }
     for light in level.lights.iter().filter(|light| light.radius > 0.0) {
-        let in_dark_room = map.room_at(light.at).is_some_and(|room| level.rooms[room].dark);
+        let in_dark_room = space.room_at(light.at).is_some_and(|room| level.rooms[room].dark);
         let near = colors.lamplight.gamma_multiply(if in_dark_room { 1.0 } else { 0.3 });
         // The rim stays visible, because the dark begins exactly there.
-        let rim = map.fan(light.at, 0.0, TAU, light.radius);
+        let rim = space.fan(light.at, 0.0, TAU, light.radius);
         pen.glow(light.at, &rim, light.radius, [near, near.gamma_multiply(0.22)]);
     }
 }
 
-pub(super) fn walls(pen: &mut Pen, colors: &WorldColors, map: &Map) {
-    let level = map.level();
-    let thickness = Wall::THICKNESS.max(THINNEST_WALL / pen.scale);
-    level.vents.iter().for_each(|it| vent(pen, colors, it));
+pub(super) fn walls<Kind>(
+    pen: &mut Pen,
+    colors: &SceneryColors,
+    level: &Layout<Kind>,
+    space: &Space,
+) {
+    let thickness = wall_thickness(pen);
     level.doorways.iter().filter(|it| it.door).for_each(|it| doors(pen, colors, it));
-    let (panes, solid): (Vec<&WallPiece>, _) = map.wall_pieces().iter().partition(|it| it.glass);
+    let (panes, solid): (Vec<&WallPiece>, _) = space.wall_pieces().iter().partition(|it| it.glass);
     for pane in panes {
         pen.line([pane.a, pane.b], pen.stroke(thickness, colors.glass.gamma_multiply(0.4)));
         pen.line([pane.a, pane.b], pen.stroke(0.06, colors.glass));
@@ -69,18 +85,17 @@ pub(super) fn walls(pen: &mut Pen, colors: &WorldColors, map: &Map) {
         pen.disc(piece.a, thickness / 2.0, colors.wall);
         pen.disc(piece.b, thickness / 2.0, colors.wall);
     }
-    for doorway in &level.doorways {
+    for doorway in level.doorways {
         let angle = (doorway.to - doorway.from).to_angle();
         for jamb in [doorway.from, doorway.to] {
             let size = (thickness, thickness * 1.7);
             pen.frame(jamb, angle, 1.0).block(Vec2::ZERO, size, colors.wall);
         }
     }
-    level.exits.iter().for_each(|it| exit(pen, colors, map, it, thickness));
 }
 
 /// Two glazed leaves, ajar, with their swings as a plan shows them.
-fn doors(pen: &mut Pen, colors: &WorldColors, doorway: &Doorway) {
+fn doors(pen: &mut Pen, colors: &SceneryColors, doorway: &Doorway) {
     const AJAR: f32 = 0.6;
     let (span, swing) = (doorway.to - doorway.from, colors.glass.gamma_multiply(0.35));
     for (hinge, along, turn) in [(doorway.from, span, 1.0), (doorway.to, -span, -1.0)] {
@@ -88,30 +103,5 @@ fn doors(pen: &mut Pen, colors: &WorldColors, doorway: &Doorway) {
         pen.arc(hinge, width, shut, turn * FRAC_PI_2, Stroke::new(0.8, swing));
         let tip = hinge + Vec2::from_angle(shut + turn * AJAR) * width;
         pen.line([hinge, tip], pen.stroke(0.1, colors.glass));
-    }
-}
-
-fn vent(pen: &mut Pen, colors: &WorldColors, vent: &Vent) {
-    pen.line([vent.from, vent.to], pen.stroke(0.45, colors.metal.gamma_multiply(0.35)));
-    for mouth in [vent.from, vent.to] {
-        let mut pen = pen.frame(mouth, (vent.to - vent.from).to_angle(), 1.0);
-        let edge = pen.stroke(0.06, colors.metal);
-        pen.edged_block(Vec2::ZERO, (0.6, 0.7), toned(colors.metal, -0.65), edge);
-        let slats: &[f32] = if pen.scale > 14.0 { &[-0.15, 0.0, 0.15] } else { &[0.0] };
-        for &x in slats {
-            pen.line([(x, -0.28), (x, 0.28)], edge);
-        }
-    }
-}
-
-fn exit(pen: &mut Pen, colors: &WorldColors, map: &Map, exit: &Exit, thickness: f32) {
-    let angle = exit.facing_deg.to_radians();
-    let wall = map.fan(exit.at, angle, 0.0, EXIT_REACH).first().map(|it| it.distance(exit.at));
-    let mut pen = pen.frame(exit.at, angle, 1.0);
-    let edge = pen.stroke(0.05, colors.exit);
-    pen.edged_block((-0.1, 0.0), (1.1, 1.9), colors.exit.gamma_multiply(0.25), edge);
-    pen.convex([(-0.35, -0.5), (0.25, 0.0), (-0.35, 0.5)], colors.exit, Stroke::NONE);
-    if let Some(distance) = wall.filter(|&distance| distance < EXIT_REACH - 0.01) {
-        pen.block((distance, 0.0), (thickness * 1.5, 2.2), colors.exit);
     }
 }

@@ -1,20 +1,23 @@
 //! Where a point lands: on a corner, on a wall or on the grid.
 
 use glam::Vec2;
-use wiles_stealth::geometry::nearest_on;
+use wiles_space::geometry::nearest_on;
 
+use super::OwnItem;
 use super::item::{Item, Kind, tidy};
 
 const ANGLE_STEP_DEG: f32 = 15.0;
 
-#[derive(Clone, Copy)]
-pub struct Snap<'a> {
+#[derive(Clone)]
+pub struct Snap<'a, O: OwnItem> {
     /// The grid's step in metres, or `None` while snapping is off.
     pub step: Option<f32>,
     /// Screen points to the metre.
     pub scale: f32,
-    pub items: &'a [Item],
+    pub items: &'a [Item<O>],
 }
+
+impl<O: OwnItem> Copy for Snap<'_, O> {}
 
 /// A place on a wall.
 #[derive(Clone, Copy)]
@@ -26,7 +29,7 @@ pub struct OnWall {
     pub normal: Vec2,
 }
 
-impl Snap<'_> {
+impl<O: OwnItem> Snap<'_, O> {
     pub fn to_grid(self, point: Vec2) -> Vec2 {
         tidy(self.step.map_or(point, |step| (point / step).round() * step))
     }
@@ -45,7 +48,7 @@ impl Snap<'_> {
     pub fn to_structure(self, point: Vec2) -> Vec2 {
         let Some(step) = self.step else { return tidy(point) };
         let reach = (8.0 / self.scale).min(step.max(0.6));
-        let structure = self.items.iter().filter(|it| matches!(it.kind(), Kind::Wall | Kind::Room));
+        let structure = self.items.iter().filter(|it| matches!(it.kind(), Kind::WALL | Kind::ROOM));
         let corners = structure.flat_map(Item::sides).flat_map(|(from, to)| [from, to]);
         let nearest = corners.min_by(|a, b| a.distance(point).total_cmp(&b.distance(point)));
         (nearest.filter(|corner| corner.distance(point) <= reach))
@@ -60,7 +63,7 @@ impl Snap<'_> {
 
     fn wall_within(self, point: Vec2, reach: f32) -> Option<OnWall> {
         let gap = |&(from, to): &(Vec2, Vec2)| nearest_on(from, to, point).distance(point);
-        let walls = self.items.iter().filter(|it| it.kind() == Kind::Wall).flat_map(Item::sides);
+        let walls = self.items.iter().filter(|it| it.kind() == Kind::WALL).flat_map(Item::sides);
         let near = walls.filter(|side| side.0 != side.1 && gap(side) <= reach);
         let side = near.min_by(|a, b| gap(a).total_cmp(&gap(b)))?;
         let across = (side.1 - side.0).normalize().perp();

@@ -6,8 +6,8 @@ use wiles_debugger::scene::camera::Camera;
 use wiles_debugger::scene::canvas::footnote;
 use wiles_debugger::scene::pen::Pen;
 use wiles_debugger::scene::tags::{BADGE_RADIUS, ROOMY_SCALE, Tags};
-use wiles_stealth::Map;
-use wiles_stealth::geometry::sides;
+use wiles_space::Space;
+use wiles_space::geometry::sides;
 use wiles_ui::theme::{Theme, icon};
 use wiles_ui::widgets::{complaint, describe};
 
@@ -15,12 +15,13 @@ use super::item::{Item, Kind};
 use super::pointer::{Drag, Purpose};
 use super::reshape::{Handle, handles};
 use super::tools::Tool;
-use super::{Doc, LevelEditor};
-use crate::map::colors::WorldColors;
+use super::{Doc, Format, LevelEditor, OwnItem};
+use crate::colors::SceneryColors;
 
-impl LevelEditor {
-    /// `map` is of the level as it is now, and `pointer` is in metres.
-    pub(super) fn paint_marks(&self, ui: &Ui, doc: &Doc, map: Option<&Map>, pointer: Option<Vec2>) {
+impl<F: Format> LevelEditor<F> {
+    /// `pointer` is in metres.
+    pub(super) fn paint_marks(&self, ui: &Ui, doc: &Doc<F>, pointer: Option<Vec2>) {
+        let space = doc.space();
         let (camera, theme, selection) = (&self.camera, Theme::of(ui), doc.selection());
         let tags = &mut Tags::new(ui, camera.screen);
         camera.paint(ui, |pen| {
@@ -30,40 +31,46 @@ impl LevelEditor {
                 let is_selected = selection.contains(item.id());
                 match item {
                     Item::Route(route) => {
-                        let is_lit = is_selected || self.tool == Tool::Add(Kind::Route);
+                        let is_lit = is_selected || self.tool.kind == Some(Kind::ROUTE);
                         let color = colors.next().unwrap_or(theme.strong);
                         let color = color.gamma_multiply(if is_lit { 1.0 } else { 0.55 });
-                        patrol(pen, theme, map, &route.points, color);
+                        path(pen, theme, space, &route.points, color);
                     }
-                    Item::Room(room) if is_selected || self.tool == Tool::RoomPatrol => {
-                        patrol(pen, theme, map, &room.patrol, theme.strong);
+                    Item::Room(room)
+                        if F::Own::ROOM_PATH
+                            .is_some_and(|it| is_selected || self.tool.kind == Some(it)) =>
+                    {
+                        path(pen, theme, space, &room.patrol, theme.strong);
                     }
-                    _ if map.is_none() => outline(pen, item, Stroke::new(1.0, theme.subdued)),
+                    _ if space.is_none() => outline(pen, item, Stroke::new(1.0, theme.subdued)),
                     _ => {}
                 }
             }
         });
-        doc.items.iter().for_each(|item| marker(ui, tags, camera, map, item));
+        for item in doc.items.iter().filter(|item| item.kind() == Kind::LIGHT) {
+            badge(ui, tags, camera, item, SceneryColors::of(ui).lamp);
+        }
+        self.format.paint_items(ui, tags, camera, doc);
         camera.paint(ui, |pen| {
             for item in doc.items.iter().filter(|item| selection.contains(item.id())) {
-                if item.kind() != Kind::Route {
+                if item.kind() != Kind::ROUTE {
                     outline(pen, item, Stroke::new(2.0, theme.accent));
                 }
             }
             if let Some(item) = doc.only_selected().map(|index| &doc.items[index]) {
-                map.inspect(|map| doorways_of(pen, theme, map, item));
-                grips(pen, theme, item, self.tool == Tool::Select);
+                doorways_of(pen, theme, doc, item);
+                grips(pen, theme, item, self.tool == Tool::SELECT);
             }
         });
-        problems(ui, tags, camera, doc, map);
+        problems(ui, tags, camera, doc);
         let note = pointer.and_then(|at| self.paint_intent(ui, doc, at));
         let place = pointer.map(|at| self.snap(ui, doc.items).to_grid(at));
         let place = place.map_or(String::new(), |at| format!("{}, {}  ·  ", at.x, at.y));
-        footnote(ui, camera.screen, &(place + note.as_deref().unwrap_or(self.tool.hint())));
+        footnote(ui, camera.screen, &(place + note.as_deref().unwrap_or(self.tool.hint)));
     }
 
     /// Shows what the pointer is doing or about to do. Returns words for it, if it has its own.
-    fn paint_intent(&self, ui: &Ui, doc: &Doc, at: Vec2) -> Option<String> {
+    fn paint_intent(&self, ui: &Ui, doc: &Doc<F>, at: Vec2) -> Option<String> {
         let (theme, snap) = (Theme::of(ui), self.snap(ui, doc.items));
         let (thin, mut note) = (Stroke::new(1.2, theme.accent), None);
         self.camera.paint(ui, |pen| match (&self.drag, self.tool) {
@@ -71,7 +78,7 @@ impl LevelEditor {
                 let fill = theme.accent.gamma_multiply(0.12);
                 pen.edged_block(from.midpoint(at), (at - *from).abs(), fill, thin);
             }
-            (Some(Drag { from, purpose: Purpose::Draw(_) | Purpose::Move(_), .. }), _) => {
+            (Some(Drag { from, purpose: Purpose::Draw | Purpose::Move(_), .. }), _) => {
                 let size = (snap.to_grid(at) - snap.to_grid(*from)).abs();
                 note = Some(format!(
                     "{:.2} × {:.2} m. Alt moves freely; Escape cancels.",
@@ -82,16 +89,16 @@ impl LevelEditor {
                 note =
                     Some("Shift parts a corner from those that it meets. Alt moves freely.".into());
             }
-            (_, Tool::Select) => match (self.handle_at(doc, at), self.item_at(doc.items, at)) {
+            (_, Tool::SELECT) => match (self.handle_at(doc, at), self.item_at(doc.items, at)) {
                 (Some((_, handle)), _) => note = Some(handle_hint(handle).to_owned()),
                 (None, Some(item)) => {
                     outline(pen, item, thin);
-                    note = Some(format!("{}: {}", item.kind().title(), item.label()));
+                    note = Some(item.caption());
                 }
                 (None, None) => {}
             },
-            (_, Tool::Add(kind)) if self.tool.least_points().is_none() => {
-                if let Some(item) = self.settings.stroke(kind, snap, at, None) {
+            _ if self.tool.least_points.is_none() => {
+                if let Some(item) = self.draw(snap, at, None) {
                     outline(pen, &item, Stroke::new(2.0, theme.accent));
                 }
             }
@@ -140,7 +147,7 @@ fn grid(pen: &mut Pen, camera: &Camera, step: f32, ink: Color32) {
     pen.sides(lines(min.y, max.y).map(|y| (min.with_y(y), max.with_y(y))), stroke);
 }
 
-fn outline(pen: &mut Pen, item: &Item, stroke: Stroke) {
+fn outline<O: OwnItem>(pen: &mut Pen, item: &Item<O>, stroke: Stroke) {
     pen.sides(item.sides(), stroke);
     if let Some((at, radius)) = item.disc() {
         let least = if pen.scale >= ROOMY_SCALE { BADGE_RADIUS + 2.0 } else { 6.0 };
@@ -152,9 +159,9 @@ fn outline(pen: &mut Pen, item: &Item, stroke: Stroke) {
 }
 
 /// A loop with an arrow on each leg. Legs that go through a wall are marked.
-fn patrol(pen: &mut Pen, theme: &Theme, map: Option<&Map>, points: &[Vec2], color: Color32) {
+fn path(pen: &mut Pen, theme: &Theme, space: Option<&Space>, points: &[Vec2], color: Color32) {
     for (from, to) in sides(points) {
-        let is_blocked = map.is_some_and(|map| map.walls_between(from, to) > 0);
+        let is_blocked = space.is_some_and(|space| space.walls_between(from, to) > 0);
         let stroke =
             if is_blocked { Stroke::new(2.5, theme.error) } else { Stroke::new(1.2, color) };
         pen.line([from, to], stroke);
@@ -166,51 +173,50 @@ fn patrol(pen: &mut Pen, theme: &Theme, map: Option<&Map>, points: &[Vec2], colo
     }
 }
 
-/// Spots, lights and spawn points cannot be seen in the game, so they get a marker.
-fn marker(ui: &Ui, tags: &mut Tags, camera: &Camera, map: Option<&Map>, item: &Item) {
-    let colors = WorldColors::of(ui);
-    let (at, color) = match item {
-        Item::Light(light) => (light.at, colors.curious),
-        Item::Spawn(spawn) => (spawn.at, colors.role(spawn.role)),
-        Item::Spot(spot) => (
-            spot.at,
-            if map.is_some_and(|map| is_safe(map, item)) { colors.exit } else { colors.stone },
-        ),
-        _ => return,
-    };
-    let radius = if camera.scale >= ROOMY_SCALE { BADGE_RADIUS } else { 3.5 };
-    if let Item::Spawn(spawn) = item {
-        camera.paint(ui, |pen| {
-            let mut nose = pen.frame(at, spawn.facing_deg.to_radians(), radius / pen.scale);
-            nose.convex([(0.5, -0.8), (0.9 + 5.0 / radius, 0.0), (0.5, 0.8)], color, Stroke::NONE);
-        });
-    }
-    let at = camera.to_screen(at);
+/// In screen points.
+pub fn badge_radius(camera: &Camera) -> f32 {
+    if camera.scale >= ROOMY_SCALE { BADGE_RADIUS } else { 3.5 }
+}
+
+/// Stands for a point that cannot be seen in the game.
+pub fn badge<O: OwnItem>(
+    ui: &Ui,
+    tags: &mut Tags,
+    camera: &Camera,
+    item: &Item<O>,
+    color: Color32,
+) {
+    let (at, radius) = (camera.to_screen(item.middle()), badge_radius(camera));
     if camera.scale >= ROOMY_SCALE {
-        tags.badge(at, item.kind().icon(), color);
+        tags.badge(at, item.kind().icon, color);
     } else {
-        ui.painter().circle(at, radius, color, (1.0, colors.ink));
+        ui.painter().circle(at, radius, color, (1.0, SceneryColors::of(ui).ink));
     }
-    describe(ui, item.id(), at, radius, &format!("{}: {}", item.kind().title(), item.label()));
+    describe(ui, item.id(), at, radius, &item.caption());
 }
 
-/// Whether an item is a hiding spot that guards cannot walk to.
-pub(super) fn is_safe(map: &Map, item: &Item) -> bool {
-    let index = map.level().spots.iter().position(|spot| spot.id == *item.id());
-    index.is_some_and(|index| map.spot_is_safe(index))
+/// Shows which way a disc faces, from under it. `radius` is in screen points.
+pub fn nose(ui: &Ui, camera: &Camera, (at, degrees): (Vec2, f32), radius: f32, color: Color32) {
+    let size = radius.min(BADGE_RADIUS);
+    let (root, tip) = (radius - 0.5 * size, radius + 5.0 - 0.1 * size);
+    camera.paint(ui, |pen| {
+        let mut nose = pen.frame(at, degrees.to_radians(), 1.0 / pen.scale);
+        nose.convex([(root, -0.8 * size), (tip, 0.0), (root, 0.8 * size)], color, Stroke::NONE);
+    });
 }
 
-fn doorways_of(pen: &mut Pen, theme: &Theme, map: &Map, item: &Item) {
-    let level = map.level();
-    let Some(room) = level.rooms.iter().position(|room| room.id == *item.id()) else { return };
-    for &index in map.doorways_of(room) {
+fn doorways_of<F: Format>(pen: &mut Pen, theme: &Theme, doc: &Doc<F>, item: &Item<F::Own>) {
+    let level = F::layout(doc.level);
+    let room = level.rooms.iter().position(|room| room.id == *item.id());
+    let Some((space, room)) = doc.space().zip(room) else { return };
+    for &index in space.doorways_of(room) {
         let doorway = &level.doorways[index];
         pen.line([doorway.from, doorway.to], Stroke::new(5.0, theme.success));
-        pen.line(map.doorway_ends(index), Stroke::new(1.5, theme.success));
+        pen.line(space.doorway_ends(index), Stroke::new(1.5, theme.success));
     }
 }
 
-fn grips(pen: &mut Pen, theme: &Theme, item: &Item, are_shown: bool) {
+fn grips<O: OwnItem>(pen: &mut Pen, theme: &Theme, item: &Item<O>, are_shown: bool) {
     let (point, edge) = (1.0 / pen.scale, Stroke::new(1.5, theme.accent));
     for (handle, at) in handles(item, pen.scale).into_iter().filter(|_| are_shown) {
         match handle {
@@ -227,27 +233,27 @@ fn grips(pen: &mut Pen, theme: &Theme, item: &Item, are_shown: bool) {
 }
 
 /// Where an item's problem is to be seen: a path's first fault, or else a place on the item.
-pub(super) fn trouble_spot(map: Option<&Map>, item: &Item) -> Vec2 {
+pub(super) fn trouble_spot<O: OwnItem>(space: Option<&Space>, item: &Item<O>) -> Vec2 {
     let path: &[Vec2] = match item {
         Item::Route(route) => &route.points,
         Item::Room(room) => &room.patrol,
         _ => &[],
     };
-    let fault = |(from, to): (Vec2, Vec2)| match map? {
-        map if !map.is_free(from) => Some(from),
-        map => (map.walls_between(from, to) > 0).then(|| from.lerp(to, 0.6)),
+    let fault = |(from, to): (Vec2, Vec2)| match space? {
+        space if !space.is_free(from) => Some(from),
+        space => (space.walls_between(from, to) > 0).then(|| from.lerp(to, 0.6)),
     };
     let on_line =
-        matches!(item.kind(), Kind::Wall | Kind::Route).then(|| item.points().first().copied());
+        matches!(item.kind(), Kind::WALL | Kind::ROUTE).then(|| item.points().first().copied());
     sides(path).find_map(fault).or(on_line.flatten()).unwrap_or_else(|| item.middle())
 }
 
-fn problems(ui: &Ui, tags: &mut Tags, camera: &Camera, doc: &Doc, map: Option<&Map>) {
+fn problems<F: Format>(ui: &Ui, tags: &mut Tags, camera: &Camera, doc: &Doc<F>) {
     let all: Vec<_> = doc.cx.problems(doc.path).collect();
     for (index, item) in doc.items.iter().enumerate() {
         let own = || all.iter().filter(|it| it.item.as_deref() == Some(item.id().as_str()));
         let Some(first) = own().next() else { continue };
-        let at = camera.to_screen(trouble_spot(map, item)) + vec2(10.0, -10.0);
+        let at = camera.to_screen(trouble_spot(doc.space(), item)) + vec2(10.0, -10.0);
         tags.badge(at, icon::WARNING, Theme::of(ui).severity(first.severity));
         let text: Vec<String> = own().map(|problem| complaint(problem)).collect();
         describe(ui, ("problem", index), at, BADGE_RADIUS, &text.join("\n"));

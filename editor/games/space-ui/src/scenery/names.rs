@@ -4,11 +4,11 @@ use egui::text::LayoutJob;
 use egui::{Align, FontId, Ui, vec2};
 use glam::Vec2;
 use wiles_debugger::scene::camera::Camera;
-use wiles_stealth::geometry::{encloses, extent, nearest_on, sides};
-use wiles_stealth::{Level, Room};
+use wiles_space::geometry::{encloses, extent, nearest_on, sides};
+use wiles_space::{Layout, Obstacle, Room};
 use wiles_ui::theme::font;
 
-use crate::map::colors::WorldColors;
+use crate::colors::SceneryColors;
 
 #[derive(Default)]
 pub(super) struct RoomNames {
@@ -17,15 +17,19 @@ pub(super) struct RoomNames {
 }
 
 impl RoomNames {
-    pub fn forget(&mut self) {
-        self.places.clear();
-    }
-
-    pub fn paint(&mut self, ui: &Ui, camera: &Camera, level: &Level) {
-        if self.places.is_empty() {
-            self.places = level.rooms.iter().map(|room| place(level, room)).collect();
+    pub fn paint<Kind>(
+        &mut self,
+        ui: &Ui,
+        camera: &Camera,
+        level: &Layout<Kind>,
+        clutter: &dyn Fn() -> Vec<Vec2>,
+    ) {
+        if self.places.len() != level.rooms.len() {
+            let clutter = clutter();
+            self.places =
+                level.rooms.iter().map(|it| place(it, level.obstacles, &clutter)).collect();
         }
-        let colors = WorldColors::of(ui);
+        let colors = SceneryColors::of(ui);
         // In whole steps, since each size takes its own room in the font atlas.
         let font =
             FontId { size: (6.0 + camera.scale * 0.45).clamp(9.0, 15.0).round(), ..font::body() };
@@ -47,19 +51,19 @@ impl RoomNames {
     }
 }
 
-fn place(level: &Level, room: &Room) -> Option<(Vec2, f32)> {
+fn place<Kind>(room: &Room<Kind>, obstacles: &[Obstacle], clutter: &[Vec2]) -> Option<(Vec2, f32)> {
     const STEPS: u8 = 12;
     /// Text is wider than it is high, so room at its sides counts for less.
     const SQUEEZE: Vec2 = Vec2::new(0.38, 1.0);
     let outline = &room.outline;
     let (min, max) = extent(outline.iter().copied()).filter(|_| !room.name.is_empty())?;
     let mut edges: Vec<(Vec2, Vec2)> = sides(outline).collect();
-    for obstacle in level.obstacles.iter().filter(|it| encloses(outline, it.at)) {
+    for obstacle in obstacles.iter().filter(|it| encloses(outline, it.at)) {
         let corners = obstacle.corners();
         edges.extend(sides(&corners).chain([(corners[0], corners[2])]));
     }
-    let artworks = level.artworks.iter().filter(|it| encloses(outline, it.at));
-    edges.extend(artworks.map(|it| (it.at - Vec2::Y / 2.0, it.at + Vec2::Y / 2.0)));
+    let clutter = clutter.iter().filter(|&&at| encloses(outline, at));
+    edges.extend(clutter.map(|&at| (at - Vec2::Y / 2.0, at + Vec2::Y / 2.0)));
     edges.iter_mut().for_each(|edge| *edge = (edge.0 * SQUEEZE, edge.1 * SQUEEZE));
 
     let merit = |point: Vec2| {

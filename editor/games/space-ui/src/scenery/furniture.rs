@@ -6,17 +6,17 @@ use egui::{Color32, Stroke};
 use glam::Vec2;
 use wiles_debugger::scene::pen::Pen;
 use wiles_runtime::tooling::Id;
-use wiles_stealth::geometry::sides;
-use wiles_stealth::{Obstacle, ObstacleKind};
+use wiles_space::geometry::sides;
+use wiles_space::{Obstacle, ObstacleKind};
 
 use super::scatter;
-use crate::map::colors::{WorldColors, toned};
+use crate::colors::{SceneryColors, toned};
 
 const ORIGIN: Vec2 = Vec2::ZERO;
 /// The way that shadows fall.
 const FALL: Vec2 = Vec2::new(0.6, 0.8);
 
-pub(super) fn obstacle(pen: &mut Pen, colors: &WorldColors, obstacle: &Obstacle) {
+pub(super) fn obstacle(pen: &mut Pen, colors: &SceneryColors, obstacle: &Obstacle) {
     let (size, angle) = (obstacle.size.abs(), obstacle.angle_deg.to_radians());
     let radius = size.x / 2.0;
     // What blocks sight is tall, and so throws a longer shadow.
@@ -60,7 +60,7 @@ fn packing_case(pen: &mut Pen, size: Vec2, wood: Color32) {
     }
 }
 
-fn bench(pen: &mut Pen, size: Vec2, colors: &WorldColors) {
+fn bench(pen: &mut Pen, size: Vec2, colors: &SceneryColors) {
     slab(pen, size, toned(colors.wood, -0.3));
     let along = if size.x >= size.y { Vec2::X } else { Vec2::Y };
     let seat = size - size * along * 2.0 / 3.0;
@@ -69,7 +69,7 @@ fn bench(pen: &mut Pen, size: Vec2, colors: &WorldColors) {
     }
 }
 
-fn plant(pen: &mut Pen, radius: f32, colors: &WorldColors, turn: f32) {
+fn plant(pen: &mut Pen, radius: f32, colors: &SceneryColors, turn: f32) {
     pen.disc(ORIGIN, radius * 0.8, toned(colors.leaf, -0.5));
     for (count, length, tone) in [(9_u8, 1.1, -0.18), (6, 0.75, 0.1)] {
         for leaf in 0..count {
@@ -81,7 +81,7 @@ fn plant(pen: &mut Pen, radius: f32, colors: &WorldColors, turn: f32) {
     }
 }
 
-fn fountain(pen: &mut Pen, radius: f32, colors: &WorldColors) {
+fn fountain(pen: &mut Pen, radius: f32, colors: &SceneryColors) {
     pen.disc(ORIGIN, radius, colors.stone);
     pen.disc(ORIGIN, radius * 0.85, toned(colors.water, -0.2));
     pen.disc(ORIGIN, radius * 0.78, colors.water);
@@ -93,7 +93,7 @@ fn fountain(pen: &mut Pen, radius: f32, colors: &WorldColors) {
 }
 
 /// Facets round a flat top, each lit by how it faces.
-fn rock(pen: &mut Pen, radius: f32, colors: &WorldColors, id: &Id) {
+fn rock(pen: &mut Pen, radius: f32, colors: &SceneryColors, id: &Id) {
     const FACETS: u8 = 9;
     let corner = |index: u8| {
         let angle = TAU * (f32::from(index) + scatter((id, index)) * 0.55) / f32::from(FACETS);
@@ -111,7 +111,7 @@ fn rock(pen: &mut Pen, radius: f32, colors: &WorldColors, id: &Id) {
 }
 
 /// Tiers of leafy lobes, lighter towards the top.
-fn tree(pen: &mut Pen, radius: f32, colors: &WorldColors, turn: f32) {
+fn tree(pen: &mut Pen, radius: f32, colors: &SceneryColors, turn: f32) {
     for (count, size, tone) in [(9_u8, 1.06, -0.42), (7, 0.84, -0.2), (5, 0.52, 0.03)] {
         let (middle, color) = (-FALL * radius * (1.06 - size) * 0.3, toned(colors.leaf, tone));
         pen.disc(middle, radius * size * 0.7, color);
