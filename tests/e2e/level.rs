@@ -2,13 +2,14 @@
 
 use std::fs;
 
-use egui::{Key, Modifiers, PointerButton, Pos2};
+use egui::{Event, Key, Modifiers, PointerButton, Pos2};
 use wiles::shell::Control;
 use wiles_stealth::ShowsSim;
 use wiles_stealth::{ArtKind, Level, Map, Scenario, Vec2};
 
 use crate::harness::Driver;
 use crate::shell::await_watcher;
+use crate::tree_canvas::{copied, paste};
 
 const YARD: &str = "levels/yard.level.ron";
 const SCENARIO: &str = "scenarios/yard.scenario.ron";
@@ -209,6 +210,31 @@ fn a_marquee_selects_what_is_then_nudged_duplicated_and_deleted() {
     assert_eq!(spots(&canvas), all);
     canvas.key(Key::Delete);
     assert_eq!(spots(&canvas), all[..3]);
+}
+
+#[test]
+fn a_cut_route_is_pasted_at_the_pointer_and_only_its_second_copy_is_renamed() {
+    let mut canvas = Canvas::open();
+    canvas.place(Key::P, &[(3.0, 3.0), (7.0, 3.0), (7.0, 3.0)]);
+    canvas.key(Key::V);
+    canvas.app.type_into("Name", "Beat");
+    canvas.click((4.0, 3.0));
+    let text = copied(&mut canvas.app, Event::Cut);
+    assert_eq!(canvas.level().routes, []);
+    paste(&mut canvas.app, "a shopping list");
+    assert!(canvas.app.shows("Nothing was pasted"));
+    for point in [(10.0, 8.0), (10.0, 5.0)] {
+        canvas.click(point);
+        paste(&mut canvas.app, &text);
+    }
+    let routes = canvas.level().routes.iter();
+    assert_eq!(
+        routes.map(|it| (it.id.as_str(), it.name.as_str(), it.points.clone())).collect::<Vec<_>>(),
+        [
+            ("route_1", "Beat", points(&[(8.0, 8.0), (12.0, 8.0)])),
+            ("route_2", "Route 2", points(&[(8.0, 5.0), (12.0, 5.0)])),
+        ]
+    );
 }
 
 #[test]

@@ -73,7 +73,7 @@ pub static DARK: SceneryColors = SceneryColors {
     carpet: rgb(0x4f2d35),
     tiles: rgb(0x3b504a),
     concrete: rgb(0x404349),
-    flagstone: rgb(0x36373c),
+    flagstone: rgb(0x3a3b40),
     grass: rgb(0x33472f),
     earth: rgb(0x47392c),
     sand: rgb(0x685c42),

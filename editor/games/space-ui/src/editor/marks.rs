@@ -197,8 +197,8 @@ pub fn badge<O: OwnItem>(
 
 /// Shows which way a disc faces, from under it. `radius` is in screen points.
 pub fn nose(ui: &Ui, camera: &Camera, (at, degrees): (Vec2, f32), radius: f32, color: Color32) {
-    let size = radius.min(BADGE_RADIUS);
-    let (root, tip) = (radius - 0.5 * size, radius + 5.0 - 0.1 * size);
+    let size = radius.min(BADGE_RADIUS).max(radius * 0.45);
+    let (root, tip) = (radius - 0.5 * size, radius - 0.1 * size + (0.7 * size).max(5.0));
     camera.paint(ui, |pen| {
         let mut nose = pen.frame(at, degrees.to_radians(), 1.0 / pen.scale);
         nose.convex([(root, -0.8 * size), (tip, 0.0), (root, 0.8 * size)], color, Stroke::NONE);

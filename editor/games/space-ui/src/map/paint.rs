@@ -14,7 +14,7 @@ use wiles_ui::widgets::describe;
 use super::place::{Place, Site};
 use crate::colors::SceneryColors;
 use crate::editor::{Item, badge_radius, nose};
-use crate::scenery::{Extras, Scenery, fill, triangles};
+use crate::scenery::{Extras, Scenery, clutter_at, fill, triangles};
 
 /// Paints a map's ground, floors, walls, doors, obstacles and light, and keeps them between frames.
 #[derive(Default)]
@@ -31,11 +31,9 @@ impl Backdrop {
         }
         let ((min, max), ground) = (space.bounds(), SceneryColors::of(ui).bare_ground);
         camera.paint(ui, |pen| pen.block(min.midpoint(max), max - min, ground));
-        let extras = Extras {
-            under_walls: &|_| {},
-            over_walls: &|_| {},
-            clutter: &|| map.markers.iter().map(|marker| marker.at).collect(),
-        };
+        let markers = map.markers.iter().map(|marker| clutter_at(marker.at));
+        let clutter = markers.chain(map.areas.iter().flat_map(|it| sides(&it.outline))).collect();
+        let extras = Extras { under_walls: &|_| {}, over_walls: &|_| {}, clutter };
         self.scenery.paint(ui, camera, &map.layout(), space, &extras);
     }
 }
@@ -60,7 +58,7 @@ pub(super) fn markers_and_names(ui: &Ui, tags: &mut Tags, camera: &Camera, items
                 let (at, radius) = (camera.to_screen(marker.at), disc(ui, camera, marker, place));
                 tags.reserve(at, radius);
                 describe(ui, item.id(), at, radius, &item.caption());
-                names.push((at, radius + 2.0, marker.name.clone()));
+                names.push((at, radius * 1.15 + 1.0, marker.name.clone()));
             }
             Site::Area(area) if area.outline.iter().all(|it| it.is_finite()) => {
                 // The label hangs below this.
@@ -78,10 +76,13 @@ pub(super) fn markers_and_names(ui: &Ui, tags: &mut Tags, camera: &Camera, items
 
 /// A kind's colour, brought near enough to the text's to show on any floor.
 fn edge_color(ui: &Ui, color: Color32) -> Color32 {
-    color.lerp_to_gamma(Theme::of(ui).strong, 0.2)
+    color.lerp_to_gamma(
+        Theme::of(ui).strong,
+        if ui.theme() == egui::Theme::Dark { 0.2 } else { 0.35 },
+    )
 }
 
-/// Hollow, so that it is not taken for the body that starts there. Returns its radius on screen.
+/// Only tinted, so that it is not taken for the body that starts there. Returns its radius on screen.
 fn disc(ui: &Ui, camera: &Camera, marker: &Marker, Place { look, .. }: &Place) -> f32 {
     let (theme, at, edge) =
         (Theme::of(ui), camera.to_screen(marker.at), edge_color(ui, look.color));
@@ -106,7 +107,7 @@ fn disc(ui: &Ui, camera: &Camera, marker: &Marker, Place { look, .. }: &Place) -
 fn label_place(outline: &[Vec2], scale: f32) -> Vec2 {
     let (min, max) = extent(outline.iter().copied()).unwrap_or_default();
     let top = Vec2::new(min.midpoint(max).x, min.y + 3.0 / scale);
-    if encloses(outline, top) {
+    if [-25.0, 0.0, 25.0].iter().all(|&x| encloses(outline, top + Vec2::X * x / scale)) {
         return top;
     }
     let size = |[a, b, c]: &[Vec2; 3]| (b - a).perp_dot(c - a).abs();

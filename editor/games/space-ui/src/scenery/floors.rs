@@ -61,7 +61,8 @@ pub(super) fn floor<Kind>(
     if paving.slab.min_element() * pen.scale < LEAST_SLAB {
         return fill(pen, &room.outline, color);
     }
-    fill(pen, &room.outline, toned(color, -0.13));
+    let joints = toned(color, if room.floor == Floor::Stone { -0.22 } else { -0.13 });
+    fill(pen, &room.outline, joints);
     let mut mesh = Mesh::default();
     for triangle in triangles(&room.outline) {
         pave(pen, &mut mesh, triangle, &paving, color, detailed);

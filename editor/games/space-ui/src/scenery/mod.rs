@@ -33,8 +33,8 @@ pub struct Scenery {
 pub struct Extras<'a> {
     pub under_walls: &'a dyn Fn(&mut Pen),
     pub over_walls: &'a dyn Fn(&mut Pen),
-    /// The places that the names of rooms keep off.
-    pub clutter: &'a dyn Fn() -> Vec<Vec2>,
+    /// The lines that the names of rooms keep off. These may change from frame to frame.
+    pub clutter: Vec<(Vec2, Vec2)>,
 }
 
 struct Drawing {
@@ -50,6 +50,11 @@ struct Look {
     scale: f32,
     pixels_per_point: f32,
     theme: egui::Theme,
+}
+
+/// The clutter of a thing about a metre tall on the screen.
+pub fn clutter_at(at: Vec2) -> (Vec2, Vec2) {
+    (at - Vec2::Y / 2.0, at + Vec2::Y / 2.0)
 }
 
 impl Scenery {
@@ -75,7 +80,7 @@ impl Scenery {
             drawing.origin = camera.origin();
         }
         ui.painter().add(Arc::clone(&drawing.mesh));
-        self.names.paint(ui, camera, level, extras.clutter);
+        self.names.paint(ui, camera, level, &extras.clutter);
     }
 }
 

@@ -14,6 +14,8 @@ use crate::colors::SceneryColors;
 pub(super) struct RoomNames {
     /// For each room, the middle of its name and the width that it may take.
     places: Vec<Option<(Vec2, f32)>>,
+    /// What they were placed round.
+    clutter: Vec<(Vec2, Vec2)>,
 }
 
 impl RoomNames {
@@ -22,12 +24,12 @@ impl RoomNames {
         ui: &Ui,
         camera: &Camera,
         level: &Layout<Kind>,
-        clutter: &dyn Fn() -> Vec<Vec2>,
+        clutter: &[(Vec2, Vec2)],
     ) {
-        if self.places.len() != level.rooms.len() {
-            let clutter = clutter();
+        if self.places.len() != level.rooms.len() || self.clutter != clutter {
+            self.clutter = clutter.to_vec();
             self.places =
-                level.rooms.iter().map(|it| place(it, level.obstacles, &clutter)).collect();
+                level.rooms.iter().map(|it| place(it, level.obstacles, clutter)).collect();
         }
         let colors = SceneryColors::of(ui);
         // In whole steps, since each size takes its own room in the font atlas.
@@ -51,7 +53,11 @@ impl RoomNames {
     }
 }
 
-fn place<Kind>(room: &Room<Kind>, obstacles: &[Obstacle], clutter: &[Vec2]) -> Option<(Vec2, f32)> {
+fn place<Kind>(
+    room: &Room<Kind>,
+    obstacles: &[Obstacle],
+    clutter: &[(Vec2, Vec2)],
+) -> Option<(Vec2, f32)> {
     const STEPS: u8 = 12;
     /// Text is wider than it is high, so room at its sides counts for less.
     const SQUEEZE: Vec2 = Vec2::new(0.38, 1.0);
@@ -62,8 +68,7 @@ fn place<Kind>(room: &Room<Kind>, obstacles: &[Obstacle], clutter: &[Vec2]) -> O
         let corners = obstacle.corners();
         edges.extend(sides(&corners).chain([(corners[0], corners[2])]));
     }
-    let clutter = clutter.iter().filter(|&&at| encloses(outline, at));
-    edges.extend(clutter.map(|&at| (at - Vec2::Y / 2.0, at + Vec2::Y / 2.0)));
+    edges.extend(clutter.iter().filter(|(a, b)| encloses(outline, a.midpoint(*b))));
     edges.iter_mut().for_each(|edge| *edge = (edge.0 * SQUEEZE, edge.1 * SQUEEZE));
 
     let merit = |point: Vec2| {

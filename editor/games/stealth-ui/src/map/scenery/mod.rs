@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use egui::Ui;
 use wiles_debugger::scene::camera::Camera;
-use wiles_space_ui::scenery::{self, Extras};
+use wiles_space_ui::scenery::{self, Extras, clutter_at};
 use wiles_stealth::Map;
 
 use crate::map::colors::WorldColors;
@@ -33,7 +33,7 @@ impl Scenery {
                     art::artwork(pen, colors, map, index, taken.contains(&index));
                 }
             },
-            clutter: &|| level.artworks.iter().map(|it| it.at).collect(),
+            clutter: level.artworks.iter().map(|it| clutter_at(it.at)).collect(),
         };
         self.scenery.paint(ui, camera, &level.layout(), map, &extras);
     }
