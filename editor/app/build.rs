@@ -1,5 +1,7 @@
 //! `include_dir!` does not tell Cargo what it read.
 
 fn main() {
-    println!("cargo::rerun-if-changed=assets");
+    for folder in ["assets", "examples/arena", "examples/starter", "examples/village/assets"] {
+        println!("cargo::rerun-if-changed={folder}");
+    }
 }

@@ -1,4 +1,4 @@
-//! Projects as this program opens them, and the example project that it carries.
+//! Projects as this program opens them, and the examples that it carries.
 
 use std::path::Path;
 
@@ -7,13 +7,51 @@ use wiles_lab::Games;
 use wiles_project::{HOST_FILE, PROJECT_FILE, Project, Settings, Setup};
 use wiles_runtime::{Diagnostics, Manifest};
 
-static ASSETS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets");
-
 pub use wiles_stealth::HOST;
+
+/// A project that is carried in the program, to open as it is or to copy.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Example {
+    /// A gallery, a facility and a crowd, on the built-in stealth game
+    Stealth,
+    /// A boss fight in the sandbox, with no code
+    Arena,
+    /// Villagers with needs, in the sandbox or in a game of their own
+    Village,
+    /// The least that runs in the sandbox: a few agents that move, and one outcome
+    Starter,
+}
+
+impl Example {
+    pub const ALL: [Self; 4] = [Self::Stealth, Self::Arena, Self::Village, Self::Starter];
+
+    pub fn title(self) -> &'static str {
+        ["Stealth", "Arena", "Village", "Starter"][self as usize]
+    }
+
+    /// In memory.
+    pub fn open(self) -> Project {
+        static FOLDERS: [Dir<'_>; 4] = [
+            include_dir!("$CARGO_MANIFEST_DIR/assets"),
+            include_dir!("$CARGO_MANIFEST_DIR/examples/arena"),
+            include_dir!("$CARGO_MANIFEST_DIR/examples/village/assets"),
+            include_dir!("$CARGO_MANIFEST_DIR/examples/starter"),
+        ];
+        Project::in_memory(files_in(&FOLDERS[self as usize]), setup())
+    }
+
+    /// The one that a project is, by its name. A copy goes by its folder's.
+    pub fn of(project: &Project) -> Option<Self> {
+        let name = project.settings()?.name.as_str();
+        Self::ALL
+            .into_iter()
+            .find(|&it| name == if it == Self::Stealth { "Examples" } else { it.title() })
+    }
+}
 
 /// Every game that is built in.
 pub fn games() -> Games {
-    wiles_stealth::register(Games::default())
+    wiles_sandbox::register(wiles_stealth::register(Games::default()))
 }
 
 pub fn setup() -> Setup {
@@ -24,9 +62,9 @@ pub fn open(folder: &Path) -> Result<Project, Diagnostics> {
     Project::open(folder, setup())
 }
 
-/// The examples, in memory.
+/// The stealth examples, in memory.
 pub fn embedded() -> Project {
-    Project::in_memory(embedded_files(), setup())
+    Example::Stealth.open()
 }
 
 /// A project with no files at all, in memory.
@@ -44,10 +82,10 @@ pub fn open_or_default(folder: Option<&Path>) -> Result<Project, Diagnostics> {
     folder.or(nearby()).map_or_else(|| Ok(embedded()), open)
 }
 
-/// Writes a copy of the examples, or a bare project for another game. Never overwrites.
-pub fn create(folder: &Path, empty: bool) -> Result<(), Diagnostics> {
-    if !empty {
-        let mut copy = embedded();
+/// Writes a copy of an example, or with none a bare project for another game. Never overwrites.
+pub fn create(folder: &Path, template: Option<Example>) -> Result<(), Diagnostics> {
+    if let Some(example) = template {
+        let mut copy = example.open();
         // Without a name of its own it goes by its folder's.
         copy.edit("Name", |all| all.get_mut::<Settings>(PROJECT_FILE).map(|it| it.name.clear()));
         return copy.save_as(folder);
@@ -63,8 +101,8 @@ pub fn create(folder: &Path, empty: bool) -> Result<(), Diagnostics> {
     Ok(())
 }
 
-fn embedded_files() -> Vec<(String, &'static [u8])> {
-    let (mut files, mut pending) = (Vec::new(), vec![&ASSETS]);
+fn files_in(top: &'static Dir<'static>) -> Vec<(String, &'static [u8])> {
+    let (mut files, mut pending) = (Vec::new(), vec![top]);
     while let Some(folder) = pending.pop() {
         pending.extend(folder.dirs());
         for file in folder.files() {

@@ -229,14 +229,14 @@ fn a_restarted_game_gets_the_unsaved_edits_and_the_breakpoints_again() {
     assert!(scores.candidates.iter().any(|it| it.chosen && it.total >= 9.0));
 
     app.click("Detach");
-    assert!(app.live().view().is_none());
+    assert!(app.live().is_in_sandbox(app.project()));
     until(&mut app, |app| app.shows("Attach to Village"));
 }
 
 #[test]
 fn a_game_that_lacks_a_planned_action_says_so_and_goes_on() {
     let (mut app, _village) = attached_and_paused();
-    crate::trial::declare_fish(&mut app, "graphs/stay_home.tree.ron", "top");
+    crate::solo::declare_fish(&mut app, "graphs/stay_home.tree.ron", "top");
     until(&mut app, |app| app.live().is_stale());
     let problem = &app.live().problems()[0];
     assert_eq!(problem.message, "the game has no action `Fish`");

@@ -19,7 +19,7 @@ fn control(app: &mut Driver, control: Control) {
 
 fn driven_village() -> Driver {
     let mut app = village_project();
-    assert!(app.shows("Let the editor drive your game"));
+    app.run_command("Choose your game…");
     app.type_into("Game program", &game_program("village").display().to_string());
     app.click("Drive it");
     control(&mut app, Control::Pause);
@@ -109,7 +109,7 @@ fn the_program_is_remembered_for_the_project_and_a_parameter_restarts_the_run() 
     app.run_command("Choose your game…");
     app.click("Forget the program");
     app.reopen();
-    assert!(app.live().history().is_none() && app.live().idle_reason().unwrap().contains("--game"));
+    assert!(app.live().command().is_none() && app.live().is_in_sandbox(app.project()));
 }
 
 #[test]

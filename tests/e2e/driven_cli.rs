@@ -168,6 +168,7 @@ fn the_villages_test_passes_and_can_fail() {
 #[test]
 fn without_its_game_a_project_is_told_how_to_name_it() {
     let Studio { terminal, program } = Studio::village();
+    std::fs::remove_dir_all(terminal.at("assets/sandbox")).unwrap();
     for line in ["run village", "compare village", "tune village --list", "test"] {
         terminal.run(line).expect(1, &["has not been told how to start it", "--game"]);
     }

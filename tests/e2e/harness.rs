@@ -46,7 +46,8 @@ impl Driver {
     fn start(empty: bool, files: &[(&str, &str)]) -> Self {
         let scratch = tempfile::tempdir().expect("a temporary folder");
         let folder = scratch.path().join("project");
-        examples::create(&folder, empty).expect("a new project");
+        examples::create(&folder, (!empty).then_some(examples::Example::Stealth))
+            .expect("a new project");
         for (path, text) in files {
             let file = folder.join(path);
             std::fs::create_dir_all(file.parent().expect("a folder")).expect("a new folder");
@@ -69,7 +70,7 @@ impl Driver {
     pub fn reopen_with(&mut self, preferences: Preferences) {
         // A live window keeps its unsaved edits to itself, so the old one has to go first.
         let elsewhere = tempfile::tempdir().expect("a temporary folder");
-        examples::create(&elsewhere.path().join("project"), true).expect("a new project");
+        examples::create(&elsewhere.path().join("project"), None).expect("a new project");
         self.harness = launch(&elsewhere, Preferences::default());
         self.harness = launch(&self.scratch, preferences);
         self.settle();

@@ -1,4 +1,4 @@
-//! The tutorial: a guard is built from an empty graph, tuned and saved, through the window alone.
+//! A guard is built from an empty graph, tuned and saved, through the window alone.
 
 use egui::{Key, Modifiers};
 use wiles::shell::Control;

@@ -76,9 +76,9 @@ fn a_point_follows_the_pointer_during_a_drag_that_is_one_undo_step() {
 /// Paused on a scoring with hunger at 12, in which Eat has 0.6 and Work 1.2.
 fn scored() -> Driver {
     let mut app = opened(SET);
-    app.run_command("Try with scripted leaves");
+    app.run_command("Run this brain alone");
     app.with_cx(|cx| cx.control(Control::Pause));
-    app.type_into("Scripted hunger", "12");
+    app.type_into("Overridden hunger", "12");
     app.ticks(2);
     app
 }

@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use wiles_runtime::tooling::AssetKind;
+use wiles_project::PROJECT_FILE;
+use wiles_runtime::tooling::Asset;
 use wiles_runtime::{Diagnostic, Program};
 
 use super::flags::{OwnProject, parse_output};
@@ -26,6 +27,7 @@ pub fn run(args: Args) -> Outcome {
     let project = args.project.open()?;
     let assets = project.runtime_assets();
     let mut problems = project.diagnostics().to_vec();
+    problems.retain(|problem| !project.is_sandboxed(&problem.file));
     if !problems.iter().any(Diagnostic::is_error)
         && let Err(uncoded) =
             Program::compile(&assets, &project.manifest().clone().without_planned())
@@ -45,7 +47,7 @@ pub fn run(args: Args) -> Outcome {
     let (pack, out) = (assets.to_pack()?, args.out.display());
     wiles_project::write_atomically(&args.out, &pack)
         .map_err(|error| io::Error::other(format!("{out} cannot be written: {error}")))?;
-    let packed = project.paths().filter_map(AssetKind::of_path).count();
+    let packed = project.all_for::<Asset>(PROJECT_FILE).count();
     let (packed, bytes) = (count(packed, "asset"), count(pack.len(), "byte"));
     Ok(writeln!(io::stdout(), "Packed {packed} into {out}: {bytes}.")?)
 }

@@ -64,8 +64,12 @@ pub fn load(
         report(project, &errors);
         Failure::Reported
     };
+    // The real game does not wait for its stand-in to be mended.
+    let needs_sandbox =
+        game.find(project, scenario).ok().is_none_or(|it| project.is_sandboxed(&it));
+    let matters = |it: &&Diagnostic| needs_sandbox || !project.is_sandboxed(&it.file);
     let errors: Vec<Diagnostic> =
-        project.diagnostics().iter().filter(|it| it.is_error()).cloned().collect();
+        project.diagnostics().iter().filter(|it| it.is_error()).filter(matters).cloned().collect();
     if !errors.is_empty() {
         let failure = fail(errors.into());
         if game.scenarios(project).is_empty() {
@@ -91,8 +95,8 @@ pub fn warn_of_idle_settings(project: &Project, sources: &Sources) {
     for name in sources.settings.keys().filter(|name| !own.contains(name)) {
         let mut assets = project.runtime_assets();
         // It compiles with a value that means nothing only if the value is never looked at.
-        let _ = assets.override_param(name, "`no such name`");
-        if Program::compile(&assets, project.manifest()).is_ok() {
+        let is_shipped = assets.override_param(name, "`no such name`");
+        if is_shipped && Program::compile(&assets, project.manifest()).is_ok() {
             let remedy =
                 suggest(name, own.iter().map(String::as_str), "Change the callers' arguments.");
             aside(format!(

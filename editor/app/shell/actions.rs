@@ -4,8 +4,8 @@ use egui::{Context, gui_zoom};
 use wiles_debugger::explain::commands as explain;
 use wiles_debugger::scene;
 use wiles_lab::live::Ability;
-use wiles_lab::trial::can_try;
 use wiles_runtime::Diagnostics;
+use wiles_sandbox::can_run_alone;
 use wiles_ui::widgets::{Picker, Tone, counted};
 
 use super::Call;
@@ -14,6 +14,7 @@ use super::dialogs::{Errand, FolderForm, ImportForm, Leaving, RecordingForm};
 use super::dock::Dock;
 use super::palette::Palette;
 use super::{App, Command, Control, Dialog, Live, Pane, Request, SearchRequest, Tool, registry};
+use crate::examples::Example;
 
 impl App {
     pub(super) fn run_commands(&mut self, ctx: &Context) {
@@ -60,8 +61,8 @@ impl App {
             ATTACH | CHOOSE_GAME => {
                 live.games().built_in_of(project).is_none() || live.command().is_some()
             }
-            TRY => path.is_some_and(can_try),
-            LEAVE => live.remote().is_some() || live.trial().is_some(),
+            TRY => path.is_some_and(|path| can_run_alone(project, path)),
+            LEAVE => live.remote().is_some() || live.solo().is_some(),
             STEP => live.can_step(),
             SAVE_RECORDING => live.lacks(Ability::Record).is_none(),
             STEP_BACK | PREVIOUS_DECISION | NEXT_DECISION | TO_PRESENT | FORK => {
@@ -125,7 +126,13 @@ impl App {
             ATTACH => scene::attach_to_own_game(&mut self.cx(ctx)),
             TRY => {
                 let path = self.active_path().unwrap_or_default().to_owned();
-                self.request(Request::Control(Control::Try(path)));
+                self.request(Request::Control(Control::Scenario(path)));
+            }
+            START_SANDBOX => wiles_sandbox_ui::start_sandbox(&mut self.cx(ctx)),
+            STAND_INS => wiles_sandbox_ui::edit_stand_ins(&mut self.cx(ctx)),
+            _ if EXAMPLES.contains(command) => {
+                let chosen = EXAMPLES.iter().zip(Example::ALL).find(|(it, _)| *it == command);
+                chosen.into_iter().for_each(|(_, it)| self.leave(ctx, Leaving::ForExample(it)));
             }
             RESET_LAYOUT => self.reset_layout(),
             OPEN_BRAIN => {
@@ -223,6 +230,11 @@ impl App {
             Leaving::ForRecording(recording) => {
                 self.workspace.abandon();
                 self.show_recording(ctx, &recording);
+            }
+            Leaving::ForExample(example) => {
+                self.workspace.abandon();
+                self.switch_to(ctx, example.open());
+                self.workspace.live.control(&self.workspace.project, Control::Play);
             }
             Leaving::For(folder) => match crate::examples::open(&folder) {
                 Ok(project) => {

@@ -160,8 +160,10 @@ impl App {
         let mut preferences = self.preferences.clone();
         preferences.breakpoints =
             self.project().root().map(|folder| (folder.to_owned(), breakpoints));
-        (preferences.dock, preferences.scenario) =
-            (Some(dock), self.live().scenario().map(str::to_owned));
+        (preferences.dock, preferences.scenario) = (
+            Some(dock),
+            self.live().scenario().filter(|_| self.live().solo().is_none()).map(str::to_owned),
+        );
         if let Some(folder) = self.project().root() {
             preferences.remember_game(folder, self.live().command());
         }

@@ -20,6 +20,7 @@ fn assemble() -> Registry {
     wiles_authoring::register(&mut registry);
     wiles_debugger::register(&mut registry);
     wiles_stealth_ui::register(&mut registry);
+    wiles_sandbox_ui::register(&mut registry);
     registry.panels.push(PanelKind {
         create: || Box::new(guide::Guide),
         placement,

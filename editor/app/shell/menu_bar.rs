@@ -10,6 +10,9 @@ use super::Call;
 use super::commands::{self, ASSET_MENU, Menu, PALETTE, REDO, SAVE, UNDO, VIEW_MENU};
 use super::workspace::Workspace;
 use super::{Command, Pane, Request, menu_row};
+use crate::examples::Example;
+
+const WIDE_ENOUGH_FOR_EXAMPLES: f32 = 1150.0;
 
 pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
     let frame = Frame::new().fill(Theme::of(ui).bar).inner_margin(Margin::symmetric(6, 4));
@@ -29,12 +32,27 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
                     workspace.state.commands.button(ui, &Call::global(&command));
                 }
                 super::past::sign(ui, &mut workspace.cx(ui, Pane::NoAsset));
+                if whole.width() >= WIDE_ENOUGH_FOR_EXAMPLES && !workspace.live.is_past() {
+                    other_examples(ui, workspace);
+                }
                 ui.min_rect().left()
             });
             let room = Rangef::new(menus_end + size::GAP, buttons.inner - size::GAP);
             palette_button(ui, workspace, middle, room);
         });
     });
+}
+
+/// While an example is open, a button for each.
+fn other_examples(ui: &mut Ui, workspace: &mut Workspace) {
+    let Some(open) = Example::of(&workspace.project) else { return };
+    ui.add_space(size::PAD);
+    for (command, example) in commands::EXAMPLES.iter().zip(Example::ALL).rev() {
+        let button = Button::selectable(example == open, (command.icon, example.title()));
+        if labelled(ui.add(button), command.name).clicked() && example != open {
+            workspace.state.commands.choose(&Call::global(command));
+        }
+    }
 }
 
 /// Shows the project's name, and opens the command palette. It is as near `middle` as `room` allows.

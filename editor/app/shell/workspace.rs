@@ -244,7 +244,7 @@ impl Workspace {
                 if matches!(control, Control::Play | Control::Restart | Control::Scenario(_)) {
                     self.notices.message = None;
                 }
-                if matches!(control, Control::Scenario(_) | Control::Try(_) | Control::Attach(_)) {
+                if matches!(control, Control::Scenario(_) | Control::Attach(_)) {
                     self.notices.reload = None;
                     self.show_panel(Tool::Simulation);
                 }

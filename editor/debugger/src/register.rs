@@ -14,7 +14,7 @@ pub fn register(registry: &mut Registry) {
     registry.item_marks.push(explain::paint_marks);
     registry.panels.extend([
         PanelKind {
-            create: || Box::new(scene::GamePanel::default()),
+            create: || Box::new(scene::GamePanel::<()>::default()),
             placement: Placement::Beside(Tool::Scores),
             shows_past: true,
             has_maximize_button: true,

@@ -88,6 +88,7 @@ impl<S: Embedded> Run for Session<S> {
 
     fn reload(&mut self, build: &dyn Build) -> Result<Reloaded, Diagnostics> {
         let build: &EmbeddedBuild<S> = (build as &dyn Any).downcast_ref().ok_or_else(foreign)?;
+        self.accept_outcomes(&build.scenario);
         Ok((&self.change(|it| it.switch_to(&build.setup, build.program.clone()))?).into())
     }
 

@@ -32,16 +32,7 @@ pub trait Game: Send + Sync {
 
     /// The key of the scenario that a user means by `name`.
     fn find(&self, documents: &Documents, name: &str) -> Result<String, Diagnostics> {
-        let all = self.scenarios(documents);
-        all.iter().find(|key| *key == name || asset_name(key) == name).cloned().ok_or_else(|| {
-            let known: Vec<&str> = all.iter().map(|key| asset_name(key)).collect();
-            let otherwise = match known[..] {
-                [] => self.remedy().to_owned(),
-                _ => format!("Choose one of: {}.", known.join(", ")),
-            };
-            let message = format!("the game has no scenario `{name}`");
-            Diagnostic::error("", message, suggest(name, known, &otherwise)).into()
-        })
+        find_among(&self.scenarios(documents), name, self.remedy())
     }
 
     /// The names that belong to the scenario, and not to an asset, when they are set.
@@ -62,7 +53,7 @@ pub trait Game: Send + Sync {
     }
 
     /// Whether a run takes new parameters as it goes. Otherwise they need a restart.
-    fn reloads_params(&self) -> bool {
+    fn reloads_params(&self, documents: &Documents, scenario: &str) -> bool {
         false
     }
 
@@ -84,6 +75,19 @@ pub trait Game: Send + Sync {
     ) -> Option<InputMark> {
         None
     }
+}
+
+pub(crate) fn find_among(keys: &[String], name: &str, remedy: &str) -> Result<String, Diagnostics> {
+    keys.iter().find(|key| *key == name || asset_name(key) == name).cloned().ok_or_else(|| {
+        let mut known: Vec<&str> = keys.iter().map(|key| asset_name(key)).collect();
+        known.dedup();
+        let otherwise = match known[..] {
+            [] => remedy.to_owned(),
+            _ => format!("Choose one of: {}.", known.join(", ")),
+        };
+        let message = format!("the game has no scenario `{name}`");
+        Diagnostic::error("", message, suggest(name, known, &otherwise)).into()
+    })
 }
 
 pub struct InputMark {
@@ -144,6 +148,11 @@ pub trait Run: Send {
     /// For a built-in game's own panels.
     fn simulation(&self) -> Option<&dyn Any> {
         None
+    }
+
+    /// The inputs that give the next run the settings that were made in this one.
+    fn lasting_inputs(&self) -> Vec<serde_json::Value> {
+        Vec::new()
     }
 
     /// Its results as they stand.

@@ -13,7 +13,6 @@ pub mod platform;
 pub mod recording;
 mod sources;
 pub mod timeline;
-pub mod trial;
 
 pub use driven::DrivenGame;
 pub use embedded::{Embedded, EmbeddedBuild};

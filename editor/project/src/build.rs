@@ -11,6 +11,7 @@ use crate::{Documents, HOST_FILE, PROJECT_FILE, Project};
 #[derive(Default)]
 pub(crate) struct Build {
     program: OnceLock<Option<Result<Program, Diagnostics>>>,
+    sandbox_manifest: OnceLock<Manifest>,
     diagnostics: OnceLock<Vec<Diagnostic>>,
 }
 
@@ -21,11 +22,9 @@ impl Build {
 }
 
 impl Documents {
-    /// The assets, ready to compile. [`Project::locate`] places the diagnostics that they give.
+    /// The assets that ship, ready to compile. [`Project::locate`] places the diagnostics that they give.
     pub fn runtime_assets(&self) -> Assets {
-        let mut assets = Assets::new();
-        self.assets().for_each(|(path, asset)| assets.insert(path, asset.clone(), None));
-        assets
+        self.runtime_assets_for(PROJECT_FILE)
     }
 }
 
@@ -50,6 +49,10 @@ impl Project {
     pub fn manifest(&self) -> &Manifest {
         static EMPTY: LazyLock<Manifest> = LazyLock::new(Manifest::new);
         self.find_manifest().unwrap_or(&EMPTY)
+    }
+
+    pub fn sandbox_manifest(&self) -> &Manifest {
+        self.build.sandbox_manifest.get_or_init(|| (self.setup.sandbox_manifest)(self))
     }
 
     pub fn uses_host_file(&self) -> bool {

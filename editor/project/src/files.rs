@@ -142,7 +142,11 @@ impl Project {
             false => format!("Rename {name} to {new_name}"),
         };
         let followers = self.setup.on_move.clone();
+        let symbol = self.setup.file_symbols.iter().find_map(|symbol_of| symbol_of(path));
+        let renamed = symbol.map(|it| self.find_uses(&it, new_name).renamed).unwrap_or_default();
+        let document = renamed.iter().find(|it| it.0 == path).map_or(document, |it| it.1.clone());
         self.edit(Edit::new(label).showing(new_path), |documents| {
+            renamed.into_iter().for_each(|(user, renamed)| documents.insert(&user, renamed));
             documents.remove(path);
             documents.insert(new_path, document);
             follow_in_overrides(documents, name, new_path);

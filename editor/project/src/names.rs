@@ -5,7 +5,9 @@ use std::collections::{BTreeSet, HashMap};
 use wiles_runtime::Diagnostic;
 use wiles_runtime::tooling::suggest;
 
+use crate::SANDBOX;
 use crate::documents::split_path;
+use crate::setup::Format;
 use crate::{Project, Setup};
 
 /// Why a file or folder cannot have this name on every system that a team may use.
@@ -55,7 +57,8 @@ pub fn misnamed(path: &str, setup: &Setup) -> Option<Diagnostic> {
     }
     let lowercase = path.to_lowercase();
     let ending = lowercase.rmatch_indices('.').nth(1).map_or("", |(dot, _)| &lowercase[dot..]);
-    let misspelt = setup.formats.iter().find(|format| match format.is_unique() {
+    let mut formats = setup.formats.iter().filter(|format| format.holds_at(path));
+    let misspelt = formats.find(|format| match format.is_unique() {
         true => lowercase == format.suffix,
         // A game's other files may be anywhere, and backups end in `~`, so only a slip counts.
         false => {
@@ -68,7 +71,9 @@ pub fn misnamed(path: &str, setup: &Setup) -> Option<Diagnostic> {
         Some(format) => format!("Did you mean `{}`?", format.suffix),
         None => {
             let (folder, _) = path.split_once('/').filter(|_| lowercase.ends_with(".ron"))?;
-            let at_home = setup.formats.iter().filter(|format| format.folder == folder);
+            // A folder called `sandbox` may be any folder of the user's.
+            let is_home = |format: &&Format| format.folder == folder && folder != SANDBOX;
+            let at_home = setup.formats.iter().filter(is_home);
             let suffixes: Vec<&str> = at_home.map(|format| format.suffix).collect();
             suffixes.first()?;
             let otherwise = format!("End its name with {}.", suffixes.join(" or "));

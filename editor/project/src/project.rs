@@ -69,9 +69,9 @@ impl Project {
         }
     }
 
-    /// Whether the folder has a `project.ron`.
+    /// Whether the folder has a `project.ron`, and is not another project's sandbox.
     pub fn is_at(folder: &Path) -> bool {
-        fs::is_file(&folder.join(PROJECT_FILE))
+        fs::is_file(&folder.join(PROJECT_FILE)) && !crate::sandbox::is_at(folder)
     }
 
     /// Fails only if `folder` is not a project. Broken files are listed, with their diagnostics.

@@ -8,7 +8,10 @@ use wiles_runtime::tooling::{AssetKind, FORMAT_VERSION, is_default, is_hidden, r
 use wiles_runtime::{Diagnostic, Diagnostics, Manifest};
 
 use crate::testing::{self, Test};
-use crate::{Document, Documents, Model, Project, folder_of};
+use crate::walk::{Site, Slot};
+use crate::{
+    Document, Documents, Model, Project, SANDBOX, SANDBOX_FILE, Symbol, folder_of, sandbox,
+};
 
 pub use wiles_runtime::tooling::{HOST_FILE, PROJECT_FILE};
 
@@ -60,7 +63,16 @@ impl Format {
     pub fn is_unique(&self) -> bool {
         !self.suffix.starts_with('.')
     }
+
+    /// The sandbox's formats hold only in its folder, as a game may have files that end alike.
+    pub fn holds_at(&self, path: &str) -> bool {
+        self.folder != SANDBOX || sandbox::is_in_folder(path)
+    }
 }
+
+/// Is given each part of a file that can refer to something else.
+pub type Visitor<'a> = &'a mut dyn FnMut(Site<'_>, Slot<'_>);
+type Walker = Arc<dyn Fn(&mut Document, &Project, Visitor<'_>) + Send + Sync>;
 
 #[derive(Clone)]
 pub struct Setup {
@@ -69,6 +81,9 @@ pub struct Setup {
     pub(crate) checks: Vec<fn(&Project) -> Vec<Diagnostic>>,
     pub(crate) on_move: Vec<fn(&mut Documents, &str, &str)>,
     pub(crate) on_edit: Vec<fn(&Documents, &mut Documents)>,
+    pub(crate) walkers: Vec<Walker>,
+    pub(crate) file_symbols: Vec<fn(&str) -> Option<Symbol>>,
+    pub(crate) sandbox_manifest: fn(&Project) -> Manifest,
 }
 
 /// Knows the runtime's assets, tests, `project.ron` and `host.ron`.
@@ -80,8 +95,10 @@ impl Default for Setup {
             folder: folder_of(kind),
             read: |path, text| read_asset(path, text).map(Document::from),
         });
-        let (hosts, checks, on_move, on_edit) = Default::default();
-        Self { formats: formats.into(), hosts, checks, on_move, on_edit }
+        let (hosts, checks, on_move, on_edit, walkers, file_symbols) = Default::default();
+        let (formats, sandbox_manifest) = (formats.into(), |_: &Project| Manifest::new());
+        Self { formats, hosts, checks, on_move, on_edit, walkers, file_symbols, sandbox_manifest }
+            .format::<Settings>(SANDBOX_FILE, "sandbox", SANDBOX)
             .format::<Settings>(PROJECT_FILE, "project", "")
             .format::<Manifest>(HOST_FILE, "host", "")
             .format::<Test>(Test::SUFFIX, "test", "tests")
@@ -89,6 +106,7 @@ impl Default for Setup {
             .check(testing::check_subjects)
             .check(crate::placeholders::check_nested)
             .on_edit(testing::follow_renames)
+            .on_edit(sandbox::mark_folder)
     }
 }
 
@@ -131,6 +149,25 @@ impl Setup {
         self
     }
 
+    /// Has renames and searches reach into a format that holds expressions or nodes.
+    pub fn walker<T: 'static>(mut self, walk: fn(&mut T, &Project, Visitor<'_>)) -> Self {
+        self.walkers.push(Arc::new(move |document, project, visit| {
+            document.get_mut::<T>().into_iter().for_each(|model| walk(model, project, visit));
+        }));
+        self
+    }
+
+    /// Has expressions follow the renaming of a file that they know by its name.
+    pub fn file_symbol(mut self, symbol_of: fn(path: &str) -> Option<Symbol>) -> Self {
+        self.file_symbols.push(symbol_of);
+        self
+    }
+
+    /// Says what the sandbox's own assets may use.
+    pub fn sandbox_manifest(self, sandbox_manifest: fn(&Project) -> Manifest) -> Self {
+        Self { sandbox_manifest, ..self }
+    }
+
     /// `None` for other files, and for the hidden and temporary ones that text editors leave.
     pub(crate) fn format_of(&self, path: &str) -> Option<&Format> {
         if path.split('/').any(is_hidden) {
@@ -139,7 +176,7 @@ impl Setup {
         let lowercase = path.to_ascii_lowercase();
         self.formats.iter().find(|format| match format.is_unique() {
             true => path == format.suffix,
-            false => lowercase.ends_with(format.suffix),
+            false => lowercase.ends_with(format.suffix) && format.holds_at(path),
         })
     }
 }

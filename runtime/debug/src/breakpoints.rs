@@ -55,7 +55,8 @@ impl Breakpoints {
 
     /// Adds each that an agent's frame has set off, unless it is among `hits` already.
     pub fn in_trace(&self, brains: &Brains, agent: AgentId, trace: &[Record], hits: &mut Vec<Hit>) {
-        let asset_of = |call: usize| brains.called_assets(agent).nth(call);
+        let asset_of = move |call: usize| brains.called_assets(agent).nth(call);
+        let agent = brains.owner(agent);
         let was_entered = |call: usize, item: &Id| {
             let entry = Recorded::Entered((call, item.clone()));
             trace.iter().any(|record| record.what == entry)
@@ -100,7 +101,11 @@ impl Breakpoints {
                     own.or_else(|_| Probe::new(program, "false").map(|it| (it, false))).ok();
             }
             let Some((probe, true)) = compiled else { continue };
-            let holds = |&agent: &AgentId| breakpoint.covers(agent) && probe.holds(brains, agent);
+            let holds = |&agent: &AgentId| {
+                breakpoint.covers(agent)
+                    && brains.owner(agent) == agent
+                    && probe.holds(brains, agent)
+            };
             let now: HashSet<AgentId> = brains.agents().filter(holds).collect();
             let first = holding.as_ref().and_then(|before| now.difference(before).min().copied());
             hits.extend(first.map(|agent| Hit {

@@ -92,12 +92,7 @@ impl Census {
 }
 
 /// Without its scores. `None` if it is dead.
-pub(crate) fn listing(
-    brains: &Brains,
-    id: AgentId,
-    names: &Names,
-    with_assets: bool,
-) -> Option<Listed> {
+pub fn listing(brains: &Brains, id: AgentId, names: &Names, with_assets: bool) -> Option<Listed> {
     let (spawned_from, kind) = brains.spawned_from(id)?;
     let mut seen = HashSet::new();
     let called = brains.called_assets(id).take_while(|_| with_assets);

@@ -22,6 +22,8 @@ pub struct Debugger {
     breakpoints: Breakpoints,
     /// Those that this started watching, and must stop.
     watched: BTreeSet<AgentId>,
+    /// In place of the first few agents.
+    first: Option<Vec<AgentId>>,
     forced: BTreeSet<AgentId>,
     paused: bool,
     step_owed: bool,
@@ -45,6 +47,11 @@ impl Debugger {
         nth.filter(|&(nth, it)| nth < MOST_WATCHED || Some(it) == self.selected).map(|(_, it)| it)
     }
 
+    /// Has these keep a history before anyone selects them, from the next frame on.
+    pub fn watch_first(&mut self, agents: Vec<AgentId>) {
+        self.first = Some(agents);
+    }
+
     /// Whether the game is to run its next frame.
     pub fn begin_frame(&mut self) -> bool {
         std::mem::take(&mut self.step_owed) || !self.paused
@@ -59,11 +66,17 @@ impl Debugger {
     }
 
     /// The breakpoints that the agents have met since the last call.
-    pub(crate) fn check(&mut self, brains: &mut Brains) -> Vec<Hit> {
+    pub fn check(&mut self, brains: &mut Brains) -> Vec<Hit> {
         let mut hits = self.breakpoints.turned_true(brains);
-        for &agent in self.watched.iter().filter(|&&agent| self.breakpoints.needs_trace_of(agent)) {
-            let trace = brains.take_trace(agent);
-            self.breakpoints.in_trace(brains, agent, &trace, &mut hits);
+        if self.first.is_some() {
+            // One that acts for another may have been spawned, and have run, in this frame.
+            self.watch(brains);
+        }
+        for &agent in &self.watched {
+            if self.breakpoints.needs_trace_of(brains.owner(agent)) {
+                let trace = brains.take_trace(agent);
+                self.breakpoints.in_trace(brains, agent, &trace, &mut hits);
+            }
         }
         self.skip(brains);
         hits
@@ -76,7 +89,7 @@ impl Debugger {
     }
 
     /// Takes the agents as they are now, though they may be from another tick.
-    pub(crate) fn resync(&mut self, brains: &mut Brains) {
+    pub fn resync(&mut self, brains: &mut Brains) {
         self.watched = brains.agents().filter(|&agent| brains.is_watched(agent)).collect();
         self.breakpoints.turned_true(brains);
         self.skip(brains);
@@ -89,11 +102,7 @@ impl Debugger {
         }
     }
 
-    pub(crate) fn try_obey(
-        &mut self,
-        brains: &mut Brains,
-        order: Order,
-    ) -> Result<(), Diagnostics> {
+    pub fn try_obey(&mut self, brains: &mut Brains, order: Order) -> Result<(), Diagnostics> {
         let mut outcome = Ok(());
         match order {
             Order::Select(agent) => self.selected = agent,
@@ -131,9 +140,16 @@ impl Debugger {
     /// Also covers agents that are new, or that a loaded game has replaced.
     fn watch(&mut self, brains: &mut Brains) {
         let is_for_all = self.breakpoints.traced().any(|only| only.is_none());
-        let first = brains.agents().take(if is_for_all { usize::MAX } else { MOST_WATCHED });
+        let count = if self.first.is_some() { 0 } else { MOST_WATCHED };
+        let first = brains.agents().take(if is_for_all { usize::MAX } else { count });
         let chosen = self.breakpoints.traced().flatten().chain(self.selected);
-        let wanted: BTreeSet<_> = first.chain(chosen.filter(|&it| brains.is_alive(it))).collect();
+        let chosen = chosen.chain(self.first.iter().flatten().copied());
+        let mut wanted: BTreeSet<_> =
+            first.chain(chosen.filter(|&it| brains.is_alive(it))).collect();
+        if self.first.is_some() {
+            let acts_for_one = |&agent: &AgentId| wanted.contains(&brains.owner(agent));
+            wanted = brains.agents().filter(acts_for_one).collect();
+        }
         self.watched.difference(&wanted).for_each(|&agent| brains.watch(agent, false));
         wanted.iter().for_each(|&agent| brains.watch(agent, true));
         self.watched = wanted;

@@ -32,7 +32,7 @@ pub use shape::{Point, Shape};
 /// What only the editor needs. It may change in any release; games must not use it.
 #[doc(hidden)]
 pub mod tooling {
-    pub use crate::census::Census;
+    pub use crate::census::{Census, listing};
     pub use crate::changes::{Changes, Tracker};
     pub use crate::claims::{Claim, ClaimJudge, ClaimResult, ClaimSearch, Ticked};
     pub use crate::debugger::{Debugger, MOST_WATCHED, detail};

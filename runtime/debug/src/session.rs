@@ -90,6 +90,18 @@ impl<S: Simulation + ?Sized> Session<S> {
         &self.simulation
     }
 
+    /// For a change that no agent can notice before the next step. Otherwise use [`Self::change`].
+    pub fn simulation_mut(&mut self) -> &mut S {
+        &mut self.simulation
+    }
+
+    /// Accepts the outcomes of a scenario that has been edited, as well as those from before.
+    pub fn accept_outcomes(&mut self, scenario: &Scenario) {
+        for outcome in &scenario.outcomes {
+            self.outcomes.extend((!self.outcomes.contains(outcome)).then(|| outcome.clone()));
+        }
+    }
+
     pub fn tick(&self) -> u64 {
         self.tick
     }

@@ -158,7 +158,7 @@ impl Editor {
     fn find_leaf(&mut self) -> Option<Pos2> {
         let project = self.app.project();
         let kind = &project.get::<Tree>(PATH)?.nodes[self.leaf].kind;
-        let label = format!("Node {}", wiles_ui::forms::caption(project, kind));
+        let label = format!("Node {}", wiles_ui::forms::caption(project, "", kind));
         self.ctx.enable_accesskit();
         let update = self.frame(None).accesskit_update;
         self.ctx.disable_accesskit();

@@ -9,7 +9,7 @@ use wiles_ui::theme::{icon, size};
 use wiles_ui::widgets::{Tone, alert, button, labelled, text_field};
 
 use super::{Answer, Leaving, answers, claim_keyboard, conclude, folder_beside, heading};
-use crate::examples;
+use crate::examples::{self, Example};
 use crate::shell::App;
 
 pub(crate) enum Errand {
@@ -22,7 +22,8 @@ pub(crate) enum Errand {
 pub(crate) struct FolderForm {
     errand: Errand,
     folder: String,
-    with_examples: bool,
+    /// `None` is an empty project.
+    template: Option<Example>,
     failure: Option<String>,
 }
 
@@ -32,7 +33,12 @@ impl FolderForm {
         if !matches!(errand, Errand::Open) {
             folder.push("my-project");
         }
-        Self { errand, folder: folder.display().to_string(), with_examples: true, failure: None }
+        Self {
+            errand,
+            folder: folder.display().to_string(),
+            template: Some(Example::Starter),
+            failure: None,
+        }
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, app: &mut App) -> Answer {
@@ -49,8 +55,7 @@ impl FolderForm {
         claim_keyboard(&path_field(ui, "Project folder", &mut self.folder, "", pick), &self.folder);
         if matches!(self.errand, Errand::New) {
             ui.add_space(size::GAP);
-            ui.radio_value(&mut self.with_examples, true, "A copy of the examples");
-            ui.radio_value(&mut self.with_examples, false, "Empty, for your own game");
+            super::templates::show(ui, &mut self.template);
         }
         if let Some(failure) = &self.failure {
             alert(ui, Tone::Error, failure);
@@ -65,7 +70,7 @@ impl FolderForm {
         let folder = super::typed_path(&self.folder);
         let leaving = match &self.errand {
             Errand::New => {
-                examples::create(&folder, !self.with_examples)?;
+                examples::create(&folder, self.template)?;
                 Some(Leaving::For(folder))
             }
             // Tried here, so that a mistyped folder can be corrected.

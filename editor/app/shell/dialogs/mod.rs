@@ -5,6 +5,7 @@ mod folder;
 mod import;
 mod recording;
 mod shortcuts;
+mod templates;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -39,6 +40,7 @@ pub(crate) enum Dialog {
 pub(crate) enum Leaving {
     Quit,
     For(PathBuf),
+    ForExample(crate::examples::Example),
     ForRecording(std::sync::Arc<wiles_lab::recording::Recording>),
 }
 

@@ -28,7 +28,8 @@ fn latest_brain(project: &Project) -> Option<Id> {
     let stands_alone = |asset: &Asset| {
         asset.kind().is_brain() && asset.params().iter().all(|param| !param.default.is_empty())
     };
-    let brains = project.assets().filter(|(_, asset)| stands_alone(asset));
+    let brains =
+        project.assets().filter(|(path, it)| stands_alone(it) && !project.is_sandboxed(path));
     let latest =
         brains.max_by_key(|(path, _)| (project.is_unsaved(path), project.revision_of(path)));
     latest.map(|(_, asset)| asset.id().clone())

@@ -22,7 +22,7 @@ impl TreeEditor {
         above.shrink_clip_rect(self.camera.screen);
         let typed = self.captioning.show(&mut above, field, "Node caption", &doc.caption(node));
         // A caption that only repeats the settings would stop following them.
-        let own_words = forms::caption(doc.cx.project, &doc.tree.nodes[node].kind);
+        let own_words = forms::caption(doc.cx.project, doc.path, &doc.tree.nodes[node].kind);
         if let Some(caption) =
             typed.map(|text| if text == own_words { String::new() } else { text })
         {

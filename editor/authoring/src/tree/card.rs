@@ -196,9 +196,9 @@ pub(super) fn tooltip(ui: &mut Ui, doc: &Doc, statuses: &Statuses, index: usize)
     ui.set_max_width(size::PICKER_WIDTH);
     ui.label(RichText::new(doc.caption(index)).font(font::strong()).color(theme.strong));
     if !node.caption.is_empty() {
-        ui.label(forms::caption(doc.cx.project, &node.kind));
+        ui.label(forms::caption(doc.cx.project, doc.path, &node.kind));
     }
-    ui.weak(forms::description(doc.cx.project, &node.kind));
+    ui.weak(forms::description(doc.cx.project, doc.path, &node.kind));
     if !node.comment.is_empty() {
         ui.label(format!("{} {}", icon::CHAT_TEARDROP_TEXT, node.comment));
     }

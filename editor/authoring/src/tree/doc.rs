@@ -52,7 +52,7 @@ impl Doc<'_, '_> {
     }
 
     pub fn caption(&self, node: usize) -> String {
-        node_title(self.cx.project, &self.tree.nodes[node])
+        node_title(self.cx.project, self.path, &self.tree.nodes[node])
     }
 
     /// Makes an edit, or tells the designer why it cannot be made.

@@ -32,9 +32,12 @@ fn check(doc: &Doc, node: usize) -> Vec<Diagnostic> {
     if doc.diagram.outline.branch(node).iter().any(works) {
         return Vec::new();
     }
-    let mut assets = doc.cx.project.runtime_assets();
+    let mut assets = doc.cx.project.runtime_assets_for(doc.path);
     assets.insert(doc.path, Arc::new(Asset::Tree(alone_and_enabled(doc, node))), None);
-    let errors = Program::compile(&assets, doc.cx.project.manifest()).err().into_iter().flatten();
+    let errors = Program::compile(&assets, doc.cx.project.manifest_for(doc.path))
+        .err()
+        .into_iter()
+        .flatten();
     let id = doc.tree.nodes[node].id.as_str();
     let own =
         errors.filter(|it| it.is_error() && it.file == doc.path && it.item.as_deref() == Some(id));

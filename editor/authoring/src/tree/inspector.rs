@@ -115,7 +115,7 @@ fn node_form(ui: &mut Ui, doc: &mut Doc, index: usize, inactive: &[Diagnostic]) 
     ui.push_id("children", |ui| children(ui, doc, index));
     section_header(ui, "Card");
     let Node { caption, comment, disabled, kind, .. } = &mut node;
-    changed |= text_row(ui, "Caption", &forms::caption(project, kind), caption)
+    changed |= text_row(ui, "Caption", &forms::caption(project, doc.path, kind), caption)
         | multiline_row(ui, "Comment", "", comment)
         | flag_row(ui, "Disabled", "Its parent acts as if it were absent.", disabled);
     group_row(ui, doc, &old.id);
@@ -143,7 +143,9 @@ fn heading(ui: &mut Ui, doc: &mut Doc, index: usize) {
             change_kind(ui, doc, &node.id, kind);
         }
     });
-    ui.add(Label::new(RichText::new(forms::description(project, &node.kind)).weak()).wrap());
+    ui.add(
+        Label::new(RichText::new(forms::description(project, doc.path, &node.kind)).weak()).wrap(),
+    );
 
     // One line whatever the agent does, so that the fields below stay still.
     let statuses = Statuses::new(doc);

@@ -51,11 +51,11 @@ fn needs_expression(kind: &NodeKind) -> bool {
 
 pub(super) fn change_kind(ui: &Ui, doc: &mut Doc, id: &Id, mut kind: NodeKind) {
     if let Some(node) = doc.tree.node(id) {
-        forms::carry_args(doc.cx.project, &node.kind, &mut kind);
+        forms::carry_args(doc.cx.project, doc.path, &node.kind, &mut kind);
     }
     if doc.try_edit("Change kind", |tree| tree_edit::change_kind(tree, id, kind.clone())).is_some()
     {
-        declare_if_new(ui, doc.cx.project, &kind);
+        declare_if_new(ui, doc.cx.project, doc.path, &kind);
     }
 }
 
@@ -85,7 +85,7 @@ impl TreeEditor {
             Purpose::ChangeKind(id) => return change_kind(ui, doc, &id, kind),
         };
         if added.is_some() {
-            declare_if_new(ui, doc.cx.project, &picked);
+            declare_if_new(ui, doc.cx.project, doc.path, &picked);
             if unfinished {
                 forms::focus_next_field(ui);
             }

@@ -1,7 +1,6 @@
 //! Whose statuses an editor shows, or the way to an agent that runs its brain.
 
 use egui::{Label, RichText, Ui};
-use wiles_lab::live::Ability;
 use wiles_runtime::AgentId;
 use wiles_runtime::tooling::Id;
 use wiles_ui::pane::{Control, Cx};
@@ -43,14 +42,7 @@ impl WatchedAgent {
             if button(ui, icon::EYE, &format!("Watch {}", live.agent_name(user))).clicked() {
                 cx.control(Control::Agent(Some(user)));
             }
-        } else if live.scenario().is_none_or(|key| !cx.project.contains(key))
-            || live.lacks(Ability::SetUp).is_some()
-        {
-            // Nobody can be added to a scenario that is no file.
-            if live.remote().is_none() && button(ui, icon::FLASK, "Try it with no game").clicked() {
-                cx.choose(&wiles_ui::pane::commands::TRY);
-            }
-        } else {
+        } else if live.remote().is_none() {
             self.awaits_a_user |= cx.registry.agent_offers.iter().any(|offer| offer(ui, cx, path));
         }
     }

@@ -3,7 +3,7 @@
 use egui::Context;
 use wiles_project::{Project, folder_of, fresh_id};
 use wiles_runtime::tooling::{
-    Asset, AssetKind, Board, FORMAT_VERSION, Id, KeyDecl, Motive, Type, Utility, UtilityOption,
+    Asset, AssetKind, FORMAT_VERSION, Id, KeyDecl, Motive, Type, Utility, UtilityOption,
     asset_name, quote_name,
 };
 use wiles_ui::forms::Form;
@@ -27,7 +27,7 @@ pub fn picker(path: &str) -> Picker<'static> {
 pub fn show(ctx: &Context, cx: &mut Cx, path: &str, set: &Utility, index: usize) -> Option<Column> {
     let (project, option) = (cx.project, &set.options[index]);
     let choices = || {
-        let mut choices = known_choices(project, option);
+        let mut choices = known_choices(project, path, option);
         choices.extend(from_a_new_key(ctx, project, path));
         choices
     };
@@ -35,7 +35,7 @@ pub fn show(ctx: &Context, cx: &mut Cx, path: &str, set: &Utility, index: usize)
         MotiveChoice::Existing(id) => (id, None),
         MotiveChoice::New { input, key } => {
             key.into_iter().for_each(|key| key.request(ctx));
-            let (file, motive) = new_motive(project, &input, option);
+            let (file, motive) = new_motive(project, path, &input, option);
             (motive.id.clone(), Some((file, motive)))
         }
     };
@@ -51,11 +51,15 @@ pub fn show(ctx: &Context, cx: &mut Cx, path: &str, set: &Utility, index: usize)
     column
 }
 
-fn known_choices(project: &Project, option: &UtilityOption) -> Vec<Choice<MotiveChoice>> {
+fn known_choices(
+    project: &Project,
+    path: &str,
+    option: &UtilityOption,
+) -> Vec<Choice<MotiveChoice>> {
     let blank = Choice::new(MotiveChoice::New { input: String::new(), key: None }, "New motive");
     let about = format!("A motive for {}, whose input you type in the inspector.", option.name);
     let mut choices = vec![blank.icon(icon::PLUS).description(about)];
-    choices.extend(project.all::<Motive>().map(|(path, motive)| {
+    choices.extend(project.all_for::<Motive>(path).map(|(path, motive)| {
         Choice::new(MotiveChoice::Existing(motive.id.clone()), asset_name(path))
             .icon(icon::CHART_LINE)
             .group("Motives")
@@ -63,8 +67,8 @@ fn known_choices(project: &Project, option: &UtilityOption) -> Vec<Choice<Motive
             .description(&motive.description)
     }));
     // Only what every asset sees: a motive does not see the set's own keys.
-    let on_boards = project.all::<Board>().flat_map(|(_, board)| &board.keys);
-    let keys = project.manifest().keys.iter().chain(on_boards);
+    let on_boards = project.boards_for(path).flat_map(|board| &board.keys);
+    let keys = project.manifest_for(path).keys.iter().chain(on_boards);
     for key in keys.filter(|key| matches!(key.ty, Type::Bool | Type::Int | Type::Float)) {
         let input = format!("{}{}", key.scope.prefix(), quote_name(&key.name));
         let choice = Choice::new(MotiveChoice::New { input: input.clone(), key: None }, input);
@@ -90,14 +94,19 @@ fn from_a_new_key(ctx: &Context, project: &Project, path: &str) -> Vec<Choice<Mo
         .description("Declares a float key, and scores it from 0 to 1.")
         .offered_for_any_query()
     };
-    declare::boards(project).into_iter().map(choice).collect()
+    declare::boards(project, path).into_iter().map(choice).collect()
 }
 
 /// A rising line over 0 to 1, in a free file named after its input or else its option.
-fn new_motive(project: &Project, input: &str, option: &UtilityOption) -> (String, Motive) {
+fn new_motive(
+    project: &Project,
+    path: &str,
+    input: &str,
+    option: &UtilityOption,
+) -> (String, Motive) {
     let name = file_stem(if input.is_empty() { &option.name } else { input });
     let (name, kind) = (name.as_deref().unwrap_or("motive"), AssetKind::Motive);
-    let file = project.free_path(&format!("{}/{name}{}", folder_of(kind), kind.suffix()));
+    let file = project.free_path_for(path, &format!("{}/{name}{}", folder_of(kind), kind.suffix()));
     let input = if input.is_empty() { "1.0" } else { input }.into();
     let range = (0.0.into(), 1.0.into());
     (file, Motive { version: FORMAT_VERSION, id: fresh_id(), input, range, ..Default::default() })

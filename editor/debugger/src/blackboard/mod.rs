@@ -3,7 +3,7 @@
 mod value;
 
 use egui::{Align, Label, Layout, RichText, Sense, Ui, vec2};
-use wiles_project::{HOST_FILE, Symbol};
+use wiles_project::{HOST_FILE, SANDBOX_FILE, Symbol};
 use wiles_runtime::tooling::{AgentView, AssetKind, Board, KeyView};
 use wiles_runtime::{AgentId, EnumDecl, KeyDecl, Scope, Value};
 use wiles_ui::pane::{Cx, Panel, Request, menu_row, title_of};
@@ -12,7 +12,7 @@ use wiles_ui::widgets::{
     ListRow, empty_hint, fuzzy, icon_button, scrolled, search_field, section_header, toolbar,
 };
 
-pub use self::value::{text as value_text, widget as value_widget};
+pub use self::value::{blank as blank_value, text as value_text, widget as value_widget};
 
 /// A write is marked for this long.
 const FRESH_SECS: f32 = 0.5;
@@ -71,6 +71,12 @@ impl Blackboard {
             let owner = owner.map(|(path, _)| path);
             let title = match (owner, group[0].scope) {
                 (Some(path), _) => format!("In {}", title_of(path)),
+                // A call that is no asset holds the values of the agent's body.
+                (None, scope) if group[0].call.is_some() => match scope {
+                    Scope::Team => "Its team in the sandbox".to_owned(),
+                    Scope::World => "The world in the sandbox".to_owned(),
+                    _ => "Its body in the sandbox".to_owned(),
+                },
                 (None, Scope::Team) => "Team".to_owned(),
                 (None, Scope::World) => "World".to_owned(),
                 (None, _) => cx.live.agent_name(agent),
@@ -168,11 +174,16 @@ fn declaration<'a>(
     local_to: Option<&'a str>,
 ) -> (&'a str, Option<&'a KeyDecl>) {
     let local = local_to.and_then(|path| Some((path, project.asset(path)?.keys())));
-    let boards = project.all::<Board>().map(|(path, board)| (path, &board.keys[..]));
-    let host = (HOST_FILE, &project.manifest().keys[..]);
-    let found = local.into_iter().chain(boards).chain([host]).find_map(|(path, keys)| {
-        Some((path, keys.iter().find(|it| it.name == bare_name && it.scope == key.scope)?))
-    });
+    let on_side = |side| {
+        let boards = project.all_for::<Board>(side).map(|(path, board)| (path, &board.keys[..]));
+        boards.chain([(side, &project.manifest_for(side).keys[..])])
+    };
+    let sides =
+        if key.call.is_some() { [SANDBOX_FILE, HOST_FILE] } else { [HOST_FILE, SANDBOX_FILE] };
+    let found =
+        local.into_iter().chain(sides.into_iter().flat_map(on_side)).find_map(|(path, keys)| {
+            Some((path, keys.iter().find(|it| it.name == bare_name && it.scope == key.scope)?))
+        });
     found.map_or((HOST_FILE, None), |(path, declared)| (path, Some(declared)))
 }
 
@@ -196,7 +207,7 @@ fn inbox(ui: &mut Ui, cx: &Cx, view: &AgentView) {
 }
 
 fn open_a_board(cx: &mut Cx) {
-    match cx.project.all::<Board>().next() {
+    match cx.project.all_for::<Board>(HOST_FILE).next() {
         Some((path, _)) => cx.open(path),
         None => cx.request(Request::NewAsset(Some(cx.kind_of(AssetKind::Board.suffix())), None)),
     }
@@ -204,5 +215,11 @@ fn open_a_board(cx: &mut Cx) {
 
 fn find_enum<'a>(project: &'a wiles_project::Project, name: &str) -> Option<&'a EnumDecl> {
     let declared = project.all::<Board>().flat_map(|(_, board)| &board.enums);
-    project.manifest().enums.iter().chain(declared).find(|it| it.name == name)
+    project
+        .manifest()
+        .enums
+        .iter()
+        .chain(declared)
+        .chain(&project.sandbox_manifest().enums)
+        .find(|it| it.name == name)
 }

@@ -141,7 +141,7 @@ fn list(
     changed
 }
 
-fn blank(cx: &Cx, ty: &Type) -> Value {
+pub fn blank(cx: &Cx, ty: &Type) -> Value {
     match ty {
         Type::Bool => false.into(),
         Type::Float => 0.0.into(),

@@ -2,7 +2,6 @@
 
 use egui::{DragValue, Label, RichText, TextEdit, Ui};
 use wiles_lab::GameCommand;
-use wiles_lab::trial::can_try;
 use wiles_link::tooling::{Target, Ticket, running_games};
 use wiles_ui::pane::{Control, Cx, Request, Tool, commands, title_of};
 use wiles_ui::platform::{pick_program, typed_path};
@@ -76,36 +75,67 @@ fn hint(ui: &mut Ui, text: &str) {
     ui.add(Label::new(RichText::new(text).weak()).wrap());
 }
 
+fn sandbox(ui: &mut Ui, cx: &mut Cx) {
+    hint(
+        ui,
+        "Stand-ins do what your game's actions will, so that agents move, meet and can be measured.",
+    );
+    ui.horizontal_wrapped(|ui| {
+        let scenarios = cx.game().scenarios(cx.project);
+        match scenarios.into_iter().find(|key| cx.project.is_sandboxed(key)) {
+            Some(key) if primary_button(ui, "Play the sandbox").clicked() => {
+                begin(cx, Control::Scenario(key));
+                cx.control(Control::Play);
+            }
+            None if primary_button(ui, "Start a sandbox").clicked() => {
+                cx.user_state::<AskedFor>().0 = false;
+                cx.choose(&commands::START_SANDBOX);
+            }
+            _ => {}
+        }
+        if let Some(path) = cx.active_path().filter(|_| cx.is_available(&commands::TRY))
+            && button(ui, commands::TRY.icon, &format!("Run {} alone", title_of(path))).clicked()
+        {
+            cx.choose(&commands::TRY);
+        }
+    });
+}
+
 impl Chooser {
-    pub fn ui(&mut self, ui: &mut Ui, cx: &mut Cx) {
+    fn look(&mut self, ui: &Ui, cx: &Cx) {
         if self.looked_at_secs.is_none_or(|secs| ui.time() - secs >= LOOK_EVERY_SECS) {
             (self.games, self.looked_at_secs) = (games(cx), Some(ui.time()));
         }
+    }
+
+    /// A button for the real game, if it has started while the sandbox stands in for it.
+    pub fn offer(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        self.look(ui, cx);
+        if let Some(game) = self.games.first().filter(|game| is_own(cx, game))
+            && button(ui, icon::PLUGS, &format!("Attach to {}", game.name)).clicked()
+        {
+            attach(cx, game.clone());
+        }
+    }
+
+    pub fn ui(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        self.look(ui, cx);
         ui.request_repaint_after_secs(LOOK_EVERY_SECS as f32);
-        if cx.live.remote().is_some() || cx.live.trial().is_some() {
+        if cx.live.remote().is_some() || cx.live.solo().is_some() {
             cx.user_state::<AskedFor>().0 = false;
         }
         notices::troubles(ui, cx);
         scrolled(ui, |ui| {
             ui.set_max_width(ui.available_width().min(size::FORM_WIDTH));
-            section_header(ui, "Let the editor drive your game");
+            section_header(ui, "Sketch it in the sandbox, before it has code");
+            sandbox(ui, cx);
+
+            section_header(ui, "Or let the editor drive your game");
             self.drive(ui, cx);
 
             section_header(ui, "Or attach to it as it runs");
             self.running(ui, cx);
             ui.collapsing("By port and token", |ui| self.by_port(ui, cx));
-
-            section_header(ui, "Or try a brain with no game");
-            hint(ui, "You say how each action ends, and set what the agent senses with sliders.");
-            match cx.active_path().filter(|path| can_try(path)).map(str::to_owned) {
-                Some(path) => {
-                    if button(ui, commands::TRY.icon, &format!("Try {}", title_of(&path))).clicked()
-                    {
-                        begin(cx, Control::Try(path));
-                    }
-                }
-                None => hint(ui, "Open a tree, a utility set, a state machine or an agent first."),
-            }
         });
     }
 

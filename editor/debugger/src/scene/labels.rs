@@ -14,19 +14,22 @@ use super::summary;
 use super::tags::Tags;
 
 /// In square points. With less of the world for each agent, only the selected one has its details.
-pub const ROOM_FOR_DETAILS: f32 = 45_000.0;
+const ROOM_FOR_DETAILS: f32 = 45_000.0;
+/// The same for bars, which take less.
+const ROOM_FOR_BARS: f32 = 8_000.0;
 
 pub struct Labels<'a> {
     pub live: &'a Live,
     pub figures: &'a Figures<'a>,
     pub annotations: Vec<(&'a Shape, Pos2)>,
-    pub is_roomy: bool,
+    /// The world's area on screen for each agent, in square points.
+    pub room: f32,
     pub with_activities: bool,
 }
 
 impl Labels<'_> {
     fn has_details(&self, entity: Entity) -> bool {
-        self.is_roomy || self.live.agent().map(Entity::from) == Some(entity)
+        self.room > ROOM_FOR_DETAILS || self.live.agent().map(Entity::from) == Some(entity)
     }
 
     /// How far the figure that stands at a tag's place reaches.
@@ -38,12 +41,14 @@ impl Labels<'_> {
         let mut stacks: HashMap<(Entity, [i32; 2]), usize> = HashMap::new();
         for &(shape, at) in &self.annotations {
             let Geometry::Bar { fraction, .. } = shape.geometry else { continue };
-            if !matches!(shape.owner, Entity::Agent(_)) || self.has_details(shape.owner) {
+            let is_an_agents = matches!(shape.owner, Entity::Agent(_));
+            if !is_an_agents || self.room > ROOM_FOR_BARS || self.has_details(shape.owner) {
                 let height = stacks.entry((shape.owner, [at.x as i32, at.y as i32])).or_default();
                 let above =
                     at - vec2(0.0, self.radius_at(shape.owner, at) + 6.0 * (*height + 1) as f32);
                 let color = color_of(shape).unwrap_or(Theme::of(ui).series(*height));
-                tags.meter(above, 22.0, fraction.max(0.0), color);
+                let width = (2.2 * self.radius_at(shape.owner, at)).clamp(22.0, 90.0);
+                tags.meter(above, width, fraction.max(0.0), color);
                 *height += 1;
             }
         }

@@ -4,6 +4,7 @@ mod absence;
 pub mod camera;
 pub mod canvas;
 mod chooser;
+mod extension;
 pub mod ghost;
 mod labels;
 pub mod log;
@@ -16,23 +17,20 @@ mod sidebar;
 pub mod tags;
 pub mod team;
 pub mod transport;
-mod trial;
 mod view;
 
 use egui::{Align, Color32, Label, Layout, Rect, RichText, Ui, UiBuilder, vec2};
 use wiles_debug::Scene;
 use wiles_debug::tooling::TIMEOUT;
-use wiles_lab::trial::TrialRun;
 use wiles_ui::pane::{Command, Control, Cx, Panel, menu_row, title_of};
 use wiles_ui::theme::{Theme, icon, size};
-use wiles_ui::widgets::{
-    button, counted, empty_hint, explanation, icon_toggle, padded, scrolled, toolbar,
-};
+use wiles_ui::widgets::{button, counted, icon_toggle, padded, toolbar};
 
 pub use self::absence::no_agent;
-use self::canvas::{FIT, FOLLOW, ZOOM_IN, ZOOM_OUT};
 use self::chooser::Chooser;
 pub use self::chooser::{attach_to_own_game, choose_game};
+pub use self::extension::Extension;
+pub use self::shapes::glyph;
 use self::sidebar::Sidebar;
 use self::view::SceneView;
 
@@ -40,7 +38,8 @@ use self::view::SceneView;
 const WIDE_ENOUGH_FOR_SIDEBAR: f32 = 720.0;
 
 #[derive(Default)]
-pub struct GamePanel {
+pub struct GamePanel<E = ()> {
+    extension: E,
     chooser: Chooser,
     view: SceneView,
     sidebar: Sidebar,
@@ -63,14 +62,12 @@ pub fn group_color(theme: &Theme, group: &str) -> Color32 {
     theme.series(group.bytes().map(usize::from).sum())
 }
 
-impl Panel for GamePanel {
+impl<E: Extension> Panel for GamePanel<E> {
     fn ui(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let live = cx.live;
         let has_a_game =
             live.scenario().is_some() || live.is_launching() || live.opening().is_some();
-        if chooser::is_asked_for(cx)
-            || !has_a_game && live.remote().is_none() && live.trial().is_none()
-        {
+        if chooser::is_asked_for(cx) || !has_a_game && live.remote().is_none() {
             self.has_met_an_agent = false;
             return self.chooser.ui(ui, cx);
         }
@@ -88,9 +85,6 @@ impl Panel for GamePanel {
         ui.spacing_mut().item_spacing.y = 0.0;
         toolbar(ui, |ui| self.bar(ui, cx, scene, shows_sidebar));
         ui.reset_style();
-        if live.trial().is_some() {
-            return on_trial(ui, cx);
-        }
         if live.idle_reason().is_some() {
             return notices::idle(ui, cx);
         }
@@ -103,7 +97,7 @@ impl Panel for GamePanel {
                 if shows_sidebar {
                     screen = self.beside(ui, cx, screen);
                 }
-                self.view.show(ui, cx, scene, screen);
+                self.view.show(ui, cx, scene, screen, &mut self.extension);
             }
             None => padded(ui, |ui| {
                 if live.report().is_some() {
@@ -117,11 +111,11 @@ impl Panel for GamePanel {
     }
 
     fn commands(&self) -> &'static [Command] {
-        &[FIT, ZOOM_IN, ZOOM_OUT, FOLLOW]
+        E::COMMANDS
     }
 }
 
-impl GamePanel {
+impl<E: Extension> GamePanel<E> {
     fn bar(&mut self, ui: &mut Ui, cx: &mut Cx, scene: Option<&Scene>, shows_sidebar: bool) {
         let live = cx.live;
         transport::show(ui, cx, |ui, cx| {
@@ -142,7 +136,7 @@ impl GamePanel {
                 live.report().and_then(|it| it.roster.as_ref()).map_or(0, |it| it.count),
                 "agent",
             );
-            let detachable = match (live.remote(), live.trial()) {
+            let detachable = match (live.remote(), live.solo()) {
                 (Some(game), _) if game.waiting.is_some() => {
                     Some((icon::PLUGS, "Detach", game.name.clone()))
                 }
@@ -150,7 +144,7 @@ impl GamePanel {
                     Some((icon::PLUGS, "Detach", format!("{}, {agents}", game.name)))
                 }
                 (_, Some(path)) => {
-                    Some((icon::STOP, "End the trial", format!("Trial of {}", title_of(path))))
+                    Some((icon::STOP, "Leave", format!("{}, alone", title_of(path))))
                 }
                 _ => None,
             };
@@ -167,6 +161,10 @@ impl GamePanel {
                     self.shows_sidebar = Some(!shows_sidebar);
                 }
                 self.view.buttons(ui, cx, scene);
+                self.extension.buttons(ui, cx);
+            }
+            if live.is_in_sandbox(cx.project) {
+                self.chooser.offer(ui, cx);
             }
             if let Some((.., title)) = detachable {
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
@@ -186,17 +184,6 @@ impl GamePanel {
         ui.shrink_clip_rect(side);
         self.sidebar.show(&mut ui, cx);
         rest
-    }
-}
-
-fn on_trial(ui: &mut Ui, cx: &mut Cx) {
-    match cx.live.simulation::<TrialRun>() {
-        Some(run) => scrolled(ui, |ui| trial::show(ui, cx, run)),
-        None => {
-            let mut all = cx.live.failure().into_iter().flatten().chain(cx.live.rejections());
-            let why = all.find(|it| it.is_error()).map(explanation).unwrap_or_default();
-            empty_hint(ui, icon::FLASK, "It starts once this is mended", &why);
-        }
     }
 }
 

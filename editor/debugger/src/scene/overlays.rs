@@ -3,7 +3,7 @@
 use egui::{Pos2, Shape, Stroke, Ui};
 use wiles_debug::{Axes, Point};
 use wiles_lab::timeline::scores::{by_option, leader};
-use wiles_runtime::tooling::{AgentView, Candidate, Part};
+use wiles_runtime::tooling::{AgentView, Candidate, KeyView, Part};
 use wiles_runtime::{Entity, Value};
 use wiles_ui::pane::Cx;
 use wiles_ui::theme::{Theme, icon};
@@ -79,7 +79,7 @@ fn keys(ui: &Ui, tags: &mut Tags, places: &Places, view: &AgentView, from: Pos2)
         view.keys.iter().filter(|key| key.age_secs.is_some() && key.call.is_none_or(is_in_use))
     {
         let Some((at, radius)) = places.of(&key.value) else { continue };
-        if at.distance(from) <= radius + 4.0 {
+        if at.distance(from) <= radius + 4.0 || is_a_direction(key) {
             continue;
         }
         let stroke = Stroke::new(1.0, color.gamma_multiply(0.7));
@@ -92,6 +92,16 @@ fn keys(ui: &Ui, tags: &mut Tags, places: &Places, view: &AgentView, from: Pos2)
         // On the way there, since the place has a label of its own.
         tags.label_in_place(from.lerp(at, 0.6), &key.name, color);
     }
+}
+
+/// A unit vector or a velocity is no place.
+fn is_a_direction(key: &KeyView) -> bool {
+    let length = match key.value {
+        Value::Vec2(parts) => glam::Vec2::from(parts).length(),
+        Value::Vec3(parts) => glam::Vec3::from(parts).length(),
+        _ => return false,
+    };
+    (length - 1.0).abs() < 1e-4 || key.unit.contains('/')
 }
 
 /// The best that any running set makes of each target, from red for the worst to green.

@@ -10,6 +10,10 @@ use super::transport::{option, submenu};
 pub fn show(ui: &mut Ui, cx: &mut Cx) {
     let (project, live) = (cx.project, cx.live);
     let scenario = live.scenario().and_then(|key| live.game(project).describe(project, key));
+    let is_live =
+        live.scenario().is_some_and(|key| live.game(project).reloads_params(project, key));
+    let effect =
+        if is_live { "A change applies at once." } else { "Changing it restarts the run." };
     for param in scenario.into_iter().flat_map(|scenario| scenario.params) {
         let given = live.overrides().get(&param.name).map(|it| it.as_str().to_owned());
         let current = given.unwrap_or_else(|| param.default_text());
@@ -27,9 +31,8 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
                     field.max_decimals(if is_whole { 0 } else { 3 }).update_while_editing(false);
                 let row = ui.horizontal(|ui| {
                     ui.add_space(ui.spacing().button_padding.x);
-                    ui.label(&param.name).on_hover_text(
-                        format!("{} Changing it restarts the run.", param.description).trim(),
-                    );
+                    ui.label(&param.name)
+                        .on_hover_text(format!("{} {effect}", param.description).trim());
                     let field = field.suffix(format!(" {}", param.unit).trim_end().to_owned());
                     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                         labelled(ui.add(field), &param.name)

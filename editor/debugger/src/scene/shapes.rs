@@ -16,6 +16,7 @@ use super::camera::Camera;
 /// In points, so that whatever can be selected can be seen and hit.
 const LEAST_RADIUS: f32 = 3.0;
 const ICON_SIZE: f32 = 18.0;
+const LEAST_ICON_SIZE: f32 = 7.0;
 /// Further labels and bars are left out: they would cover the world, and take long to place.
 const MOST_TAGS: usize = 400;
 
@@ -143,14 +144,20 @@ impl<'a> Shown<'a> {
                     );
                 }
                 Geometry::Icon { name, .. } => {
-                    radius = ICON_SIZE / 2.0;
-                    painter.text(
-                        at,
-                        Align2::CENTER_CENTER,
-                        glyph(name),
-                        font::icon(ICON_SIZE),
-                        color,
-                    );
+                    // One on its owner's disc is sized to that, in steps that keep the font's cache small.
+                    let disc = figure.as_ref().filter(|it| it.at == at && it.radius > LEAST_RADIUS);
+                    let size =
+                        disc.map_or(ICON_SIZE, |it| (it.radius * 0.7).round().min(24.0) * 2.0);
+                    radius = if disc.is_some() { 0.0 } else { size / 2.0 };
+                    if size >= LEAST_ICON_SIZE {
+                        painter.text(
+                            at,
+                            Align2::CENTER_CENTER,
+                            glyph(name),
+                            font::icon(size),
+                            color,
+                        );
+                    }
                 }
                 Geometry::Label { text, .. } => {
                     figure.iter_mut().for_each(|it| _ = it.label.get_or_insert(text))
@@ -229,7 +236,7 @@ pub fn arrow(ui: &Ui, from: Pos2, to: Pos2, stroke: Stroke) {
 }
 
 /// A question mark for a name that the set lacks.
-fn glyph(name: &str) -> &'static str {
+pub fn glyph(name: &str) -> &'static str {
     static BY_NAME: LazyLock<HashMap<&str, &str>> =
         LazyLock::new(|| icon::ICONS.iter().copied().collect());
     BY_NAME.get(&*name.to_uppercase().replace('-', "_")).copied().unwrap_or(icon::QUESTION)

@@ -30,7 +30,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, choices: impl FnOnce(&mut Ui, &mut Cx)) {
     let time = ui.label(RichText::new(time).font(font::mono()).color(ink));
     time.on_hover_text(format!("Game time: tick {}", live.tick()));
     ui.separator();
-    if live.remote().is_none() && live.trial().is_none() {
+    if live.remote().is_none() && live.solo().is_none() {
         set_up(ui, cx, width >= ROOMY, choices);
         if width >= NARROW {
             seed(ui, cx);
@@ -100,8 +100,12 @@ fn set_up(ui: &mut Ui, cx: &mut Cx, with_name: bool, choices: impl FnOnce(&mut U
     let button = labelled(ui.add(button.frame_when_inactive(false)), NAME).on_hover_text(NAME);
     Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
         submenu(ui, "Scenario", title, |ui| {
-            for key in live.game(project).scenarios(project) {
-                if option(ui, title_of(&key), live.scenario() == Some(&key)) {
+            let all = live.game(project).scenarios(project);
+            let has_a_game = all.iter().any(|key| !project.is_sandboxed(key));
+            for key in all {
+                let side =
+                    if has_a_game && project.is_sandboxed(&key) { ", in the sandbox" } else { "" };
+                if option(ui, &format!("{}{side}", title_of(&key)), live.scenario() == Some(&key)) {
                     cx.control(Control::Scenario(key));
                 }
             }

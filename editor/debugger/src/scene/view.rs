@@ -13,12 +13,12 @@ use wiles_ui::widgets::icon_button;
 
 use super::camera::Camera;
 use super::canvas::{FIT, FOLLOW, camera_commands, canvas};
-use super::labels::{Labels, ROOM_FOR_DETAILS};
+use super::labels::Labels;
 use super::overlays::{Overlays, Places};
 use super::shapes::{Figures, Shown, pick};
 use super::tags::Tags;
 use super::transport::command_toggle;
-use super::{ghost, group_color};
+use super::{Extension, ghost, group_color};
 
 /// With more agents than this on screen, only the selected one is labelled.
 const MOST_LABELLED: usize = 24;
@@ -57,11 +57,20 @@ impl SceneView {
         command_toggle(ui, cx, &FOLLOW, self.following);
     }
 
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, scene: &Scene, screen: Rect) {
-        let (ui, area) = canvas(ui, screen, "Scene");
-        self.aim(&ui, cx, scene, screen);
-        self.following &=
-            !self.camera.steer(&ui, &area, &[PointerButton::Primary, PointerButton::Middle]);
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        cx: &mut Cx,
+        scene: &Scene,
+        screen: Rect,
+        extension: &mut impl Extension,
+    ) {
+        let (mut ui, area) = canvas(ui, screen, "Scene");
+        self.aim(&ui, cx, scene, screen, extension.bounds(cx));
+        let is_taken = extension.interact(&ui, cx, &self.camera, &area);
+        let buttons = [PointerButton::Primary, PointerButton::Middle];
+        self.following &= !self.camera.steer(&ui, &area, &buttons[usize::from(is_taken)..]);
+        extension.paint_below(&ui, cx, &self.camera);
         let (live, camera, theme) = (cx.live, &self.camera, Theme::of(&ui));
         let shown = Shown { scene, hidden: &self.hidden };
         let usual = |entity| match entity {
@@ -89,7 +98,7 @@ impl SceneView {
             live,
             figures: &figures,
             annotations: shown.annotations(camera),
-            is_roomy: room > ROOM_FOR_DETAILS * agents.len() as f32,
+            room: room / agents.len().max(1) as f32,
             with_activities: self.overlays.activities,
         };
         agents.sort_by_key(|&(agent, _)| live.agent() != Some(agent));
@@ -131,7 +140,9 @@ impl SceneView {
             let response = ui.interact(rect, ui.id().with(("agent", agent)), Sense::hover());
             response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, &name));
         }
-        let pointer = ui.pointer_hover_pos().filter(|_| area.contains_pointer() && !area.dragged());
+        let pointer = ui
+            .pointer_hover_pos()
+            .filter(|_| area.contains_pointer() && !area.dragged() && !is_taken);
         let hits = pointer.map(|pointer| pick(&figures, pointer)).unwrap_or_default();
         // Of agents that cover each other, each click takes the next.
         let place = hits.iter().position(|&it| Some(it) == live.agent().map(Entity::from));
@@ -149,20 +160,29 @@ impl SceneView {
         if let Some(entity) = under_pointer {
             area.on_hover_ui_at_pointer(|ui| tooltip(ui, live, entity, &figures));
         }
+        extension.paint_above(&mut ui, cx, &self.camera);
     }
 
-    fn aim(&mut self, ui: &Ui, cx: &mut Cx, scene: &Scene, screen: Rect) {
+    fn aim(
+        &mut self,
+        ui: &Ui,
+        cx: &mut Cx,
+        scene: &Scene,
+        screen: Rect,
+        fixed: Option<(Vec2, Vec2)>,
+    ) {
         let is_fitted = camera_commands(cx, &mut self.camera);
         if std::mem::replace(&mut self.run, cx.live.restarts()) != self.run || is_fitted {
             (self.bounds, self.object) = (None, None);
         }
-        let drawn = Shown { scene, hidden: &self.hidden }.bounds();
-        self.bounds =
-            self.bounds.into_iter().chain(drawn).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+        self.bounds = fixed.or_else(|| {
+            let drawn = Shown { scene, hidden: &self.hidden }.bounds();
+            self.bounds.into_iter().chain(drawn).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+        });
         let (min, max) = self.bounds.unwrap_or_default();
         // Room for the labels of what stands at the edge.
         let margin = Some((max - min).max_element() * 0.04).filter(|&it| it > 0.0).unwrap_or(1.0);
-        self.camera.is_in_metres = false;
+        self.camera.is_in_metres = fixed.is_some();
         self.camera.begin_frame(ui, screen, (min - margin, max + margin));
 
         let agent = cx.live.agent();

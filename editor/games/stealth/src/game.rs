@@ -83,7 +83,7 @@ impl Game for Stealth {
         documents.get_mut::<Scenario>(path).map(|it| it.params.insert(name.into(), value)).is_some()
     }
 
-    fn reloads_params(&self) -> bool {
+    fn reloads_params(&self, _: &Documents, _: &str) -> bool {
         true
     }
 

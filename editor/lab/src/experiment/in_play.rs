@@ -18,7 +18,14 @@ pub fn tunables(game: &dyn Game, project: &Project, key: &str) -> Vec<Tunable> {
     let spawned = roots.iter().filter_map(|agent| Some(project.find(agent)?.0));
     let reached = Reach::from(project, spawned).assets;
     let is_in_play = |(path, asset): &(&str, &Asset)| {
-        matches!(asset, Asset::Board(_)) || reached.iter().any(|it| it.0 == *path)
+        let is_board = matches!(asset, Asset::Board(_));
+        match project.is_sandboxed(path) {
+            // Their parameters are the scenario's.
+            true => {
+                !is_board && project.is_sandboxed(key) && reached.iter().any(|it| it.0 == *path)
+            }
+            false => is_board || reached.iter().any(|it| it.0 == *path),
+        }
     };
     let in_play: Vec<_> = project.all::<Asset>().filter(is_in_play).collect();
     let mut tunables = Tunable::of_assets(&in_play);

@@ -76,6 +76,7 @@ pub fn build_checked(
 
 pub fn check_setting(sources: &Sources, project: &Project, name: &str) -> Result<(), Diagnostics> {
     let mut names: Vec<String> = project.runtime_assets().param_names().collect();
+    names.extend(project.runtime_assets_for(&sources.scenario).param_names());
     names.extend(sources.game.param_names(project, &sources.scenario));
     let known = || names.iter().map(String::as_str);
     if known().any(|known| known == name) {

@@ -114,6 +114,11 @@ impl History {
         self.shown.run.simulation()?.downcast_ref()
     }
 
+    /// As [`Run::lasting_inputs`](crate::Run::lasting_inputs), at the tick that is shown.
+    pub fn lasting_inputs(&self) -> Vec<serde_json::Value> {
+        self.shown.run.lasting_inputs()
+    }
+
     pub fn scenario(&self) -> &Scenario {
         self.start.build.scenario()
     }

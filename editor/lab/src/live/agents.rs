@@ -77,15 +77,16 @@ impl Live {
     }
 
     pub fn entity_name(&self, entity: Entity) -> String {
-        let given = match entity {
+        let of_agent = match entity {
             Entity::Agent(agent) => {
                 self.listed(agent).map(|it| &it.name).or_else(|| Some(&self.lane(agent)?.name))
             }
-            _ => self.report().and_then(|report| {
-                let objects = &report.roster.as_ref()?.objects;
-                objects.iter().find(|(it, _)| *it == entity).map(|(_, name)| name)
-            }),
+            _ => None,
         };
+        let given = of_agent.or_else(|| {
+            let objects = &self.report()?.roster.as_ref()?.objects;
+            objects.iter().find(|(it, _)| *it == entity).map(|(_, name)| name)
+        });
         given.cloned().unwrap_or_else(|| Value::from(entity).to_string())
     }
 

@@ -53,7 +53,7 @@ pub enum Control {
     Speed(f32),
     /// Restarts with this seed.
     Seed(u64),
-    /// Starts the scenario with this key.
+    /// Starts the scenario with this key. The path of a brain or an agent runs that alone, in the sandbox.
     Scenario(String),
     Agent(Option<AgentId>),
     /// Overrides a parameter without changing its file. An empty value ends the override.
@@ -62,9 +62,7 @@ pub enum Control {
     /// Starts the user's own game, and runs the project on it from now on.
     Drive(Option<GameCommand>),
     Attach(wiles_link::tooling::Target),
-    /// Runs the brain or agent at this path with scripted leaves.
-    Try(String),
-    /// Detaches, or ends the trial.
+    /// Detaches, or goes back to the game from a brain that runs alone.
     Leave,
 }
 
@@ -79,6 +77,8 @@ pub struct Live {
     local: Local,
     /// While there is one, the local game is stopped.
     remote: Option<Remote>,
+    /// The scenario to go back to.
+    before_solo: Option<String>,
     command: Option<GameCommand>,
     launch: Option<Task<Result<DrivenGame, Diagnostics>>>,
     launch_failure: Option<Diagnostics>,
@@ -123,6 +123,7 @@ impl Live {
         Self {
             local: Local::new(games, scenario),
             remote: None,
+            before_solo: None,
             command: None,
             launch: None,
             launch_failure: None,
@@ -165,20 +166,29 @@ impl Live {
             Control::Speed(speed) => self.speed = speed.clamp(0.01, 64.0),
             Control::Agent(agent) => self.select(agent),
             Control::Breakpoints(all) => self.breakpoints.set(all),
-            Control::Drive(command) => self.drive(command),
+            Control::Drive(command) => {
+                let is_stand_in = self.is_in_sandbox(project);
+                self.local.scenario.take_if(|_| is_stand_in && command.is_some());
+                self.drive(command);
+            }
             Control::Attach(to) => {
                 self.leave();
                 let wake = Arc::clone(&self.wake);
                 self.remote = Some(Remote::attach(to, move || wake()));
             }
-            Control::Try(path) => {
+            Control::Leave => {
+                if self.solo().is_some() {
+                    self.local.scenario = self.before_solo.take();
+                }
                 self.leave();
-                (self.local.trial, self.local.playing) = (Some(path), true);
             }
-            Control::Leave => self.leave(),
             Control::Scenario(_) => {
+                if self.solo().is_none() {
+                    self.before_solo.clone_from(&self.local.scenario);
+                }
                 self.leave();
                 self.local.control(project, control);
+                self.local.playing |= self.solo().is_some();
             }
             _ if self.remote.is_some() => {}
             _ => self.local.control(project, control),
@@ -188,7 +198,7 @@ impl Live {
 
     /// Whatever ran ends. Unless something else is begun, the next sync starts the project's game.
     fn leave(&mut self) {
-        (self.remote, self.local.trial, self.agent, self.agent_key) = (None, None, None, None);
+        (self.remote, self.agent, self.agent_key) = (None, None, None);
         self.local.stop();
     }
 
@@ -234,7 +244,7 @@ impl Live {
     }
 
     pub fn follow_move(&mut self, from: &str, to: &str) {
-        let keys = [&mut self.local.scenario, &mut self.local.trial].into_iter().flatten();
+        let keys = [&mut self.local.scenario, &mut self.before_solo].into_iter().flatten();
         keys.filter(|key| *key == from).for_each(|key| to.clone_into(key));
     }
 
@@ -249,7 +259,7 @@ impl Live {
     pub fn sync(&mut self, project: &Project) {
         self.finish_launch();
         // Until then the scenario that was remembered cannot be looked for.
-        if !self.is_launching() || self.remote.is_some() || self.trial().is_some() {
+        if !self.is_launching() || self.remote.is_some() || self.is_in_sandbox(project) {
             self.target_mut().sync(project);
         }
         self.take_updates(project);
@@ -257,8 +267,12 @@ impl Live {
             self.captions = Captions::of(project);
         }
         if self.scenario().is_none() {
-            self.no_scenario =
-                format!("There is no scenario to run. {}", self.game(project).remedy());
+            self.no_scenario = match project.uses_host_file() && self.command.is_none() {
+                true => {
+                    "Nothing runs yet. The Game panel has the ways to run your game.".to_owned()
+                }
+                false => format!("There is no scenario to run. {}", self.game(project).remedy()),
+            };
         }
         let roster = self.report().and_then(|report| report.roster.as_ref());
         let warnings = roster.into_iter().flat_map(|it| &it.warnings).map(Diagnostic::from);
@@ -322,7 +336,8 @@ impl Live {
         let (game, all) = (self.game(project), self.roster());
         let same = all.iter().find(|listed| Some(key_of(listed)) == self.agent_key);
         let usual = || all.iter().find(|listed| listed.group == game.first_group());
-        same.or_else(usual).or(all.first()).map(|listed| listed.id)
+        let with_a_brain = || all.iter().find(|listed| !listed.assets.is_empty());
+        same.or_else(usual).or_else(with_a_brain).or(all.first()).map(|listed| listed.id)
     }
 
     fn recall(&mut self, project: &Project) {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use wiles_debug::tooling::Report;
 use wiles_project::{Documents, Project};
-use wiles_runtime::tooling::{Args, Part, Tally};
+use wiles_runtime::tooling::{Args, AssetKind, Part, Tally};
 use wiles_runtime::{Diagnostic, Diagnostics};
 
 use super::{Ability, Breakpoints, Live, Remote};
@@ -59,9 +59,14 @@ impl Live {
         self.remote.as_ref()
     }
 
-    /// The path of the brain that is on trial.
-    pub fn trial(&self) -> Option<&str> {
-        self.local.trial.as_deref()
+    /// The path of the brain or agent that runs alone, in place of a scenario.
+    pub fn solo(&self) -> Option<&str> {
+        self.scenario().filter(|key| AssetKind::of_path(key).is_some() && self.remote.is_none())
+    }
+
+    pub fn is_in_sandbox(&self, documents: &Documents) -> bool {
+        let is_played = |key| self.remote.is_none() && documents.is_sandboxed(key);
+        self.solo().is_some() || self.scenario().is_some_and(is_played)
     }
 
     /// Where running games announce themselves.
@@ -151,7 +156,7 @@ impl Live {
             () if self.opening().is_some() => "A run is being opened.",
             () if self.is_launching() => "The game is starting.",
             () if self.failure().is_some() => "The game did not start. The Game panel says why.",
-            () if self.scenario().or(self.trial()).is_none() => &self.no_scenario,
+            () if self.scenario().is_none() => &self.no_scenario,
             () => "The project has errors. It will start once those in Problems are mended.",
         })
     }

@@ -1,5 +1,6 @@
 //! What nodes, options, states and rows are called, and the pieces of their captions.
 
+use wiles_runtime::Manifest;
 use wiles_runtime::tooling::{
     Args, Asset, Expr, Id, Node, NodeKind, Part, Recipient, SetOp, asset_name,
 };
@@ -13,8 +14,8 @@ pub fn title(kind: &NodeKind) -> String {
 }
 
 /// The caption that the designer typed, or else the one that follows the settings.
-pub fn node_title(project: &Project, node: &Node) -> String {
-    if node.caption.is_empty() { caption(project, &node.kind) } else { node.caption.clone() }
+pub fn node_title(project: &Project, path: &str, node: &Node) -> String {
+    if node.caption.is_empty() { caption(project, path, &node.kind) } else { node.caption.clone() }
 }
 
 /// `None` if there is no such node, option, state or row.
@@ -23,8 +24,9 @@ pub fn part_title(project: &Project, part: &Part) -> Option<String> {
         "" => format!("Unnamed {noun}"),
         _ => name.to_owned(),
     };
-    match project.find(&part.asset)?.1 {
-        Asset::Tree(tree) => tree.node(&part.item).map(|node| node_title(project, node)),
+    let (path, asset) = project.find(&part.asset)?;
+    match asset {
+        Asset::Tree(tree) => tree.node(&part.item).map(|node| node_title(project, path, node)),
         Asset::Utility(set) => set
             .options
             .iter()
@@ -99,8 +101,8 @@ pub(super) fn call(project: &Project, title: &str, id: &Id, args: &Args) -> Stri
     with_args(if id.is_empty() { format!("{title} …") } else { name_of(project, id) }, args)
 }
 
-pub(super) fn action(project: &Project, name: &str, args: &Args) -> String {
-    let Some(action) = project.manifest().actions.iter().find(|action| action.name == name) else {
+pub(super) fn action(manifest: &Manifest, name: &str, args: &Args) -> String {
+    let Some(action) = manifest.actions.iter().find(|action| action.name == name) else {
         return with_args(if name.is_empty() { "Action …" } else { name }.to_owned(), args);
     };
     if action.caption.is_empty() {

@@ -12,7 +12,7 @@ use crate::Project;
 macro_rules! kinds {
     (@first) => { Default::default() };
     (@first $value:literal) => { $value.into() };
-    (|$project:ident| $($kind:ident {
+    (|$project:ident, $path:ident| $($kind:ident {
         $($name:ident: $setting:ident $(($of:expr))? $(= $first:literal)?, $field:expr;)*
     } => $caption:expr, $family:ident, $help:literal, $aliases:expr
         $(, $more:ident: $is:expr)*;)*) => {
@@ -37,7 +37,7 @@ macro_rules! kinds {
 
         /// The settings as a phrase: "Wait 2 s", "Move to last_seen".
         #[expect(unused_variables, reason = "a caption leaves out the lesser settings")]
-        pub fn caption($project: &Project, kind: &NodeKind) -> String {
+        pub fn caption($project: &Project, $path: &str, kind: &NodeKind) -> String {
             match kind { $(NodeKind::$kind { $($name),* } => String::from($caption)),* }
         }
     };
@@ -62,7 +62,7 @@ fn count(label: &'static str) -> Field<'static> {
 const SHUFFLE: &str = "A new random order on each entry, by weight.";
 const LATE_ABORT: &str = "Abort the running child only after the earlier one has been ticked.";
 
-kinds! { |project|
+kinds! { |project, path|
     Sequence { shuffle: Flag, field("Shuffle").help(SHUFFLE); }
     => if *shuffle { "Shuffled sequence" } else { "Sequence" },
     Composite, "Runs its children in order, until one fails.",
@@ -166,7 +166,7 @@ kinds! { |project|
         on_enter: Effects, field("On enter");
         on_exit: Effects, field("On exit");
     } => match on_enter.iter().chain(on_exit).next() {
-        Some(effect) => format!("Scope: {}", caption(project, effect)),
+        Some(effect) => format!("Scope: {}", caption(project, path, effect)),
         None => "Scope".to_owned(),
     },
     Decorator, "Applies effects on entry and on exit, even when it is interrupted.",
@@ -253,7 +253,7 @@ kinds! { |project|
     Action {
         name: Action, field("Action");
         args: Args, field("Arguments");
-    } => action(project, name, args),
+    } => action(project.manifest_for(path), name, args),
     Action, "Work that the game does.",
     ["task", "call method"];
 

@@ -10,7 +10,7 @@ mod repair;
 pub(crate) mod scope;
 mod search;
 mod usages;
-pub(crate) mod walk;
+pub mod walk;
 
 pub use repair::{Repair, repairs};
 use wiles_runtime::tooling::{Args, Asset, Id};

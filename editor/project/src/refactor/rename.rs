@@ -77,7 +77,8 @@ impl Project {
     }
 
     fn is_taken(&self, symbol: &Symbol, owner: &str, new: &str) -> bool {
-        let mut scope = Scope::new(self, self.get(owner).unwrap_or(self.manifest()));
+        let mut scope =
+            self.get(owner).map_or_else(|| Scope::at(self, owner), |it| Scope::new(self, it));
         if let Some(asset) = self.get(owner) {
             scope.enter(asset);
         }

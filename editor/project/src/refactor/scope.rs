@@ -7,7 +7,7 @@ use wiles_runtime::{EnumDecl, EventDecl, FunctionDecl, KeyDecl, Manifest, ParamD
 
 use super::mentions::{Mention, Role, mentions};
 use super::walk::{Callee, Purpose};
-use crate::Documents;
+use crate::{Documents, HOST_FILE, Project};
 
 /// Words that expressions give a meaning of their own.
 pub const RESERVED: [&str; 8] =
@@ -30,6 +30,7 @@ fn variables<'a>(
 pub struct Scope<'a> {
     pub documents: &'a Documents,
     pub manifest: &'a Manifest,
+    boards: Vec<&'a Board>,
     globals: HashMap<String, &'a Type>,
     locals: HashMap<String, &'a Type>,
 }
@@ -37,9 +38,26 @@ pub struct Scope<'a> {
 impl<'a> Scope<'a> {
     /// Sees only the host's and the boards' names, until [`Self::enter`].
     pub fn new(documents: &'a Documents, manifest: &'a Manifest) -> Self {
-        let boards = documents.all::<Board>().flat_map(|(_, b)| variables(&b.params, &b.keys));
-        let globals = variables(&[], &manifest.keys).chain(boards).collect();
-        Self { documents, manifest, globals, locals: HashMap::new() }
+        Self::with_boards(documents, manifest, documents.boards_for(HOST_FILE).collect())
+    }
+
+    /// As [`Self::new`], for the side of the project that the file at `path` is on.
+    pub fn at(project: &'a Project, path: &str) -> Self {
+        Self::with_boards(project, project.manifest_for(path), project.boards_for(path).collect())
+    }
+
+    fn with_boards(
+        documents: &'a Documents,
+        manifest: &'a Manifest,
+        boards: Vec<&'a Board>,
+    ) -> Self {
+        let on_boards = boards.iter().flat_map(|board| variables(&board.params, &board.keys));
+        let globals = variables(&[], &manifest.keys).chain(on_boards).collect();
+        Self { documents, manifest, boards, globals, locals: HashMap::new() }
+    }
+
+    pub fn leave(&mut self) {
+        self.locals.clear();
     }
 
     pub fn enter(&mut self, asset: &'a Asset) {
@@ -68,14 +86,11 @@ impl<'a> Scope<'a> {
     }
 
     pub fn enums(&self) -> impl Iterator<Item = &'a EnumDecl> + use<'a> {
-        self.manifest.enums.iter().chain(self.documents.all::<Board>().flat_map(|(_, b)| &b.enums))
+        self.manifest.enums.iter().chain(self.boards.clone().into_iter().flat_map(|it| &it.enums))
     }
 
     pub fn events(&self) -> impl Iterator<Item = &'a EventDecl> + use<'a> {
-        self.manifest
-            .events
-            .iter()
-            .chain(self.documents.all::<Board>().flat_map(|(_, b)| &b.events))
+        self.manifest.events.iter().chain(self.boards.clone().into_iter().flat_map(|it| &it.events))
     }
 
     pub fn function(&self, name: &str) -> Option<&'a FunctionDecl> {

@@ -10,10 +10,10 @@ use super::walk::{Callee, Site, Slot, walk, walk_host};
 use super::{Hit, Symbol};
 use crate::Script;
 use crate::testing::Test;
-use crate::{Document, HOST_FILE, Project};
+use crate::{Document, HOST_FILE, Project, SANDBOX_FILE};
 
 #[derive(Default)]
-pub(super) struct Findings {
+pub(crate) struct Findings {
     pub hits: Vec<Hit>,
     /// The files that use the symbol, with the new name in its place.
     pub renamed: Vec<(String, Document)>,
@@ -32,26 +32,27 @@ impl Project {
     }
 
     /// `new_name` is without any `team.` or `world.`.
-    pub(super) fn find_uses(&self, symbol: &Symbol, new_name: &str) -> Findings {
-        let mut scope = Scope::new(self, self.manifest());
+    pub(crate) fn find_uses(&self, symbol: &Symbol, new_name: &str) -> Findings {
+        let mut scopes = [HOST_FILE, SANDBOX_FILE].map(|path| Scope::at(self, path));
         let mut findings = Findings::default();
         let host = self.uses_host_file().then_some(HOST_FILE);
-        for path in host.into_iter().chain(self.assets().map(|(path, _)| path)) {
+        let may_use = |path: &&str| self.asset(path).is_some() || self.is_sandboxed(path);
+        for path in host.into_iter().chain(self.paths().filter(may_use)) {
             let Some(mut copy) = self.documents.0.get(path).cloned() else { continue };
+            let scope = &mut scopes[usize::from(self.is_sandboxed(path))];
+            scope.leave();
             self.get(path).into_iter().for_each(|asset| scope.enter(asset));
             let hits_before = findings.hits.len();
-            let mut finder = Finder {
-                symbol,
-                new_name,
-                scope: &scope,
-                path,
-                home: path,
-                findings: &mut findings,
-            };
+            let mut finder =
+                Finder { symbol, new_name, scope, path, home: path, findings: &mut findings };
             if let Some(asset) = copy.get_mut::<Asset>() {
                 walk(asset, |site, slot| finder.slot(site, slot));
             } else if let Some(host) = copy.get_mut::<Manifest>() {
                 walk_host(host, |site, slot| finder.slot(site, slot));
+            } else {
+                for walker in &self.setup.walkers {
+                    walker(&mut copy, self, &mut |site, slot| finder.slot(site, slot));
+                }
             }
             if findings.hits.len() > hits_before {
                 findings.renamed.push((path.to_owned(), copy));
@@ -124,7 +125,13 @@ impl Finder<'_> {
                     _ => *ty = renamed,
                 }
             }
-            (Slot::Action { name: action, .. }, Symbol::Action(name)) if action == name => {
+            (Slot::StandsFor(name, declared), wanted) if declared == *wanted => {
+                self.hit(site, &name);
+                name.replace_range(name.rfind('.').map_or(0, |dot| dot + 1).., self.new_name);
+            }
+            (Slot::Action { name: action, .. }, Symbol::Action(name))
+                if action == name && self.sees_symbol() =>
+            {
                 self.hit(site, name);
                 self.new_name.clone_into(action);
             }
@@ -164,6 +171,16 @@ impl Finder<'_> {
         }
     }
 
+    /// The sandbox has its own variables, actions and functions, whatever their names.
+    fn sees_symbol(&self) -> bool {
+        let documents = self.scope.documents;
+        match self.symbol {
+            Symbol::Variable { owner, .. } => documents.are_on_one_side(owner, self.path),
+            Symbol::Action(_) | Symbol::Function(_) => !documents.is_sandboxed(self.path),
+            _ => true,
+        }
+    }
+
     fn is_bound(&self, site: Site<'_>, name: &str) -> bool {
         site.bound.iter().any(|item| item == name)
     }
@@ -173,6 +190,11 @@ impl Finder<'_> {
         let is_free = *role == Role::Free && !self.is_bound(site, word);
         let is_no_variable = || is_free && self.scope.variable(word).is_none();
         match self.symbol {
+            Symbol::Variable { name, .. } if !self.sees_symbol() => {
+                let is_param = name.rsplit_once('.').is_some_and(|(_, param)| param == word);
+                *role == Role::Free && is_param && self.is_bound(site, name)
+            }
+            _ if !self.sees_symbol() => false,
             Symbol::Variable { owner, name } => match role {
                 Role::Member(Some(board)) if board == "team" || board == "world" => {
                     name.split_once('.') == Some((board, word))
@@ -254,7 +276,9 @@ impl Finder<'_> {
             let expected = self.scope.param(callee, name).map(|param| &param.ty);
             self.expr(Site { field: name, ..site }, expr, expected);
         }
-        if let Symbol::Variable { owner, name } = self.symbol {
+        if let Symbol::Variable { owner, name } = self.symbol
+            && (self.sees_symbol() || *callee == Callee::Everything)
+        {
             self.arg_names(site, args, callee, owner, name);
         }
         // Those that the rename has parted from their namesakes stay spelt out.

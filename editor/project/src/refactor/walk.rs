@@ -7,6 +7,7 @@ use wiles_runtime::tooling::{
 };
 use wiles_runtime::{KeyDecl, Manifest, ParamDecl, Type};
 
+use super::Symbol;
 use super::declarations::Declarations;
 use crate::node::{Setting, settings};
 
@@ -37,9 +38,14 @@ pub enum Slot<'a> {
     Expr(&'a mut Expr, Purpose),
     Args(&'a mut Args, Callee),
     Event(&'a mut String),
-    Action { name: &'a mut String, is_effect: bool },
+    Action {
+        name: &'a mut String,
+        is_effect: bool,
+    },
     Asset(&'a Id),
     Type(&'a mut Type),
+    /// The name of something that the game declares, in the sandbox's stand-in for it.
+    StandsFor(&'a mut String, Symbol),
 }
 
 /// Where a slot is.
@@ -47,11 +53,12 @@ pub enum Slot<'a> {
 pub struct Site<'a> {
     pub item: Option<&'a str>,
     pub field: &'a str,
-    /// The loop items and targets that hide other names here.
+    /// The loop items and targets that hide other names here. In a stand-in they are the parameters
+    /// of what it stands for, each also with its owner's name: `Walk.speed`.
     pub bound: &'a [String],
 }
 
-type Slots<'a> = Vec<(&'static str, Slot<'a>)>;
+pub type Slots<'a> = Vec<(&'static str, Slot<'a>)>;
 
 /// Slots for expressions that are named after their fields.
 macro_rules! exprs {
@@ -99,7 +106,7 @@ pub fn kind_slots(kind: &mut NodeKind) -> Slots<'_> {
     slots
 }
 
-fn effect_slots<'a>(effects: impl IntoIterator<Item = &'a mut NodeKind>) -> Slots<'a> {
+pub fn effect_slots<'a>(effects: impl IntoIterator<Item = &'a mut NodeKind>) -> Slots<'a> {
     let slots = effects.into_iter().flat_map(kind_slots);
     let mark = |slot| match slot {
         Slot::Action { name, .. } => Slot::Action { name, is_effect: true },

@@ -5,7 +5,7 @@ use wiles_runtime::{Diagnostic, Diagnostics};
 
 use super::Script;
 use crate::refactor::reach::Reach;
-use crate::{Documents, Project, Refusal};
+use crate::{Documents, HOST_FILE, Project, Refusal};
 
 /// The assets at `paths`, the boards, and whatever they refer to in turn.
 pub fn needed_by(project: &Project, paths: &[&str]) -> Result<Documents, Diagnostics> {
@@ -16,8 +16,12 @@ pub fn needed_by(project: &Project, paths: &[&str]) -> Result<Documents, Diagnos
             return Err(Refusal::new(path, message, remedy).into());
         }
         project.document(path)?;
+        if project.is_sandboxed(path) {
+            let message = "this is part of the sandbox, and runs only in its scenarios";
+            return Err(Refusal::new(path, message, "Name a brain that ships.").into());
+        }
     }
-    let boards = project.all::<Board>().map(|(path, _)| path);
+    let boards = project.all_for::<Board>(HOST_FILE).map(|(path, _)| path);
     let reach = Reach::from(project, boards.chain(paths.iter().copied()));
     let mut needed = Documents::default();
     reach.assets.iter().for_each(|&(path, asset)| needed.insert(path, asset.clone()));
@@ -26,14 +30,16 @@ pub fn needed_by(project: &Project, paths: &[&str]) -> Result<Documents, Diagnos
         Some(kind) => paths.contains(other) || kind == AssetKind::Board || reach.has_gap,
         None => project.setup.format_of(other).is_some_and(|format| format.is_unique()),
     };
-    let unreadable = project.paths().filter(matters).flat_map(|path| project.file_problems(path));
+    let shipped = project.paths().filter(|other| !project.is_sandboxed(other));
+    let unreadable = shipped.filter(matters).flat_map(|path| project.file_problems(path));
     let problems: Vec<_> = unreadable.cloned().chain(project.host_problem()).collect();
     if problems.is_empty() { Ok(needed) } else { Err(problems.into()) }
 }
 
 /// The brains and agents.
 fn runnable(documents: &Documents) -> impl Iterator<Item = (&str, &Asset)> {
-    documents.all::<Asset>().filter(|(_, it)| it.kind().is_brain() || matches!(it, Asset::Agent(_)))
+    let shipped = documents.all_for::<Asset>(HOST_FILE);
+    shipped.filter(|(_, it)| it.kind().is_brain() || matches!(it, Asset::Agent(_)))
 }
 
 /// The path of the brain or agent that has this id, or else this name.

@@ -14,7 +14,6 @@ use std::time::Duration;
 
 pub(crate) use gather::{find_runnable, require_runnable};
 use host::Earshot;
-pub use host::ScriptedHost;
 use plan::{Input, Member, Plan};
 pub use script::Script;
 pub(crate) use script::{LeavesMut, Source};
@@ -177,13 +176,12 @@ impl Trace {
 }
 
 impl Project {
-    /// The brain or agent at `path` and what it calls, and their paths. Errors elsewhere do not matter.
-    pub fn program_for(&self, path: &str) -> Result<(Program, Vec<String>), Diagnostics> {
+    /// The brain or agent at `path` and what it calls. Errors elsewhere do not matter.
+    pub fn program_for(&self, path: &str) -> Result<Program, Diagnostics> {
         let documents = gather::needed_by(self, &[path])?;
         let mut assets = documents.runtime_assets();
         assets.expose(path);
-        let program = Program::compile(&assets, self.manifest())?;
-        Ok((program, documents.paths().map(str::to_owned).collect()))
+        Program::compile(&assets, self.manifest())
     }
 }
 

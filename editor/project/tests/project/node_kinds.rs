@@ -32,7 +32,7 @@ fn captions_read_as_phrases() {
         (r#"Action(name: "Chat")"#, "Chat"),
         (r#"Action(name: "Chat", args: {"topic": "'art'"})"#, "Chat 'art'"),
     ] {
-        assert_eq!(caption(&project, &ron::from_str::<NodeKind>(kind).unwrap()), expected);
+        assert_eq!(caption(&project, "", &ron::from_str::<NodeKind>(kind).unwrap()), expected);
     }
 }
 
@@ -82,7 +82,7 @@ fn a_blank_or_misplaced_node_of_any_kind_is_spoken_of_in_whole_sentences() {
             format!(r#"(version: 1, id: "m", states: [(id: "s", name: "", run: {written})])"#);
         let project = in_memory(&[("t.tree.ron", &tree), ("m.fsm.ron", &machine)]);
         said.extend(project.diagnostics().iter().map(|problem| problem.message.clone()));
-        said.push(caption(&project, &kind));
+        said.push(caption(&project, "", &kind));
     }
     assert!(said.iter().any(|it| it == "this Action takes no children"), "{said:#?}");
     said.retain(|text| {

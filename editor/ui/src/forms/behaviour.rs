@@ -19,7 +19,9 @@ impl Form<'_> {
     }
 
     pub fn behaviour_picker(&self, ui: &mut Ui, label: &str, run: &mut Option<NodeKind>) -> bool {
-        let current = run.as_ref().map_or("Nothing".to_owned(), |kind| caption(self.project, kind));
+        let current = run
+            .as_ref()
+            .map_or("Nothing".to_owned(), |kind| caption(self.project, self.path, kind));
         let ctx = ui.ctx().clone();
         let choices = || {
             let leaf = |kind: NodeKind| (kind.arity() == Arity::None).then_some(Some(kind));
@@ -29,8 +31,8 @@ impl Form<'_> {
         };
         let mut picked = picker_button(ui, label, &current, choices);
         if let Some(Some(new)) = &mut picked {
-            declare_if_new(ui, self.project, new);
-            run.iter().for_each(|old| carry_args(self.project, old, new));
+            declare_if_new(ui, self.project, self.path, new);
+            run.iter().for_each(|old| carry_args(self.project, self.path, old, new));
         }
         assign(run, picked)
     }
@@ -75,11 +77,11 @@ impl Form<'_> {
         let color = Theme::of(ui).family(Family::of(effect));
         ui.label(RichText::new(super::icon(effect)).color(color));
         ui.add_space(4.0);
-        ui.add(Label::new(caption(self.project, effect)).truncate());
+        ui.add(Label::new(caption(self.project, self.path, effect)).truncate());
     }
 
     fn is_instant(&self, kind: &NodeKind) -> bool {
         let NodeKind::Action { name, .. } = kind else { return kind.is_effect() };
-        self.project.manifest().actions.iter().any(|action| action.name == *name && action.instant)
+        self.manifest().actions.iter().any(|action| action.name == *name && action.instant)
     }
 }

@@ -3,7 +3,7 @@
 use egui::Context;
 use wiles_project::Project;
 use wiles_project::node::{Setting, about, every_kind, settings, title, words};
-use wiles_runtime::tooling::{Args, Arity, AssetKind, NodeKind, asset_name, quote_name};
+use wiles_runtime::tooling::{Args, Arity, Asset, AssetKind, NodeKind, asset_name, quote_name};
 use wiles_runtime::{FunctionDecl, Type};
 
 use super::declare::typed_action;
@@ -20,9 +20,9 @@ pub fn specific_title(kind: &NodeKind) -> String {
 }
 
 /// What the node does: in the game's words for an action, and in its author's for a call.
-pub fn description<'a>(project: &'a Project, kind: &NodeKind) -> &'a str {
+pub fn description<'a>(project: &'a Project, path: &str, kind: &NodeKind) -> &'a str {
     let own = match kind {
-        NodeKind::Action { name, .. } => (project.manifest().actions.iter())
+        NodeKind::Action { name, .. } => (project.manifest_for(path).actions.iter())
             .find(|action| action.name == *name)
             .map(|action| action.description.as_str()),
         NodeKind::Monitor { .. } => None,
@@ -86,7 +86,7 @@ pub fn kind_choices<T>(
 ) -> Vec<Choice<T>> {
     let (mut choices, theme) = (Vec::new(), Theme::of(ctx));
     let mut offer = |kind: NodeKind, name: String, group: &str, own_words: &str| {
-        let help = if own_words.is_empty() { description(project, &kind) } else { own_words };
+        let help = if own_words.is_empty() { description(project, path, &kind) } else { own_words };
         let (icon, color) = (icon(&kind), theme.family(Family::of(&kind)));
         let aliases = if group == "Conditions" { &[] } else { about(&kind).aliases };
         choices.extend(accept(kind).map(|value| {
@@ -105,7 +105,7 @@ pub fn kind_choices<T>(
         offer(kind.clone(), title(&kind), group, "");
     }
 
-    let manifest = project.manifest();
+    let manifest = project.manifest_for(path);
     let mut actions: Vec<_> = manifest.actions.iter().collect();
     actions.sort_by_key(|action| &action.category);
     for action in actions {
@@ -122,7 +122,7 @@ pub fn kind_choices<T>(
         offer(NodeKind::Condition { test: test.into() }, name, "Conditions", about);
     }
 
-    for (other, brain) in project.assets().filter(|(other, _)| *other != path) {
+    for (other, brain) in project.all_for::<Asset>(path).filter(|(other, _)| *other != path) {
         let (asset, args) = (brain.id().clone(), Args::new());
         let kind = match brain.kind() {
             AssetKind::Tree => NodeKind::Subtree { asset, args },
@@ -134,7 +134,7 @@ pub fn kind_choices<T>(
         offer(kind, name, "This project's brains", "");
     }
 
-    if let Some((name, kind)) = typed_action(ctx, project) {
+    if let Some((name, kind)) = typed_action(ctx, project, path) {
         choices.extend(accept(kind).map(|value| {
             Choice::new(value, format!("Declare the action {name}"))
                 .icon(glyph::PLUS)
@@ -146,8 +146,8 @@ pub fn kind_choices<T>(
 }
 
 /// Gives `new` those of `old`'s arguments that it has parameters for.
-pub fn carry_args(project: &Project, old: &NodeKind, new: &mut NodeKind) {
-    let params = params_of(project, new);
+pub fn carry_args(project: &Project, path: &str, old: &NodeKind, new: &mut NodeKind) {
+    let params = params_of(project, path, new);
     if let (Some(old), Some(new)) = (args_mut(&mut old.clone()), args_mut(new)) {
         old.retain(|name, _| params.iter().any(|param| param.name == *name));
         new.append(old);

@@ -4,7 +4,7 @@
 //! makes it in the same undo step as the frame's edit.
 
 use egui::Context;
-use wiles_project::{Documents, HOST_FILE, Project, blank_asset, folder_of};
+use wiles_project::{Documents, HOST_FILE, Project, SANDBOX, blank_asset, folder_of};
 use wiles_runtime::tooling::{Args, Asset, AssetKind, Board, NodeKind, asset_name, quote_name};
 use wiles_runtime::{ActionDecl, EnumDecl, EventDecl, KeyDecl, Manifest, ParamDecl};
 
@@ -91,15 +91,19 @@ impl Declare {
     }
 }
 
-/// Each board's path and a phrase for it; in a project that has none, those of a new one.
-pub fn boards(project: &Project) -> Vec<(String, String)> {
+/// The path of each board that the file at `path` sees, and a phrase for it; or those of a new one.
+pub fn boards(project: &Project, path: &str) -> Vec<(String, String)> {
     let named = |(path, _): (&str, _)| (path.to_owned(), format!("the board {}", asset_name(path)));
-    let boards: Vec<_> = project.all::<Board>().map(named).collect();
+    let boards: Vec<_> = project.all_for::<Board>(path).map(named).collect();
     if !boards.is_empty() {
         return boards;
     }
-    let path = format!("{}/shared{}", folder_of(AssetKind::Board), AssetKind::Board.suffix());
-    vec![(project.free_path(&path), "a new board".to_owned())]
+    let (folder, suffix) = (folder_of(AssetKind::Board), AssetKind::Board.suffix());
+    let new = match project.is_sandboxed(path) {
+        true => format!("{SANDBOX}/values{suffix}"),
+        false => format!("{folder}/shared{suffix}"),
+    };
+    vec![(project.free_path(&new), "a new board".to_owned())]
 }
 
 /// What is typed in the open picker as a name, `low health` as `low_health`, if it can be one.
@@ -113,26 +117,30 @@ pub(super) fn is_plain_name(name: &str) -> bool {
 }
 
 /// What is typed in the open picker as an action, `cast line` as `CastLine`, if it could be declared.
-pub(super) fn typed_action(ctx: &Context, project: &Project) -> Option<(String, NodeKind)> {
+pub(super) fn typed_action(
+    ctx: &Context,
+    project: &Project,
+    path: &str,
+) -> Option<(String, NodeKind)> {
     let capitalised = |word: &str| {
         let mut letters = word.chars();
         letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>()
     };
     let name: String = Picker::typed(ctx).split_whitespace().map(capitalised).collect();
-    (is_plain_name(&name) && host_lacks(project, &name))
+    (is_plain_name(&name) && host_lacks(project, path, &name))
         .then(|| (name.clone(), NodeKind::Action { name, args: Args::new() }))
 }
 
-fn host_lacks(project: &Project, action: &str) -> bool {
+fn host_lacks(project: &Project, path: &str, action: &str) -> bool {
     let host = project.get::<Manifest>(HOST_FILE).filter(|_| project.uses_host_file());
     let is_other = |known: &ActionDecl| known.name.to_lowercase() != action.to_lowercase();
-    host.is_some_and(|host| host.actions.iter().all(is_other))
+    !project.is_sandboxed(path) && host.is_some_and(|host| host.actions.iter().all(is_other))
 }
 
 /// To be called with what was picked from [`super::kind_choices`].
-pub fn declare_if_new(ctx: &Context, project: &Project, kind: &NodeKind) {
+pub fn declare_if_new(ctx: &Context, project: &Project, path: &str, kind: &NodeKind) {
     if let NodeKind::Action { name, .. } = kind
-        && host_lacks(project, name)
+        && host_lacks(project, path, name)
     {
         Declare::new(NewName::Action(name.clone()), HOST_FILE).request(ctx);
     }

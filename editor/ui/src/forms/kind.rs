@@ -4,6 +4,7 @@ use std::mem::discriminant;
 
 use egui::Ui;
 use wiles_project::node::{Setting, settings};
+use wiles_project::{SANDBOX_FILE, Symbol};
 use wiles_runtime::tooling::{Args, Expr, NodeKind, Recipient, SetOp};
 use wiles_runtime::{ParamDecl, Type};
 
@@ -12,7 +13,17 @@ use super::pickers::one_of;
 use super::rows::{assign, leaving_room};
 use super::{Field, Form, flag_row, text_row};
 use crate::theme::icon;
-use crate::widgets::{Choice, PropertyRow, icon_button, picker_button, property_row};
+use crate::widgets::{Choice, PropertyRow, button, icon_button, picker_button, property_row};
+
+/// The action whose stand-in has been asked for. A form cannot open a file, so it leaves this.
+#[derive(Clone, Default)]
+pub struct WantedStandIn(pub String);
+
+impl WantedStandIn {
+    pub fn take(ctx: &egui::Context) -> Option<Self> {
+        ctx.data_mut(|data| data.remove_temp(egui::Id::NULL))
+    }
+}
 
 impl Form<'_> {
     /// Property rows for a kind's settings.
@@ -21,7 +32,7 @@ impl Form<'_> {
     }
 
     fn setting_rows(&self, ui: &mut Ui, kind: &mut NodeKind) -> bool {
-        let (params, calls) = (params_of(self.project, kind), kind.call().is_some());
+        let (params, calls) = (params_of(self.project, self.path, kind), kind.call().is_some());
         // What the earlier settings tell the later ones.
         let (mut earlier, mut event, mut op) = (None::<&mut Expr>, String::new(), SetOp::Assign);
         let mut changed = false;
@@ -53,7 +64,10 @@ impl Form<'_> {
                 Setting::Sender(key) => {
                     self.row_if_typed(ui, field, (!event.is_empty()).then_some(Type::Entity), key)
                 }
-                Setting::Action(name) => self.missing_action_row(ui, &field, name),
+                Setting::Action(name) => {
+                    self.stand_in_row(ui, name);
+                    self.missing_action_row(ui, &field, name)
+                }
                 Setting::Asset(id, kind) => {
                     let picked =
                         self.picker_row(ui, &field, |ui| self.asset(ui, label, &[kind], id));
@@ -80,8 +94,32 @@ impl Form<'_> {
         (ty.is_some() || !expr.is_empty()) && self.expr_row(ui, &Field { ty, ..field }, expr)
     }
 
+    fn stand_in_row(&self, ui: &mut Ui, name: &str) {
+        let (project, declared) =
+            (self.project, self.manifest().actions.iter().find(|it| it.name == name));
+        let is_wanted = declared.is_some_and(|it| it.planned || project.contains(SANDBOX_FILE));
+        if !is_wanted || project.is_sandboxed(self.path) {
+            // One id either way, so that the widgets after it keep theirs.
+            return ui.skip_ahead_auto_ids(1);
+        }
+        let symbol = Symbol::Action(name.to_owned());
+        let text =
+            if project.has_stand_in(&symbol) { "Open its stand-in" } else { "Give it a stand-in" };
+        let offer = ui.scope(|ui| {
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+            property_row(ui, "In the sandbox", |ui| button(ui, icon::SWAP, text))
+        });
+        if offer
+            .inner
+            .on_hover_text("What the action does until the game has code for it")
+            .clicked()
+        {
+            ui.data_mut(|data| data.insert_temp(egui::Id::NULL, WantedStandIn(name.to_owned())));
+        }
+    }
+
     fn missing_action_row(&self, ui: &mut Ui, field: &Field, name: &mut String) -> bool {
-        let names = self.project.manifest().actions.iter().map(|action| &action.name);
+        let names = self.manifest().actions.iter().map(|action| &action.name);
         if names.clone().any(|known| known == name) {
             return false;
         }

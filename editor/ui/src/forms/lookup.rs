@@ -1,8 +1,8 @@
 //! What forms ask of the project.
 
 use wiles_project::Project;
-use wiles_runtime::tooling::{Asset, Board, NodeKind};
-use wiles_runtime::{EnumDecl, EventDecl, KeyDecl, ParamDecl, Type};
+use wiles_runtime::tooling::{Asset, NodeKind};
+use wiles_runtime::{EnumDecl, EventDecl, KeyDecl, Manifest, ParamDecl, Type};
 
 use super::{Field, Form};
 
@@ -18,18 +18,14 @@ pub(super) fn asset_description(asset: &Asset) -> &str {
 }
 
 /// The parameters that a kind's arguments are for; none if what it calls is missing.
-pub(super) fn params_of<'a>(project: &'a Project, kind: &NodeKind) -> &'a [ParamDecl] {
+pub(super) fn params_of<'a>(project: &'a Project, path: &str, kind: &NodeKind) -> &'a [ParamDecl] {
     let params = match kind {
-        NodeKind::Action { name, .. } => (project.manifest().actions.iter())
+        NodeKind::Action { name, .. } => (project.manifest_for(path).actions.iter())
             .find(|action| action.name == *name)
             .map(|action| &action.params[..]),
         _ => kind.call().and_then(|(id, _)| project.find(id)).map(|(_, asset)| asset.params()),
     };
     params.unwrap_or_default()
-}
-
-fn boards(project: &Project) -> impl Iterator<Item = &Board> {
-    project.all::<Board>().map(|(_, board)| board)
 }
 
 /// Not a board, since every asset sees those.
@@ -43,30 +39,37 @@ pub(super) fn keys_in<'a>(
     path: &str,
 ) -> impl Iterator<Item = &'a KeyDecl> + use<'a> {
     let own = own_asset(project, path).map(Asset::keys).unwrap_or_default();
-    own.iter().chain(boards(project).flat_map(|board| &board.keys)).chain(&project.manifest().keys)
+    let on_boards = project.boards_for(path).flat_map(|board| &board.keys);
+    own.iter().chain(on_boards).chain(&project.manifest_for(path).keys)
 }
 
 /// The parameters that the asset at `path` sees, its own first.
-pub(super) fn params_in<'a>(
+fn params_in<'a>(
     project: &'a Project,
     path: &str,
 ) -> impl Iterator<Item = &'a ParamDecl> + use<'a> {
     let own = own_asset(project, path).map(Asset::params).unwrap_or_default();
-    own.iter().chain(boards(project).flat_map(|board| &board.params))
+    own.iter().chain(project.boards_for(path).flat_map(|board| &board.params))
 }
 
 impl<'a> Form<'a> {
+    pub(super) fn manifest(&self) -> &'a Manifest {
+        self.project.manifest_for(self.path)
+    }
+
+    /// The nearest first.
+    pub(super) fn params_in_scope(&self) -> impl Iterator<Item = &'a ParamDecl> + use<'a> {
+        self.more_params.iter().chain(params_in(self.project, self.path))
+    }
+
     pub(super) fn enums(&self) -> impl Iterator<Item = &'a EnumDecl> + use<'a> {
-        self.project
-            .manifest()
-            .enums
-            .iter()
-            .chain(boards(self.project).flat_map(|board| &board.enums))
+        let on_boards = self.project.boards_for(self.path).flat_map(|board| &board.enums);
+        self.manifest().enums.iter().chain(on_boards)
     }
 
     pub(super) fn events(&self) -> impl Iterator<Item = &'a EventDecl> + use<'a> {
-        let on_boards = boards(self.project).flat_map(|board| &board.events);
-        self.project.manifest().events.iter().chain(on_boards)
+        let on_boards = self.project.boards_for(self.path).flat_map(|board| &board.events);
+        self.manifest().events.iter().chain(on_boards)
     }
 
     pub(super) fn payload_of(&self, event: &str) -> Option<Type> {
@@ -89,8 +92,7 @@ impl<'a> Form<'a> {
             "world" => "world.",
             _ => "",
         };
-        let param =
-            params_in(self.project, self.path).find(|param| param.name == name && owner.is_empty());
+        let param = self.params_in_scope().find(|param| param.name == name && owner.is_empty());
         param.map(|param| (&param.ty, param.unit.as_str())).or_else(|| {
             keys_in(self.project, self.path)
                 .find(|key| key.name == name && key.scope.prefix() == prefix)

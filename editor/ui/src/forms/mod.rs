@@ -24,14 +24,15 @@ mod vocabulary;
 pub use catalog::{carry_args, description, icon, kind_choices, specific_title};
 pub use declarations::DeclChange;
 pub use focus::focus_next_field;
+pub use kind::WantedStandIn;
 pub use pickers::one_of;
 pub use problems::with_problems;
 pub use rows::{flag_row, growing_field, multiline_row, text_row};
 pub use vocabulary::ValueRename;
 use wiles_project::Project;
 pub use wiles_project::node::{Field, caption, title};
-use wiles_runtime::Diagnostic;
 use wiles_runtime::tooling::Id;
+use wiles_runtime::{Diagnostic, ParamDecl};
 
 /// Where in the project a form is: that decides the names in scope and the problems to show.
 #[derive(Clone, Copy)]
@@ -42,6 +43,7 @@ pub struct Form<'a> {
     declaration: Option<&'a str>,
     revealed: Option<&'a str>,
     more_problems: &'a [Diagnostic],
+    more_params: &'a [ParamDecl],
     /// Tells apart the widgets of forms that share an item, such as its effects.
     salt: egui::Id,
 }
@@ -55,6 +57,7 @@ impl<'a> Form<'a> {
             declaration: None,
             revealed: None,
             more_problems: &[],
+            more_params: &[],
             salt: egui::Id::new(path),
         }
     }
@@ -83,7 +86,13 @@ impl<'a> Form<'a> {
         Self { more_problems, ..self }
     }
 
-    fn within(self, part: impl egui::AsIdSalt) -> Self {
+    /// Adds names that the file itself does not declare, such as the parameters of a stand-in.
+    pub fn knowing(self, more_params: &'a [ParamDecl]) -> Self {
+        Self { more_params, ..self }
+    }
+
+    /// For one of several like parts of an item.
+    pub fn within(self, part: impl egui::AsIdSalt) -> Self {
         Self { salt: self.salt.with(part), ..self }
     }
 }

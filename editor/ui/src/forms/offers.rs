@@ -90,7 +90,7 @@ impl Form<'_> {
             let board = self.project.get::<Board>(path);
             known.is_none_or(|known| board.is_some_and(|board| board.enums.contains(known)))
         };
-        let homes = boards(self.project).into_iter().filter(|(path, _)| has_it(path));
+        let homes = boards(self.project, self.path).into_iter().filter(|(path, _)| has_it(path));
         let offers = homes.map(|(path, board)| {
             let declare = Declare::new(NewName::Enum(new.clone()), &path);
             Choice::new((declare, first.as_str().into()), format!("{what} on {board}"))
@@ -106,7 +106,7 @@ impl Form<'_> {
         let scopes = [(Scope::Team, "team", "in each team"), (Scope::World, "world", "in all")];
         let sizes = [(Type::Entity, 1), (Type::list(Type::Entity, NEW_SLOTS), NEW_SLOTS)];
         let mut offers = Vec::new();
-        for (path, board) in boards(self.project) {
+        for (path, board) in boards(self.project, self.path) {
             for (scope, whose, among) in scopes {
                 let written = format!("{}{name}", scope.prefix());
                 if ![Scope::Agent, scope].contains(&written_scope)
@@ -143,11 +143,19 @@ impl Form<'_> {
         ty: Option<Type>,
     ) -> Vec<Offer> {
         use Type::{Bool, Entity, Float, Int, Text, Vec2, Vec3};
-        let (boards, own) = (boards(self.project), asset_name(self.path));
+        let (boards, own) = (boards(self.project, self.path), asset_name(self.path));
         let mut homes = Vec::new();
+        let is_sandboxed = self.project.is_sandboxed(self.path);
         for (path, board) in &boards {
-            let about = "Every asset sees it, and the game can write it.";
+            let about = match is_sandboxed {
+                true => "A value of the sandbox, such as health, which changes as a run goes on.",
+                false => "Every asset sees it, and the game can write it.",
+            };
             homes.push((path.as_str(), format!("A key on {board}"), about, false));
+            if is_sandboxed && key.scope == Scope::Agent && !field.is_key {
+                let about = "A setting of the game, to set in a scenario, compare and tune.";
+                homes.push((path.as_str(), format!("A parameter on {board}"), about, true));
+            }
         }
         let kind = AssetKind::of_path(self.path).filter(|_| key.scope == Scope::Agent);
         if kind.is_some_and(AssetKind::is_brain) {

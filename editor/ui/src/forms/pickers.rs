@@ -2,7 +2,7 @@
 
 use egui::{DragValue, Ui};
 use wiles_runtime::Type;
-use wiles_runtime::tooling::{AssetKind, Id, asset_name};
+use wiles_runtime::tooling::{Asset, AssetKind, Id, asset_name};
 
 use super::Form;
 use super::declare::{self, Declare, NewName};
@@ -23,7 +23,7 @@ impl Form<'_> {
             None => format!("{} Missing: {id}", icon::WARNING),
         };
         let choices = || {
-            let found = (self.project.assets())
+            let found = (self.project.all_for::<Asset>(self.path))
                 .filter(|(path, asset)| *path != self.path && kinds.contains(&asset.kind()))
                 .map(|(path, asset)| {
                     Choice::new(asset.id().clone(), asset_name(path))
@@ -68,7 +68,7 @@ impl Form<'_> {
                 .description("An event that the game or any agent can send.")
                 .offered_for_any_query()
         };
-        declare::boards(self.project).into_iter().map(choice).collect()
+        declare::boards(self.project, self.path).into_iter().map(choice).collect()
     }
 
     pub fn ty(&self, ui: &mut Ui, label: &str, ty: &mut Type) -> bool {

@@ -5,7 +5,7 @@ use wiles_runtime::tooling::{Asset, BUILTINS, Expr, Id, NodeKind, quote_name};
 use wiles_runtime::{Direction, Type};
 
 use super::Form;
-use super::lookup::{keys_in, params_in};
+use super::lookup::keys_in;
 use crate::theme::icon;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,9 +52,9 @@ impl Form<'_> {
     /// The nearest first.
     pub(super) fn names(&self) -> Vec<Name> {
         use NameKind::{Function, Key, Param, Property, Value};
-        let manifest = self.project.manifest();
+        let manifest = self.manifest();
         let mut names = self.item.map(|item| self.names_of_item(item)).unwrap_or_default();
-        names.extend(params_in(self.project, self.path).map(|param| Name {
+        names.extend(self.params_in_scope().map(|param| Name {
             writable: param.direction != Direction::In,
             ..Name::new(quote_name(&param.name), Param, Some(param.ty.clone()), &param.description)
         }));

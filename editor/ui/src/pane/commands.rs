@@ -84,8 +84,10 @@ pub const FASTER: Command =
 pub const SLOWER: Command = Command::new("Slower").icon(icon::REWIND).keys(CTRL, Key::OpenBracket);
 pub const CHOOSE_GAME: Command = Command::new("Choose your game…").icon(icon::GAME_CONTROLLER);
 pub const ATTACH: Command = Command::new("Attach to a running game").icon(icon::PLUGS_CONNECTED);
-pub const TRY: Command = Command::new("Try with scripted leaves").icon(icon::FLASK);
-pub const LEAVE: Command = Command::new("Detach, or end the trial").icon(icon::PLUGS);
+pub const TRY: Command = Command::new("Run this brain alone").icon(icon::FLASK);
+pub const START_SANDBOX: Command = Command::new("Start a sandbox").icon(icon::SHAPES);
+pub const STAND_INS: Command = Command::new("Edit stand-ins").icon(icon::SWAP);
+pub const LEAVE: Command = Command::new("Detach, or stop running alone").icon(icon::PLUGS);
 pub const CHOOSE_SCENARIO: Command = Command::new("Choose scenario…").icon(icon::FILM_SLATE);
 pub const NEXT_AGENT: Command =
     Command::new("Select next agent").icon(icon::USER_SWITCH).key(Key::F7);
@@ -102,6 +104,14 @@ pub const FORCE_FAILURE: Command = Command::new("Force failure").icon(icon::X_CI
 pub const DEBUG: &[Command] =
     &[EXPLAIN, BREAKPOINT, CLEAR_BREAKPOINTS, FORCE_SUCCESS, FORCE_FAILURE];
 
+/// Each is named after the example that it opens.
+pub const EXAMPLES: &[Command] = &[
+    Command::new("Open the example Stealth").icon(icon::DETECTIVE),
+    Command::new("Open the example Arena").icon(icon::SWORD),
+    Command::new("Open the example Village").icon(icon::HOUSE),
+    Command::new("Open the example Starter").icon(icon::PLANT),
+];
+
 pub const SHORTCUTS: Command = Command::new("Keyboard shortcuts").icon(icon::KEYBOARD).key(Key::F1);
 
 /// A title, and groups of commands with a line between each.
@@ -110,7 +120,7 @@ pub type Menu = (&'static str, &'static [&'static [Command]]);
 pub const ASSET_MENU: &str = "Asset";
 pub const VIEW_MENU: &str = "View";
 
-pub const MENUS: [Menu; 7] = [
+pub const MENUS: [Menu; 8] = [
     (
         "File",
         &[
@@ -138,10 +148,12 @@ pub const MENUS: [Menu; 7] = [
             &[STEP_BACK, PREVIOUS_DECISION, NEXT_DECISION, TO_PRESENT, FORK],
             &[FASTER, SLOWER],
             &[CHOOSE_SCENARIO, NEXT_AGENT, OPEN_BRAIN],
-            &[CHOOSE_GAME, ATTACH, TRY, LEAVE],
+            &[START_SANDBOX, STAND_INS, TRY],
+            &[CHOOSE_GAME, ATTACH, LEAVE],
         ],
     ),
     ("Debug", &[DEBUG]),
+    ("Examples", &[EXAMPLES]),
     ("Help", &[&[SHORTCUTS]]),
 ];
 

@@ -1,7 +1,7 @@
 //! The kinds of file in a project, as the window names, draws and opens them.
 
 use egui::Color32;
-use wiles_project::{Document, HOST_FILE, PROJECT_FILE, Project};
+use wiles_project::{Document, HOST_FILE, PROJECT_FILE, Project, SANDBOX, SANDBOX_FILE};
 use wiles_runtime::tooling::{Id, Tint, asset_name};
 
 use super::Editor;
@@ -71,6 +71,8 @@ pub fn title_of(path: &str) -> &str {
     match path {
         PROJECT_FILE => "Project settings",
         HOST_FILE => "Host manifest",
+        SANDBOX_FILE => "About the sandbox",
+        _ if path.strip_prefix(SANDBOX) == Some("/stand_ins.ron") => "Stand-ins",
         _ => asset_name(path),
     }
 }

@@ -46,6 +46,11 @@ impl Brains {
         }
     }
 
+    /// The agent itself, if it has none.
+    pub fn owner(&self, agent: AgentId) -> AgentId {
+        self.owners.of(agent).unwrap_or(agent)
+    }
+
     /// Ticks the agent with the owner's identity, team and project keys. It fails if either is gone.
     pub fn tick_as(&mut self, agent: AgentId, owner: AgentId, mut host: &mut dyn Host) -> Status {
         if !self.is_alive(agent) || !self.is_alive(owner) {

@@ -180,7 +180,7 @@ impl DiagramPainter<'_> {
         match &state.run {
             Some(run) => {
                 self.text(line, forms::icon(run), font::small(), theme.family(Family::of(run)));
-                let caption = forms::caption(session.cx.project, run);
+                let caption = forms::caption(session.cx.project, session.path, run);
                 self.text(
                     line.with_min_x(line.left() + 16.0),
                     &caption,

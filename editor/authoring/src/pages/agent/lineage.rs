@@ -26,7 +26,8 @@ impl<'a> Lineage<'a> {
         let brain = Some(&agent.brain).filter(|id| !id.is_empty()).or(lineage.brain());
         lineage.assets.extend(brain.and_then(|id| project.find(id)));
         lineage.follow_calls(project, agent);
-        let boards = project.assets().filter(|(_, asset)| matches!(***asset, Asset::Board(_)));
+        let shipped = project.assets().filter(|(path, _)| !project.is_sandboxed(path));
+        let boards = shipped.filter(|(_, asset)| matches!(***asset, Asset::Board(_)));
         lineage.assets.extend(boards.map(|(path, asset)| (path, &**asset)));
         lineage
     }

@@ -120,8 +120,10 @@ impl Matrix {
         }
         response.on_hover_ui(|ui| {
             ui.strong(&option.name);
-            let run =
-                option.run.as_ref().map(|run| wiles_ui::forms::caption(table.cx.project, run));
+            let run = option
+                .run
+                .as_ref()
+                .map(|run| wiles_ui::forms::caption(table.cx.project, table.path, run));
             let targets = option
                 .targets
                 .as_ref()

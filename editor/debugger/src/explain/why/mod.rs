@@ -8,6 +8,7 @@ mod options;
 mod outcome;
 
 use std::cell::OnceCell;
+use std::iter::successors;
 
 use wiles_project::Project;
 use wiles_project::tree_edit::Outline;
@@ -134,7 +135,12 @@ impl<'a> Explainer<'a> {
 
     /// The innermost thing that the agent is doing.
     pub fn running_part(&self) -> Option<Part> {
-        let call = self.view.calls.iter().rposition(|call| call.running)?;
+        // A sandbox's rules and stand-ins run beside the brain, with no caller.
+        let calls = &self.view.calls;
+        let root_of =
+            |call| successors(Some(call), |&it: &usize| Some(calls[it].caller.as_ref()?.0)).last();
+        let call =
+            (0..calls.len()).rfind(|&call| calls[call].running && root_of(call) == Some(0))?;
         let running = self.view.calls[call].items.keys().map(|id| ItemRef { call, id });
         let running = running.filter(|&spot| self.is_running(spot));
         let deepest = running.max_by_key(|&spot| (self.path_to(spot).len(), spot.id.as_str()));

@@ -1,4 +1,4 @@
-//! A game that the editor runs: built in, driven in its own process, or a trial.
+//! A game that the editor runs: built in, or driven in its own process.
 
 mod opening;
 mod reload;
@@ -19,7 +19,6 @@ use crate::history::{History, Intervention, Keeping};
 use crate::platform::Stopwatch;
 use crate::recording::Divergence;
 use crate::timeline::Timeline;
-use crate::trial::TrialRun;
 use crate::{Games, Sources, Version};
 
 /// The most of a frame that ticks may take, so that the window answers at any speed.
@@ -30,8 +29,6 @@ const SEEK_BUDGET: Duration = Duration::from_millis(100);
 #[derive(Default)]
 pub(super) struct Local {
     pub games: Games,
-    /// The path of the brain that runs in place of the game.
-    pub trial: Option<String>,
     pub scenario: Option<String>,
     pub overrides: Args,
     pub seed: u64,
@@ -101,7 +98,7 @@ impl Local {
                 self.restart();
             }
             Control::Scenario(key) => {
-                (self.scenario, self.trial) = (Some(key), None);
+                self.scenario = Some(key);
                 self.overrides.clear();
                 self.stop();
             }
@@ -145,15 +142,16 @@ impl Local {
     /// Starts the last good version afresh.
     fn restart(&mut self) {
         let Some(version) = self.good.clone() else { return };
-        let trial = self.history.as_ref().and_then(History::simulation::<TrialRun>);
-        let script = trial.map(TrialRun::same_script);
+        let lasting = self.history.as_ref().map(History::lasting_inputs).unwrap_or_default();
         // First, so that a driven game's process is free for the new run.
         (self.history, self.report) = (None, None);
         match History::start(version, self.seed, Keeping::default()) {
             Ok(history) => self.show(history),
             Err(why) => self.failure = Some(why),
         }
-        script.and_then(|script| self.request(|history| history.intervene(script)));
+        for input in lasting {
+            self.request(|history| history.intervene(Intervention::World(input)));
+        }
     }
 
     fn show(&mut self, history: History) {
@@ -213,9 +211,6 @@ impl Local {
 impl Target for Local {
     fn lacks(&self, ability: Ability) -> Option<&'static str> {
         match ability {
-            Ability::Record | Ability::SetUp if self.trial.is_some() => {
-                Some("A trial has no scenario. End it to go back to the game.")
-            }
             Ability::Restart | Ability::SetUp | Ability::Speed if self.good.is_some() => None,
             _ if self.history.is_none() => Some("Nothing is running."),
             _ => self.failure.as_ref().map(|_| "The game has stopped. Restart it."),

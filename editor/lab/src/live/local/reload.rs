@@ -2,24 +2,18 @@
 
 use std::sync::Arc;
 
-use wiles_project::Project;
-use wiles_runtime::tooling::{Args, asset_name};
+use wiles_project::{Documents, PROJECT_FILE, Project, Settings};
+use wiles_runtime::tooling::asset_name;
 use wiles_runtime::{Diagnostic, Diagnostics};
 
 use super::Local;
-use crate::trial::Trial;
 use crate::{Sources, Version};
 
 impl Local {
     pub(super) fn rebuild(&mut self, project: &Project) {
         self.choose_scenario(project);
-        let sources = match (&self.trial, &self.scenario) {
-            (Some(path), _) => Sources::new(Arc::new(Trial), project, path, &Args::new()),
-            (None, Some(key)) => {
-                Sources::new(self.games.of(project), project, key, &self.overrides)
-            }
-            (None, None) => return self.rejections = None,
-        };
+        let Some(key) = &self.scenario else { return self.rejections = None };
+        let sources = Sources::new(self.games.of(project), project, key, &self.overrides);
         // Saving moves the revision too, and must not fork the run.
         if self.history.is_some() && self.seen.as_ref().is_some_and(|it| it.runs_like(&sources)) {
             return;
@@ -35,18 +29,19 @@ impl Local {
         let game = self.games.of(project);
         let all = game.scenarios(project);
         let named = project.settings().map(|settings| settings.scenario.as_str());
-        let chosen = (all.iter().find(|&key| Some(key) == self.scenario.as_ref()))
+        let chosen = (self.scenario.as_ref().filter(|key| game.describe(project, key).is_some()))
             .or_else(|| all.iter().find(|key| Some(asset_name(key)) == named))
             .or(all.first());
         // A file that is moved away for a moment, as some editors do to save, must not end the run.
+        let host = |documents: &Documents| {
+            documents.get::<Settings>(PROJECT_FILE).map(|settings| settings.host.clone())
+        };
         let goes_on =
-            self.history.as_ref().is_some_and(|it| Arc::ptr_eq(&it.sources().game, &game));
+            self.history.as_ref().is_some_and(|it| host(&it.sources().documents) == host(project));
         if chosen != self.scenario.as_ref() && (chosen.is_some() || !goes_on) {
             self.scenario = chosen.cloned();
             self.overrides.clear();
-            if self.trial.is_none() {
-                self.stop();
-            }
+            self.stop();
         }
     }
 
@@ -56,7 +51,8 @@ impl Local {
         let needs_restart = |running: &Arc<Sources>| {
             let names = sources.game.param_names(&sources.documents, &sources.scenario);
             let differs = |name| running.settings.get(name) != sources.settings.get(name);
-            !sources.game.reloads_params() && names.iter().any(differs)
+            !sources.game.reloads_params(&sources.documents, &sources.scenario)
+                && names.iter().any(differs)
         };
         if running.as_ref().is_none_or(needs_restart) {
             self.good = Some(version);
@@ -72,7 +68,7 @@ impl Local {
 }
 
 fn build(project: &Project, sources: &Arc<Sources>) -> Result<Version, Diagnostics> {
-    if !sources.game.scenarios(project).contains(&sources.scenario) {
+    if sources.game.describe(project, &sources.scenario).is_none() {
         let remedy = "Bring it back, or choose another in the Run menu.";
         return Err(Diagnostic::error(&sources.scenario, "what was running is gone", remedy).into());
     }

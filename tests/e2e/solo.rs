@@ -1,4 +1,4 @@
-//! Designing with no game: declaring an action, and trying a brain with scripted leaves.
+//! Designing with no game: declaring an action, and running a brain alone with overrides.
 
 use egui::{Key, Modifiers};
 use wiles::shell::Control;
@@ -23,7 +23,7 @@ fn doing(app: &Driver) -> String {
 }
 
 fn try_it(app: &mut Driver) {
-    app.run_command("Try with scripted leaves");
+    app.run_command("Run this brain alone");
     app.with_cx(|cx| cx.control(Control::Pause));
     app.with_cx(|cx| cx.control(Control::Restart));
     assert_eq!(app.live().view().unwrap().now_secs, 0.0);
@@ -56,8 +56,8 @@ fn an_action_is_declared_from_the_palette_and_ends_as_scripted() {
     app.type_into("Duration of Fish", "0.1");
     app.ticks(7);
     assert_eq!(top(&app), ItemStatus::Failure);
-    app.click("End the trial");
-    assert!(app.live().view().is_none() && app.shows("Try angler"));
+    app.click("Leave");
+    assert!(app.live().view().is_none() && app.shows("Run angler alone"));
 }
 
 #[test]
@@ -71,7 +71,7 @@ fn keys_and_events_that_a_board_declares_can_be_scripted_too() {
     let mut app = Driver::empty_with(&[("graphs/b.board.ron", board), (DOOR, door)]);
     app.open(DOOR);
     try_it(&mut app);
-    app.type_into("Scripted force", "3");
+    app.type_into("Overridden force", "3");
     app.ticks(1);
     assert_eq!(doing(&app), "Shut");
     app.click("Send push");
@@ -85,11 +85,12 @@ fn sliders_answers_and_events_steer_a_villager_with_no_village() {
     app.open("agents/villager.agent.ron");
     try_it(&mut app);
     let set = |app: &mut Driver, name: &str, value: &str| {
-        app.type_into(&format!("Scripted {name}"), value);
+        app.type_into(&format!("Overridden {name}"), value);
         app.ticks(2);
     };
     set(&mut app, "world.hour", "12");
     assert!(doing(&app).starts_with("Day needs Idle"), "{}", doing(&app));
+    app.click("Override ripe");
     set(&mut app, "ripe", "3");
     assert!(doing(&app).starts_with("Day needs Work"), "{}", doing(&app));
 
@@ -106,11 +107,11 @@ fn sliders_answers_and_events_steer_a_villager_with_no_village() {
 }
 
 #[test]
-fn a_trial_of_an_example_stands_in_for_the_simulation_until_it_ends() {
+fn a_brain_of_an_example_runs_alone_in_place_of_the_simulation_until_it_is_left() {
     let mut app = Driver::examples();
     app.open("graphs/gallery/look_around.tree.ron");
     try_it(&mut app);
     assert!(app.live().sim().is_none() && app.live().agents().len() == 1);
-    app.click("End the trial");
+    app.click("Leave");
     assert!(app.live().sim().is_some() && app.live().view().is_some());
 }

@@ -1,0 +1,10 @@
+//! The sandbox, through the seam that the editor and the command line use.
+
+mod debugging;
+mod examples;
+mod genres;
+mod mistakes;
+mod reload;
+mod shipping;
+mod stand_ins;
+mod support;

@@ -1,0 +1,104 @@
+//! The part of a project that stands in for the game, and is never shipped.
+//!
+//! It is a project within the project, since the loaders of every release pass over those.
+
+use std::path::Path;
+
+use wiles_runtime::tooling::outline::Outline;
+use wiles_runtime::tooling::{Asset, Board};
+use wiles_runtime::{Assets, Manifest};
+
+use crate::setup::Format;
+use crate::walk::Slot;
+use crate::{Documents, PROJECT_FILE, Project, Settings, Symbol, read_text};
+
+/// The name of its folder, and of the host in its `project.ron`.
+pub const SANDBOX: &str = "sandbox";
+pub const SANDBOX_FILE: &str = "sandbox/project.ron";
+
+pub(crate) fn is_in_folder(path: &str) -> bool {
+    path.strip_prefix(SANDBOX).is_some_and(|rest| rest.starts_with('/'))
+}
+
+/// Whether a folder with a `project.ron` is a sandbox, even if that file has errors elsewhere.
+pub(crate) fn is_at(folder: &Path) -> bool {
+    let names_sandbox = |text: String| {
+        Outline::parse(&text).root.field("host").is_some_and(|host| host.text() == SANDBOX)
+    };
+    folder.ends_with(SANDBOX) && read_text(&folder.join(PROJECT_FILE)).is_ok_and(names_sandbox)
+}
+
+/// Adds the file that keeps a game's loader out, along with the first file that needs it.
+pub(crate) fn mark_folder(before: &Documents, after: &mut Documents) {
+    let is_in_use = before.assets().any(|(path, _)| is_in_folder(path));
+    if !is_in_use && !after.contains(SANDBOX_FILE) && after.paths().any(is_in_folder) {
+        let description = "Stands in for the game. Nothing in this folder is shipped.".to_owned();
+        let settings = Settings { host: SANDBOX.to_owned(), description, ..Settings::default() };
+        after.insert(SANDBOX_FILE, settings);
+    }
+}
+
+impl Documents {
+    pub fn is_sandboxed(&self, path: &str) -> bool {
+        is_in_folder(path) && (self.contains(SANDBOX_FILE) || path == SANDBOX_FILE)
+    }
+
+    /// Whether both files are the sandbox's, or both shipped, so that one may use the other.
+    pub fn are_on_one_side(&self, path: &str, other: &str) -> bool {
+        self.is_sandboxed(path) == self.is_sandboxed(other)
+    }
+
+    /// Those of `all` that the file at `path` may use.
+    pub fn all_for<'a, T: 'static>(
+        &'a self,
+        path: &str,
+    ) -> impl Iterator<Item = (&'a str, &'a T)> + use<'a, T> {
+        let is_sandboxed = self.is_sandboxed(path);
+        self.all().filter(move |(other, _)| self.is_sandboxed(other) == is_sandboxed)
+    }
+
+    pub fn boards_for<'a>(&'a self, path: &str) -> impl Iterator<Item = &'a Board> + use<'a> {
+        self.all_for(path).map(|(_, board)| board)
+    }
+
+    /// The assets that are compiled with the file at `path`.
+    pub fn runtime_assets_for(&self, path: &str) -> Assets {
+        let mut assets = Assets::new();
+        for (other, asset) in self.assets().filter(|(other, _)| self.are_on_one_side(path, other)) {
+            assets.insert(other, std::sync::Arc::<Asset>::clone(asset), None);
+        }
+        assets
+    }
+
+    /// A free path like `wanted`, for a new file that the one at `path` is to use.
+    pub fn free_path_for(&self, path: &str, wanted: &str) -> String {
+        match self.is_sandboxed(path) {
+            true => self.free_path(&format!("{SANDBOX}/{wanted}")),
+            false => self.free_path(wanted),
+        }
+    }
+}
+
+impl Project {
+    pub fn has_stand_in(&self, symbol: &Symbol) -> bool {
+        let is_list = |path: &&str| self.setup.format_of(path).is_some_and(Format::is_unique);
+        let mut is_found = false;
+        for path in self.paths().filter(|path| self.is_sandboxed(path)).filter(is_list) {
+            let Some(mut copy) = self.document_at(path).cloned() else { continue };
+            for walker in &self.setup.walkers {
+                walker(&mut copy, self, &mut |_, slot| {
+                    is_found |= matches!(slot, Slot::StandsFor(_, it) if it == *symbol);
+                });
+            }
+        }
+        is_found
+    }
+
+    /// What the file at `path` is checked against: the game's manifest, or the sandbox's.
+    pub fn manifest_for(&self, path: &str) -> &Manifest {
+        match self.is_sandboxed(path) {
+            true => self.sandbox_manifest(),
+            false => self.manifest(),
+        }
+    }
+}
