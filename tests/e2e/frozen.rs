@@ -16,6 +16,9 @@ use crate::harness::Driver;
 /// What the sentry of `game` does under either script.
 pub const SENTRY_RUNS: [&str; 6] = ["Walk", "Walk", "Hide", "Hide", "Reel", "Reel"];
 
+/// The projects whose files, between them, use every field of every format.
+pub const EVERY_FIELD: [&str; 2] = ["every_field", "sandbox"];
+
 pub fn frozen(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen/v1").join(path)
 }
@@ -52,17 +55,23 @@ fn leaves(term: &Term<'_>, way: &str, found: &mut BTreeSet<String>) {
 
 #[test]
 fn every_field_of_every_file_is_read_and_kept() {
-    let project = examples::open(&frozen("every_field")).unwrap();
     let values = |text: &str| {
         let mut found = BTreeSet::new();
         leaves(&Outline::parse(text).root, "", &mut found);
         found
     };
-    let rewritten: BTreeMap<_, _> = project.unformatted().collect();
-    for (path, text) in frozen_files("every_field") {
-        assert_eq!(project.file_problems(&path), []);
-        let kept = values(rewritten.get(&*path).unwrap_or(&text));
-        assert_eq!(Vec::from_iter(values(&text).difference(&kept)), [""; 0], "lost from {path}");
+    for sample in EVERY_FIELD {
+        let project = examples::open(&frozen(sample)).unwrap();
+        let rewritten: BTreeMap<_, _> = project.unformatted().collect();
+        for (path, text) in frozen_files(sample) {
+            assert_eq!(project.file_problems(&path), []);
+            let kept = values(rewritten.get(&*path).unwrap_or(&text));
+            assert_eq!(
+                Vec::from_iter(values(&text).difference(&kept)),
+                [""; 0],
+                "lost from {path}"
+            );
+        }
     }
 }
 
@@ -72,9 +81,12 @@ fn every_kind_of_file_in_the_examples_has_a_frozen_sample() {
         let name = path.rsplit('/').next().unwrap();
         name[asset_name(name).len()..].to_owned()
     };
-    let sampled: BTreeSet<_> = frozen_files("every_field").keys().map(|path| kind(path)).collect();
-    for path in examples::embedded().paths() {
-        assert!(sampled.contains(&kind(path)), "nothing like {path} is in tests/frozen");
+    let sampled: BTreeSet<_> =
+        EVERY_FIELD.into_iter().flat_map(frozen_files).map(|(path, _)| kind(&path)).collect();
+    for example in examples::Example::ALL {
+        for path in example.open().paths() {
+            assert!(sampled.contains(&kind(path)), "nothing like {path} is in tests/frozen");
+        }
     }
 }
 

@@ -164,8 +164,12 @@ fn comments(text: &str) -> Vec<String> {
 }
 
 static EVERY_FIELD: LazyLock<Vec<(String, String)>> =
-    LazyLock::new(|| frozen_files("every_field").into_iter().collect());
-static EXAMPLES: LazyLock<Project> = LazyLock::new(examples::embedded);
+    LazyLock::new(|| crate::frozen::EVERY_FIELD.into_iter().flat_map(frozen_files).collect());
+/// Each with the scenario that uses most of it.
+static EXAMPLES: LazyLock<[(Project, &str); 2]> = LazyLock::new(|| {
+    let arena = (examples::Example::Arena.open(), "sandbox/fight.play.ron");
+    [(examples::embedded(), "scenarios/gallery.scenario.ron"), arena]
+});
 
 fn alone(path: &str, text: &str) -> Project {
     Project::in_memory([(path, text)], examples::setup())
@@ -228,19 +232,19 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(120))]
+    #![proptest_config(seeded(240))]
 
     #[test]
-    fn a_damaged_example_is_refused_or_runs(kind: Index, file: Index, blows in blows()) {
-        let mut kinds = BTreeMap::<_, Vec<_>>::new();
-        EXAMPLES.paths().for_each(|path| kinds.entry(EXAMPLES.noun(path)).or_default().push(path));
+    fn a_damaged_example_is_refused_or_runs(example: Index, kind: Index, file: Index, blows in blows()) {
+        let ((example, usual), mut kinds) = (example.get(&*EXAMPLES), BTreeMap::<_, Vec<_>>::new());
+        example.paths().for_each(|path| kinds.entry(example.noun(path)).or_default().push(path));
         let path = *file.get(kind.get::<Vec<_>>(&kinds.into_values().collect::<Vec<_>>()));
-        let edited = alone(path, &damaged(&EXAMPLES.text(path).unwrap(), &blows));
-        let mut documents = EXAMPLES.documents().clone();
+        let edited = alone(path, &damaged(&example.text(path).unwrap(), &blows));
+        let mut documents = example.documents().clone();
         documents.insert(path, edited.document_at(path).unwrap().clone());
         let project = Project::holding(&documents, examples::setup());
         assert_helpful(project.diagnostics());
-        let scenario = if project.get::<Scenario>(path).is_some() { path } else { "scenarios/gallery.scenario.ron" };
+        let scenario = if project.get::<Scenario>(path).is_some() { path } else { usual };
         let version = Sources::new(examples::games().of(&project), &project, scenario, &Args::new()).build_in(&project);
         match version.and_then(|it| History::start(it, 1, Keeping::default())) {
             Ok(mut history) => (0..40).for_each(|_| drop(history.step().unwrap())),
@@ -290,8 +294,8 @@ impl Host for Indifferent {
 
 /// The gallery's agents in mid-run, and their saved game.
 static SAVED: LazyLock<(Program, Value)> = LazyLock::new(|| {
-    let setup = wiles_stealth::scenarios::set_up(&EXAMPLES, "gallery", &Args::new()).unwrap();
-    let program = EXAMPLES.program().unwrap().clone();
+    let setup = wiles_stealth::scenarios::set_up(&EXAMPLES[0].0, "gallery", &Args::new()).unwrap();
+    let program = EXAMPLES[0].0.program().unwrap().clone();
     let mut sim = Sim::new(setup, program.clone(), 3).unwrap();
     sim.run_until(900);
     (program, serde_json::to_value(sim.brains().snapshot()).unwrap())

@@ -35,6 +35,8 @@ mod panels;
 mod renames;
 mod rewind;
 mod run;
+mod sandbox;
+mod sandbox_cli;
 mod shell;
 mod simulation;
 mod small_window;

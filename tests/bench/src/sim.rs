@@ -5,6 +5,7 @@ use std::error::Error;
 use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 use serde_json::{Value, json};
+use wiles_link::tooling::Play;
 use wiles_runtime::tooling::Args;
 use wiles_runtime::{Diagnostics, Program};
 use wiles_stealth::{Setup, Sim, TICKS_PER_SEC, TIMEOUT_TICKS};
@@ -42,6 +43,21 @@ impl Batch {
     }
 }
 
+/// Fights in the sandbox on one core, each from its start to its outcome.
+fn arena_pace() -> Result<f64, Diagnostics> {
+    let project = wiles::examples::Example::Arena.open();
+    let (game, none) = (wiles::examples::games().of(&project), Args::new());
+    let build = game.build(&project, "sandbox/fight.play.ron", &none, &none)?;
+    let whole = Play { ticks: u64::MAX, ..Play::default() };
+    let play = |seed| -> Result<f64, Diagnostics> {
+        let played = build.start(seed, false)?.play(&whole, &mut || true)?.unwrap_or_default();
+        Ok(played.ticks as f64 * wiles_sandbox::TICK.as_secs_f64())
+    };
+    let mut game_secs = Ok(0.0);
+    let nanos = nanos(|| game_secs = (0..40).map(play).sum());
+    Ok(game_secs? / (nanos / 1e9))
+}
+
 pub fn run() -> Result<Value, Box<dyn Error>> {
     let project = wiles::examples::embedded();
     let program = project.program().ok_or("the examples do not compile")?;
@@ -55,7 +71,7 @@ pub fn run() -> Result<Value, Box<dyn Error>> {
         runs.iter().map(|run| run.ticks).sum::<u64>() as f64 / TICKS_PER_SEC as f64 / secs
     };
 
-    let (mut paces, mut speedups) = ([const { Vec::new() }; 3], Vec::new());
+    let (mut paces, mut speedups) = ([const { Vec::new() }; 4], Vec::new());
     for _ in 0..ROUNDS {
         let (mut alone, mut together) = (0.0, 0.0);
         for (batch, paces) in examples.iter().zip(&mut paces) {
@@ -69,12 +85,14 @@ pub fn run() -> Result<Value, Box<dyn Error>> {
         speedups.push(alone / together);
         let (secs, runs) = crowd.time(1)?;
         paces[2].push(pace(secs, &runs));
+        paces[3].push(arena_pace()?);
     }
-    let [gallery, facility, crowd] = paces.map(median).map(rounded);
+    let [gallery, facility, crowd, arena] = paces.map(median).map(rounded);
     Ok(json!({
         "gallery_x_realtime": gallery,
         "facility_x_realtime": facility,
         "crowd_x_realtime": crowd,
+        "arena_x_realtime": arena,
         "speedup_on_2_cores": rounded(median(speedups)),
     }))
 }
