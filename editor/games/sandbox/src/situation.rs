@@ -156,7 +156,8 @@ impl Writer {
         let _ = (0..LOOK_AHEAD_TICKS).try_for_each(|_| ahead.step(&mut Log::default()));
         let asked = ahead.world.asked.unwrap_or_default();
         let (mut agents, mut set) = (Vec::new(), Vec::new());
-        for (agent, name) in self.names[..self.agent_count].to_vec() {
+        for nth in 0..self.agent_count {
+            let (agent, name) = self.names[nth].clone();
             set.extend(self.keys(agent, &name, agents.is_empty()));
             agents.push(self.agent(agent, &name, &asked));
         }

@@ -146,7 +146,8 @@ impl World {
     }
 
     pub(super) fn launch(&mut self, action: &Action<'_>, from: Vec2, facing: Vec2) {
-        let number = |name| action.arg::<f32>(name).max(0.0).min(1e4);
+        // Unlike `clamp`, `max` makes 0 of a NaN.
+        let number = |name| action.arg::<f32>(name).max(0.0).clamp(0.0, 1e4);
         let towards = (Vec2::from(action.arg::<[f32; 2]>("towards")) - from).normalize_or(facing);
         let (velocity, payload) =
             (towards * number("flight_speed").max(0.1), self.payload_of(action));

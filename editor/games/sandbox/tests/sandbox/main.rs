@@ -1,5 +1,7 @@
 //! The sandbox, through the seam that the editor and the command line use.
 
+#![cfg(test)]
+
 mod debugging;
 mod examples;
 mod genres;

@@ -1,7 +1,5 @@
 //! Small games written out in a test, and ways to play them.
 
-#![allow(clippy::unwrap_used)]
-
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
