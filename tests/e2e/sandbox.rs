@@ -180,6 +180,26 @@ fn one_minion_of_a_running_fight_is_overridden_and_that_is_kept_as_a_test() {
 }
 
 #[test]
+fn a_value_of_an_actions_target_is_declared_shown_as_a_bar_and_changed_by_a_form() {
+    let mut app = copy_of("examples/starter");
+    app.open("sandbox/berry.kind.ron");
+    app.pick("Add a value", "juice");
+    app.type_into("juice", "4");
+    app.click("Add a bar");
+    let kind = app.project().text("sandbox/berry.kind.ron").unwrap();
+    assert!(kind.contains(r#"(value: "juice", max: 4)"#), "{kind}");
+    app.run_command("Edit stand-ins");
+    app.click("WalkTo");
+    app.pick("Add effect: Then", "set");
+    for key in ["target.juice", "nearest(berry).juice"] {
+        app.pick("Key", key);
+        app.type_into("Value", "1");
+        assert!(app.shows(&format!("Set {key} to 1")), "{key}");
+        assert_eq!(app.project().diagnostics(), []);
+    }
+}
+
+#[test]
 fn a_marker_of_the_designers_own_kind_is_placed_and_joins_the_run() {
     let mut app = copy_of("examples/starter");
     app.open("sandbox/meadow.map.ron");

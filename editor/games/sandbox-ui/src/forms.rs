@@ -209,7 +209,11 @@ fn summary_of(project: &Project, path: &str, rule: &Rule) -> String {
     let steps = Vec::from_iter(
         rule.run.iter().chain(&rule.effects).map(|kind| caption(project, path, kind)),
     );
-    let cause = if causes.is_empty() { "always".to_owned() } else { causes.join(", ") };
+    let cause = match (causes.is_empty(), rule.rest_secs.is_empty()) {
+        (true, true) => "every tick".to_owned(),
+        (true, false) => format!("every {} s", rule.rest_secs),
+        (false, _) => causes.join(", "),
+    };
     format!("{cause}: {}", steps.join("; "))
 }
 

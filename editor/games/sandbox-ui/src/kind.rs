@@ -5,7 +5,7 @@ use wiles_authoring::pages::page::{about, page, with_button};
 use wiles_debugger::scene::glyph;
 use wiles_project::Project;
 use wiles_project::node::words;
-use wiles_runtime::tooling::asset_name;
+use wiles_runtime::tooling::{Args, Expr, asset_name, quote_name};
 use wiles_runtime::{Scope, Type};
 use wiles_sandbox::files::{Bar, Color, Kind};
 use wiles_sandbox::vocabulary::USUAL_SIZE;
@@ -35,7 +35,7 @@ impl Editor for KindEditor {
                 body(ui, &mut kind);
                 section_header(ui, "Starting values");
                 forms::values(ui, form, path, Scope::Agent, &["speed", "size"], &mut kind.values);
-                bars(ui, form, &mut kind.bars);
+                bars(ui, form, &kind.values, &mut kind.bars);
             });
             forms::rules(ui, cx, path, revealed.as_ref(), kind.playable, &mut kind.rules);
         });
@@ -91,9 +91,27 @@ fn color_button(ui: &mut Ui, label: &str, usual: Color, color: &mut Option<Color
     }
 }
 
-fn bars(ui: &mut Ui, form: Form, all: &mut Vec<Bar>) {
+/// For the first of the designer's own values that has none, full at what that starts as.
+fn new_bar(form: Form, values: &Args, bars: &[Bar]) -> Bar {
+    let is_own =
+        |name: &str| form.project().sandbox_manifest().keys.iter().all(|it| it.name != name);
+    let is_wanted = |(name, _): &(&String, &Expr)| {
+        is_own(name)
+            && matches!(form.type_of(name), Some(Type::Float | Type::Int))
+            && bars.iter().all(|bar| bar.value.as_str() != quote_name(name))
+    };
+    match values.iter().find(is_wanted) {
+        Some((name, start)) => {
+            let max = if start.as_number() == Some(0.0) { Expr::default() } else { start.clone() };
+            Bar { value: quote_name(name).into(), max, ..Bar::default() }
+        }
+        None => Bar { value: 1.into(), ..Bar::default() },
+    }
+}
+
+fn bars(ui: &mut Ui, form: Form, values: &Args, all: &mut Vec<Bar>) {
     if list_header(ui, "Bars", "Add a bar") {
-        all.push(Bar { value: 1.into(), ..Bar::default() });
+        all.push(new_bar(form, values, all));
     }
     let mut number = 0;
     all.retain_mut(|bar| {

@@ -12,6 +12,7 @@ use super::focus::focus_if_next;
 use super::highlight::highlight;
 use super::number::{number_ui, shown_number};
 use super::rows::{assign, growing_field, leaving_room};
+use super::scope::keys_of_others;
 use super::{Field, Form};
 use crate::theme::{Theme, font, icon, size};
 use crate::widgets::{
@@ -96,6 +97,9 @@ impl Form<'_> {
             let value = |text: &str| Some((Expr::from(text), None));
             let values = values.iter().map(|name| Choice::new(value(&quote_name(name)), name));
             let mut names = self.names();
+            if field.is_key && self.project.is_sandboxed(self.path) {
+                names.extend(keys_of_others(&names, &Picker::typed(&ctx)));
+            }
             names.retain(|name| {
                 let is_shared = ["team.", "world."].iter().any(|it| name.text.starts_with(it));
                 name.writable && field.takes(name.ty.as_ref()) && (is_shared || !field.is_shared)

@@ -48,6 +48,18 @@ impl Name {
     }
 }
 
+/// `target.hp`: each agent's key, of each entity that is a parameter and of the one that is being typed.
+pub(super) fn keys_of_others(names: &[Name], typed: &str) -> Vec<Name> {
+    let is_entity = |it: &&Name| it.kind == NameKind::Param && it.ty == Some(Type::Entity);
+    let mut owners = Vec::from_iter(names.iter().filter(is_entity).map(|it| it.text.as_str()));
+    let written = typed.rsplit_once('.').map(|(owner, _)| owner.trim());
+    owners.extend(written.filter(|it| !["", "team", "world"].contains(it) && !owners.contains(it)));
+    let keys = names.iter().filter(|it| it.kind == NameKind::Key && !it.text.contains('.'));
+    let of =
+        |owner: &str, key: &Name| Name { text: format!("{owner}.{}", key.text), ..key.clone() };
+    owners.into_iter().flat_map(|owner| keys.clone().map(move |key| of(owner, key))).collect()
+}
+
 impl Form<'_> {
     /// The nearest first.
     pub(super) fn names(&self) -> Vec<Name> {

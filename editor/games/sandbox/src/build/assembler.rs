@@ -12,7 +12,7 @@ use wiles_runtime::{
 use wiles_space::MapFile;
 
 use super::trees::quoted;
-use super::{FormulaIndex, Origins, StartingValue};
+use super::{FormulaIndex, Origins, StartingValue, quoted_names};
 use crate::files::{Kind, Scenario};
 use crate::vocabulary::{HITS, KEPT_KEYS};
 
@@ -26,6 +26,8 @@ pub(super) struct Assembler<'a> {
     assets: Assets,
     origins: Origins,
     problems: Vec<Diagnostic>,
+    /// Of trees, some of which stand for forms.
+    unplaced: Vec<Diagnostic>,
     numbers: u32,
 }
 
@@ -43,8 +45,8 @@ pub(super) struct Place<'a> {
 
 impl<'a> Assembler<'a> {
     pub fn new(project: &'a Project) -> Self {
-        let (assets, origins, problems) = Default::default();
-        let mut assembler = Self { project, assets, origins, problems, numbers: 0 };
+        let (assets, origins, problems, unplaced) = Default::default();
+        let mut assembler = Self { project, assets, origins, problems, unplaced, numbers: 0 };
         for (path, asset) in project.assets().filter(|(path, _)| project.is_sandboxed(path)) {
             assembler.add_asset(path, Asset::clone(asset));
         }
@@ -52,8 +54,20 @@ impl<'a> Assembler<'a> {
     }
 
     fn add_asset(&mut self, path: &str, mut asset: Asset) {
-        let actions = &self.project.sandbox_manifest().actions;
-        walk(&mut asset, |_, slot| {
+        let (project, actions) = (self.project, &self.project.sandbox_manifest().actions);
+        walk(&mut asset, |site, slot| {
+            let mut warn = |field: &str, mut warning: Diagnostic| {
+                (warning.file, warning.item) = (path.to_owned(), site.item.map(str::to_owned));
+                self.unplaced.push(warning.in_field(field));
+            };
+            let given = match &slot {
+                Slot::Expr(expr, _) => vec![(site.field, &**expr)],
+                Slot::Args(args, _) => args.iter().map(|(name, it)| (name.as_str(), it)).collect(),
+                _ => Vec::new(),
+            };
+            for (field, expr) in given {
+                quoted_names::check(project, expr).into_iter().for_each(|it| warn(field, it));
+            }
             let Slot::Args(args, Callee::Action(action)) = slot else { return };
             let params = actions.iter().filter(|it| it.name == action).flat_map(|it| &it.params);
             for param in params.filter(|param| has_own_default(param)) {
@@ -62,9 +76,19 @@ impl<'a> Assembler<'a> {
                     given.clone_from(&param.default);
                 }
             }
-            if let Some(key) = args.get("value").filter(|_| HITS.contains(&action.as_str())) {
-                let name = quoted(key.as_str().trim().trim_matches('`'));
-                args.insert(VALUE_NAME.to_owned(), name);
+            match args.get("value").filter(|key| !key.is_empty()) {
+                _ if !HITS.contains(&action.as_str()) => {}
+                Some(key) => {
+                    let name = quoted(key.as_str().trim().trim_matches('`'));
+                    args.insert(VALUE_NAME.to_owned(), name);
+                }
+                None if args.get("by").and_then(Expr::as_number) == Some(0.0) => {}
+                None => {
+                    let message = format!("`{action}` names no value, so it changes none");
+                    let remedy =
+                        "Choose one, such as `hp`. For a mere show or push, set `by` to 0.";
+                    warn("value", Diagnostic::warning("", message, remedy));
+                }
             }
         });
         self.assets.insert(path, Arc::new(asset), None);
@@ -98,6 +122,9 @@ impl<'a> Assembler<'a> {
         ty: Type,
         params: &[ParamDecl],
     ) -> FormulaIndex {
+        for warning in quoted_names::check(self.project, text) {
+            self.report(place, field, warning);
+        }
         let [file, item, field] = [place.file, place.item, field].map(str::to_owned);
         let (params, text) = (params.to_vec(), text.clone());
         self.assets.add_formula(Formula { file, item, field, params, ty, text })
@@ -243,7 +270,8 @@ impl<'a> Assembler<'a> {
         manifest.actions.extend(relays);
         let compiled = Program::compile(&self.assets, &manifest);
         let found = compiled.as_ref().map_or_else(|all| &**all, Program::warnings);
-        self.problems.extend(found.iter().filter_map(|it| self.origins.place(it.clone())));
+        let all = found.iter().cloned().chain(self.unplaced);
+        self.problems.extend(all.filter_map(|it| self.origins.place(it)));
         match compiled {
             Ok(program) if !self.problems.iter().any(Diagnostic::is_error) => {
                 Ok((program, self.origins, self.problems))

@@ -2,6 +2,7 @@
 
 mod assembler;
 mod kinds;
+mod quoted_names;
 mod scenario;
 mod stand_ins;
 mod trees;

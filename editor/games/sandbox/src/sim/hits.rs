@@ -224,6 +224,7 @@ impl Sandbox {
                 Some(Value::Float(old)) => {
                     _ = self.rules.set_value(target, &payload.key, old + payload.by)
                 }
+                _ if payload.key.is_empty() => {}
                 _ => {
                     let setup = self.setup();
                     let file = self

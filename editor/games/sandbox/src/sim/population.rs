@@ -190,8 +190,9 @@ impl Sandbox {
             if let Some(body) = living.get(&wanted.origin).and_then(|&id| self.world.body_mut(id)) {
                 (body.name, body.outline) = (wanted.name.as_str().into(), wanted.outline.clone());
                 body.is_removed |= !is_same;
-                // What walks has left its marker, and is not called back.
-                if kind.brain.is_none() && !kind.has_bot && body.start != wanted.pose {
+                // What has walked away from its marker is not called back.
+                let stands = kind.brain.is_none() && !kind.has_bot || body.speed <= 0.0;
+                if stands && body.start != wanted.pose {
                     (body.pose, body.start) = (wanted.pose.unwrap_or(body.pose), wanted.pose);
                 }
             }

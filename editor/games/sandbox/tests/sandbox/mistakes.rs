@@ -62,6 +62,33 @@ fn a_slip_in_any_file_is_one_error_on_its_own_line_and_field() {
 }
 
 #[test]
+fn a_name_in_quotes_that_nothing_has_and_a_hit_on_no_value_are_warned_of() {
+    let set = r#"Set(key: "target.hp", op: Add, value: "-damage")"#;
+    for (old, new, item, field, words) in [
+        ("nearest(dummy)", "named('Eats')", "foe", "value", "`East`"),
+        (r#""target","#, r#""named('Dumy 2')","#, "Attack", "go_to", "“Dumy 2”"),
+        ("secs: 1", r#"secs: "len(route('Round'))""#, "Attack", "secs", "no route"),
+        (
+            "secs: 1",
+            r#"needs: "is_doing(nearest(knight), 'Atack')""#,
+            "Attack",
+            "needs",
+            "`Attack`",
+        ),
+        (set, r#"Action(name: "Hit")"#, "Attack", "value", "changes none"),
+    ] {
+        let project = duel().replacing(STAND_INS, old, new).project();
+        let [warning] = project.diagnostics() else {
+            panic!("{new}: {:#?}", project.diagnostics())
+        };
+        assert_eq!(place(warning), [STAND_INS, item, field], "{warning}");
+        assert!(!warning.is_error() && warning.to_string().contains(words), "{new}: {warning}");
+    }
+    let numbered = duel().replacing(STAND_INS, "nearest(dummy)", "named('Dummy 2')");
+    assert_eq!(numbered.project().diagnostics(), []);
+}
+
+#[test]
 fn neither_side_can_use_the_names_of_the_other() {
     let errors = |files: Files| {
         Vec::from_iter(files.project().diagnostics().iter().map(|it| it.message.clone()))

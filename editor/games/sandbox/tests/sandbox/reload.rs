@@ -85,6 +85,21 @@ fn spawns_markers_and_kinds_come_and_go_but_the_dead_stay_dead() {
 }
 
 #[test]
+fn an_agent_follows_its_marker_only_if_it_cannot_walk() {
+    for (speed, follows) in [("0", true), ("5", false)] {
+        let marked =
+            duel().replacing(KNIGHT, r#""speed": 5"#, &format!(r#""speed": {speed}"#)).replacing(
+                YARD,
+                "markers: [",
+                r#"markers: [(id: "m", name: "Post", kind: "knight", at: (3.0, 3.0)), "#,
+            );
+        let mut run = marked.start();
+        run.ticks(5).reload(&marked.replacing(YARD, "(3.0, 3.0)", "(4.0, -1.0)"));
+        assert_eq!(run.value("Post", "pos") == Value::Vec2([4.0, -1.0]), follows);
+    }
+}
+
+#[test]
 fn a_kind_may_change_its_brain_its_rules_and_its_team_and_a_scenario_its_outcomes() {
     let idler = duel().with(
         "graphs/idler.tree.ron",
