@@ -15,13 +15,14 @@ use super::tags::Tags;
 
 pub struct Overlays {
     pub activities: bool,
-    pub keys: bool,
+    /// `None` until the user has chosen.
+    keys: Option<bool>,
     pub candidates: bool,
 }
 
 impl Default for Overlays {
     fn default() -> Self {
-        Self { activities: true, keys: true, candidates: true }
+        Self { activities: true, keys: None, candidates: true }
     }
 }
 
@@ -50,10 +51,18 @@ impl Places<'_> {
 }
 
 impl Overlays {
-    pub fn menu(&mut self, ui: &mut Ui) {
+    /// The sandbox adds each body's values to its keys, and that many arrows would hide the game.
+    fn shows_keys(&self, cx: &Cx) -> bool {
+        self.keys.unwrap_or(!cx.live.is_in_sandbox(cx.project))
+    }
+
+    pub fn menu(&mut self, ui: &mut Ui, cx: &Cx) {
         ui.checkbox(&mut self.activities, "Activities").on_hover_text("What each agent is doing.");
-        ui.checkbox(&mut self.keys, "Keys")
-            .on_hover_text("The places and entities in the selected agent's keys.");
+        let mut shows_keys = self.shows_keys(cx);
+        let about = "The places and entities in the selected agent's keys.";
+        if ui.checkbox(&mut shows_keys, "Keys").on_hover_text(about).changed() {
+            self.keys = Some(shows_keys);
+        }
         ui.checkbox(&mut self.candidates, "Candidates")
             .on_hover_text("The targets that the selected agent scores.");
     }
@@ -66,7 +75,8 @@ impl Overlays {
 
     pub fn paint_keys(&self, ui: &Ui, tags: &mut Tags, cx: &Cx, places: &Places) {
         let Some((agent, view)) = cx.live.agent().zip(cx.live.view()) else { return };
-        if let Some(own) = places.figures.get(&Entity::Agent(agent)).filter(|_| self.keys) {
+        if let Some(own) = places.figures.get(&Entity::Agent(agent)).filter(|_| self.shows_keys(cx))
+        {
             keys(ui, tags, places, view, own.at);
         }
     }

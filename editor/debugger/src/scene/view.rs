@@ -51,7 +51,7 @@ impl SceneView {
                 }
             }
             ui.separator();
-            self.overlays.menu(ui);
+            self.overlays.menu(ui, cx);
         });
         cx.command_button(ui, &FIT);
         command_toggle(ui, cx, &FOLLOW, self.following);
