@@ -36,6 +36,14 @@ fn each_template_is_sound_runs_to_an_outcome_and_packs_without_its_sandbox() {
 }
 
 #[test]
+fn a_scenario_that_cannot_be_read_is_not_taken_for_the_lack_of_a_game() {
+    let terminal = with("starter");
+    terminal.write("game/sandbox/main.play.ron", "(version: 1, id: ");
+    let ran = terminal.run("run main --project game");
+    assert!(!ran.expect(1, &["main.play.ron:1:"]).err.contains("--game"), "{}", ran.err);
+}
+
+#[test]
 fn the_first_version_of_the_sandboxs_files_plays_and_replays() {
     let terminal = Terminal::new();
     write_new_folder(&terminal.at("game"), frozen_files("sandbox")).unwrap();

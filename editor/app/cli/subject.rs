@@ -71,8 +71,9 @@ pub fn load(
     let errors: Vec<Diagnostic> =
         project.diagnostics().iter().filter(|it| it.is_error()).filter(matters).cloned().collect();
     if !errors.is_empty() {
+        let may_hide_a_scenario = errors.iter().any(|it| project.is_sandboxed(&it.file));
         let failure = fail(errors.into());
-        if game.scenarios(project).is_empty() {
+        if game.scenarios(project).is_empty() && !may_hide_a_scenario {
             // Mending those would not make it run.
             game.find(project, scenario).map_err(fail)?;
         }
