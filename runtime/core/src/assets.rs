@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crate::asset::{Asset, AssetKind, Expr, ParamDecl, Type, asset_name};
 use crate::diagnostic::Diagnostics;
+use crate::text::layout::compact;
 use crate::text::{decode, read_asset};
 
 /// A project's asset files, by path.
@@ -99,6 +100,14 @@ impl Assets {
         self.sources().flat_map(|(path, source)| {
             let names = source.asset.params().iter().map(|param| &param.name);
             names.flat_map(move |name| [name.clone(), format!("{}.{name}", asset_name(path))])
+        })
+    }
+
+    /// The path and the text of each. One that came with no text is written out.
+    #[doc(hidden)]
+    pub fn texts(&self) -> impl Iterator<Item = (&str, Arc<str>)> {
+        self.sources().map(|(path, Source { asset, text })| {
+            (path, text.clone().unwrap_or_else(|| compact(&**asset).unwrap_or_default().into()))
         })
     }
 

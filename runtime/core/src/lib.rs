@@ -23,6 +23,7 @@ mod manifest;
 mod migrate;
 mod program;
 mod raw;
+mod replay;
 mod run;
 mod stable;
 mod status;
@@ -50,15 +51,18 @@ pub use value::{AgentId, Entity, Value};
 pub mod tooling {
     pub use crate::asset::*;
     pub use crate::assets::Formula;
+    pub use crate::brains::{Frame, Tap};
     pub use crate::compile::BUILTINS;
     pub use crate::diagnostic::{Fault, suggest, unless_unnamed};
     pub use crate::host::UNANSWERED;
     pub use crate::inspect::Probe;
     pub use crate::load::*;
+    pub use crate::replay::{Contrast, Finding, Miss, Replay, ReplayStart, Replayed};
     pub use crate::stable::Fnv;
     pub use crate::syntax::{Token, TokenKind, lex, quote_name, unquote_name};
     pub use crate::text::*;
     pub use crate::view::*;
+    pub use crate::world::tape::{put_text, take_text};
 
     /// What the compiler accepts, for an importer that wants to say so at the place in its own input.
     pub mod limits {

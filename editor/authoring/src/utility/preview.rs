@@ -91,7 +91,14 @@ fn rescore<'a>(
         let range = range_of(motive, Some(reported))?;
         let (input, weight) = (reported.input, weight_of(used, set, Some(reported)));
         let output = output_of(curve, input, range);
-        Some(MotiveScore { motive: used.motive.clone(), input, range, output, weight })
+        Some(MotiveScore {
+            motive: used.motive.clone(),
+            input,
+            range,
+            output,
+            weight,
+            is_unknown: false,
+        })
     });
     candidate.motives = motives.collect::<Option<_>>()?;
     let total = option.combine.total(candidate.motives.iter().map(|it| it.output * it.weight));

@@ -171,8 +171,14 @@ mod tests {
 
     fn candidate(option: &str, total: f32, chosen: bool) -> Candidate {
         let (input, output) = (total, total);
-        let motive =
-            MotiveScore { motive: "m".into(), input, range: (0.0, 1.0), output, weight: 1.0 };
+        let motive = MotiveScore {
+            motive: "m".into(),
+            input,
+            range: (0.0, 1.0),
+            output,
+            weight: 1.0,
+            is_unknown: false,
+        };
         Candidate {
             option: option.into(),
             target: None,

@@ -101,6 +101,9 @@ impl Brains {
             key.filter(|key| self.shared.admits(key, Raw::of(value)))
             && let Some(board) = self.board_of(holder, scope)
         {
+            if self.shared.tape.is_some() {
+                self.tape_write(board, slot, &[Raw::of(value)]);
+            }
             self.write(board, slot, SetOp::Assign, Raw::of(value));
             self.journal(board, slot, || Writer::Game);
         }

@@ -12,6 +12,7 @@ use crate::run::{tick, tick_each};
 use crate::status::Status;
 use crate::value::AgentId;
 use crate::view::Writer;
+use crate::world::tape::tag;
 use crate::world::{Agent, BoardId, Command, Shared, board};
 
 /// One agent, borrowed apart from the others.
@@ -91,6 +92,8 @@ impl<'a> AgentMut<'a> {
         let (op, value) = (SetOp::Assign, Raw::of(value));
         let key = shared.typed::<T>(key, false).filter(|key| shared.admits(key, value));
         let Some(&KeyInfo { scope, slot, .. }) = key else { return };
+        let tag = if scope == Scope::Agent { tag::WRITE } else { tag::DEFER };
+        agent.tape_key(shared, tag, slot, &[value]);
         let board = match scope {
             Scope::Agent => {
                 agent.write(slot, op, value, shared.now);

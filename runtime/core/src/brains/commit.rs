@@ -18,10 +18,14 @@ impl Brains {
     /// Ends the frame. What agents wrote beyond their own boards lands, in order of agent id; then
     /// the clock advances by `dt`, and the events that are due arrive.
     pub fn commit(&mut self, host: &mut impl Host, dt: Duration) {
-        self.commit_dyn(host, u64::try_from(dt.as_nanos()).unwrap_or(u64::MAX));
+        let dt_nanos = u64::try_from(dt.as_nanos()).unwrap_or(u64::MAX);
+        match self.shared.tape {
+            None => self.land(host, dt_nanos),
+            Some(_) => self.taped_commit(host, dt_nanos),
+        }
     }
 
-    fn commit_dyn(&mut self, host: &mut dyn Host, dt_nanos: u64) {
+    pub(crate) fn land(&mut self, host: &mut dyn Host, dt_nanos: u64) {
         if std::mem::take(&mut self.shared.commands_waiting).get() != 0 {
             for index in 0..self.agents.len() {
                 if std::mem::take(&mut self.agents[index].has_commands) {

@@ -9,6 +9,7 @@ use crate::limits;
 use crate::raw::Raw;
 use crate::value::{AgentId, Entity, Value};
 use crate::view::DropReason;
+use crate::world::tape::tag;
 use crate::world::{Address, Delivery, Message, SiteIndex, TraceEvent, Warning};
 
 /// An event whose recipients are not known yet.
@@ -72,6 +73,11 @@ impl Brains {
             )
             .into());
         };
+        let agent = self.agents.get_mut(to.index()).filter(|agent| agent.is(to));
+        if let Some(tape) = agent.and_then(|agent| agent.tape(&self.shared)) {
+            carries.inspect(|&scalar| tape.spell_out(&self.shared, scalar, payload));
+            tape.put(tag::SEND, &[&[index], &Raw::of(sender).0, &payload.0]);
+        }
         self.deliver(Delivery {
             to,
             message: Message { event: index, sender, payload, at: self.shared.now },
@@ -146,7 +152,7 @@ impl Brains {
         }
     }
 
-    fn deliver(&mut self, Delivery { to, message }: Delivery) {
+    pub(crate) fn deliver(&mut self, Delivery { to, message }: Delivery) {
         let shared = &self.shared;
         let Some(agent) = self.agents.get_mut(to.index()).filter(|agent| agent.is(to)) else {
             return;

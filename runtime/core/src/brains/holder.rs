@@ -78,7 +78,7 @@ impl Brains {
     }
 
     #[inline]
-    pub(super) fn board_of(&mut self, holder: Holder, scope: Scope) -> Option<BoardId> {
+    pub(crate) fn board_of(&mut self, holder: Holder, scope: Scope) -> Option<BoardId> {
         match (holder, scope) {
             (_, Scope::World) => Some(BoardId::World),
             (Holder::Agent(id), Scope::Agent) => Some(BoardId::Agent(id)),
@@ -125,12 +125,21 @@ impl Brains {
         self.change(board, slot, |words| board::write(words, slot, op, value, now));
     }
 
-    pub(super) fn replace(
+    pub(crate) fn replace(
         &mut self,
         board: BoardId,
         slot: Slot,
         items: impl IntoIterator<Item = Raw>,
     ) {
+        if self.shared.tape.is_none() {
+            return self.fill(board, slot, items);
+        }
+        let items = Vec::from_iter(items);
+        self.tape_write(board, slot, &items);
+        self.fill(board, slot, items);
+    }
+
+    fn fill(&mut self, board: BoardId, slot: Slot, items: impl IntoIterator<Item = Raw>) {
         let now = self.shared.now;
         self.change(board, slot, |words| {
             let open = board::touch(words, slot, now);

@@ -8,6 +8,7 @@ mod events;
 mod holder;
 mod key;
 mod owners;
+mod tap;
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -16,6 +17,7 @@ use std::time::Duration;
 pub use borrowed::{AgentMut, Batch};
 pub use holder::Holder;
 pub use key::{Key, KeyGroup, ListKey};
+pub use tap::{Frame, Tap};
 
 use self::coverage::Coverage;
 use crate::diagnostic::{Diagnostic, Diagnostics, suggest};
@@ -25,6 +27,7 @@ use crate::program::Program;
 use crate::run::{Run, tick, tick_each};
 use crate::status::{AbortReason, Status};
 use crate::value::{AgentId, Value};
+use crate::world::tape::tag;
 use crate::world::{Agent, BoardId, Command, Shared};
 
 /// Every agent of one game world, with their boards, their events and the clock.
@@ -45,6 +48,7 @@ pub struct Brains {
     sending: events::Sending,
     pub(crate) owners: owners::Owners,
     pub(crate) coverage: Option<Box<Coverage>>,
+    pub(crate) taps: tap::Taps,
 }
 
 impl Brains {
@@ -58,6 +62,7 @@ impl Brains {
             sending: Default::default(),
             owners: Default::default(),
             coverage: None,
+            taps: Default::default(),
         }
     }
 
@@ -79,12 +84,18 @@ impl Brains {
     /// # Errors
     /// If nothing [spawnable](Program::spawnable) has that name.
     pub fn spawn(&mut self, name: &str) -> Result<AgentId, Diagnostics> {
-        let brain = self.brain_named(name)?;
+        Ok(self.spawn_brain(self.brain_named(name)?))
+    }
+
+    pub(crate) fn spawn_brain(&mut self, brain: u32) -> AgentId {
         let index = self.vacant.pop_first().unwrap_or_else(|| self.add_slot());
         let generation = self.agents[index as usize].id.generation.checked_add(1).unwrap_or(1);
         let id = AgentId { index, generation };
         self.fill_slot(id, brain);
-        Ok(id)
+        if let Some(tape) = &mut self.shared.tape {
+            tape.put(tag::SPAWN, &[&[index, generation, brain]]);
+        }
+        id
     }
 
     /// As [`spawn`](Self::spawn), with the id given. If the slot's last agent was despawned in this
@@ -113,6 +124,7 @@ impl Brains {
         }
         self.vacant.remove(&id.index);
         self.fill_slot(id, brain);
+        self.restart_tapes();
         Ok(())
     }
 
@@ -160,8 +172,10 @@ impl Brains {
             return;
         }
         self.cover_leaver(id);
-        self.stop_those_acting_for(id, host);
-        self.stop(id.index(), AbortReason::Despawned, host);
+        self.with_taped_host((tag::DESPAWN, &[id.index, id.generation]), host, |this, host| {
+            this.stop_those_acting_for(id, host);
+            this.stop(id.index(), AbortReason::Despawned, host);
+        });
         self.owners.forget(id);
         let agent = &mut self.agents[id.index()];
         agent.rewind();
@@ -191,6 +205,10 @@ impl Brains {
     /// Moves the agent to a team, which is founded if it is new. Its claims on the old team's keys are
     /// released at the commit.
     pub fn set_team(&mut self, id: AgentId, team: u32) {
+        let is_news = self.team(id) != Some(team);
+        if let Some(tape) = self.shared.tape.as_mut().filter(|_| is_news) {
+            tape.put(tag::TEAM, &[&[id.index, id.generation, team]]);
+        }
         let team = self.shared.team_index(team);
         let Some(agent) =
             self.agents.get_mut(id.index()).filter(|agent| agent.is(id) && agent.team != team)

@@ -39,7 +39,7 @@ use self::library::Library;
 use self::overrides::Overrides;
 use self::report::{Location, Report};
 use self::typed::Typed;
-use crate::asset::{AssetKind, Guid};
+use crate::asset::Guid;
 use crate::diagnostic::Diagnostics;
 use crate::program::{
     Brain, Clause, Code, CodeIndex, Compiled, CompiledFormula, Program, Schema, Site,
@@ -152,12 +152,6 @@ impl<'a> Compiler<'a> {
             .map(|key| (key.name_hash, key.slot.at, key.slot.ty, schema.highest(key.slot.ty.item)))
             .collect();
         schema.manifest_layout = crate::stable::hash(places) | 1;
-        let mut boards = Assets::new();
-        for (path, source) in
-            self.assets.sources().filter(|(_, source)| source.asset.kind() == AssetKind::Board)
-        {
-            boards.insert(path, source.asset.clone(), None);
-        }
         let (manifest, located) = (self.manifest.clone(), Mutex::default());
         Ok(Compiled {
             manifest,
@@ -170,7 +164,7 @@ impl<'a> Compiler<'a> {
             reads_others,
             sites,
             clauses,
-            boards,
+            assets: self.assets.clone(),
             files,
             warnings,
             located,

@@ -4,6 +4,8 @@ use super::library::Library;
 use super::overrides::Overrides;
 use super::report::Report;
 use super::{Compiler, Env};
+use crate::Assets;
+use crate::asset::AssetKind;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::program::{Brain, Code, CodeIndex, Compiled};
 use crate::raw::Scalar;
@@ -14,9 +16,15 @@ pub fn compile_probe(
     running: &Compiled,
     text: &str,
 ) -> Result<(Compiled, Vec<Option<CodeIndex>>), Diagnostics> {
-    let mut report = Report::new(&running.boards);
-    let library = Library::new(&running.boards, &mut report);
-    let mut compiler = Compiler::new(&running.boards, &running.manifest, &library, report);
+    let mut boards = Assets::new();
+    for (path, source) in running.assets.sources() {
+        if source.asset.kind() == AssetKind::Board {
+            boards.insert(path, source.asset.clone(), None);
+        }
+    }
+    let mut report = Report::new(&boards);
+    let library = Library::new(&boards, &mut report);
+    let mut compiler = Compiler::new(&boards, &running.manifest, &library, report);
     compiler.declare_everything();
     compiler.begin_brain(Brain::default(), Overrides::default());
 

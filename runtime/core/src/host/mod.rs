@@ -4,12 +4,14 @@ mod action;
 mod callee;
 mod log;
 mod query;
+mod taping;
 
 pub use action::Action;
 pub(crate) use callee::Callee;
 pub use callee::ParamRef;
 pub use log::LogLine;
 pub use query::Query;
+pub(crate) use taping::Taping;
 
 use crate::status::{AbortReason, Status};
 use crate::value::{AgentId, Value};
@@ -70,6 +72,16 @@ pub trait Host {
     fn is_scripted(&self) -> bool {
         false
     }
+
+    /// Brackets the questions that only a watcher wants answered. The brackets may nest.
+    #[doc(hidden)]
+    fn ask_for_watcher(&mut self, begins: bool) {}
+
+    /// How many questions it has had no answer to, as a recording may not.
+    #[doc(hidden)]
+    fn unknowns(&self) -> u32 {
+        0
+    }
 }
 
 /// Names no agent. From [`Host::agents_near`] it means that the game has no way to tell.
@@ -121,6 +133,14 @@ macro_rules! forward_host {
 
             fn is_scripted(&self) -> bool {
                 (**self).is_scripted()
+            }
+
+            fn ask_for_watcher(&mut self, begins: bool) {
+                (**self).ask_for_watcher(begins);
+            }
+
+            fn unknowns(&self) -> u32 {
+                (**self).unknowns()
             }
         }
     )*};

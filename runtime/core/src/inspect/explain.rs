@@ -114,6 +114,7 @@ impl Brains {
             result.filter(|&result| result != Status::Running).map(|result| (part, result)),
         );
         agent.refresh_debugged(&self.shared);
+        self.restart_tapes();
     }
 
     pub fn forced(&self, id: AgentId) -> &[(Part, Status)] {

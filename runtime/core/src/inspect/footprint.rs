@@ -40,7 +40,10 @@ impl Program {
                 + size_of_val(&*brain.origins)
                 + brain.nodes.len() * PER_NODE
         };
+        /// Its path, and its place among the assets.
+        const PER_FILE: usize = 128;
         DECLARATIONS
+            + self.0.files.len() * PER_FILE
             + size_of_val(&*self.0.code)
             + self.0.brains.iter().map(of_brain).sum::<usize>()
     }

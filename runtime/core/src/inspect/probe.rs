@@ -1,7 +1,5 @@
 //! A condition typed in while agents run, for breakpoints.
 
-use std::sync::Arc;
-
 use crate::brains::Brains;
 use crate::diagnostic::Diagnostics;
 use crate::host::{Action, Host};
@@ -30,7 +28,7 @@ impl Probe {
 
     /// A reload calls for a new one.
     pub fn is_for(&self, program: &Program) -> bool {
-        Arc::ptr_eq(&self.of.0, &program.0)
+        self.of.is(program)
     }
 
     /// Whether the agent's brain has every name that it reads.

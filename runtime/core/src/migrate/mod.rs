@@ -13,4 +13,5 @@ mod translate;
 
 pub use options::RestoreOptions;
 pub use report::{ReloadEntry, ReloadReport};
-pub use stored::Snapshot;
+pub use stored::{Snapshot, SymbolTable};
+pub use translate::{Tables, Translation};

@@ -31,13 +31,13 @@ pub const UNSEEN: u32 = 1 << 31;
 pub struct Snapshot {
     /// First, so that a newer layout is refused by its number before it can fail to parse.
     #[serde(deserialize_with = "known_version")]
-    pub(super) version: u32,
+    pub(crate) version: u32,
     #[serde(rename = "lexicon")]
-    pub(super) symbols: SymbolTable,
-    pub(super) texts: Vec<Arc<str>>,
-    pub(super) shared: StoredShared,
+    pub(crate) symbols: SymbolTable,
+    pub(crate) texts: Vec<Arc<str>>,
+    pub(crate) shared: StoredShared,
     /// One for each slot, living or not.
-    pub(super) agents: Vec<StoredAgent>,
+    pub(crate) agents: Vec<StoredAgent>,
 }
 
 fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {

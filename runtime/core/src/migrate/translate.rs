@@ -1,7 +1,9 @@
 //! Maps one program's keys, enums, events and brains to another's. It is worked out once and applied to
 //! every agent. The stored side may come from a damaged file, so none of its indices is trusted.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
+use std::ops::Deref;
 
 use super::RestoreOptions;
 use super::stored::{Named, StoredEnum, StoredKey, SymbolTable};
@@ -15,16 +17,31 @@ use crate::world::{Address, BoardId, BoardKey, Command, Message};
 pub struct Translation<'a> {
     pub old: &'a SymbolTable,
     pub program: &'a Compiled,
+    pub tables: Cow<'a, Tables>,
+    pub teams: u32,
+    pub options: &'a RestoreOptions<'a>,
+}
+
+/// The part of a translation that takes working out.
+#[derive(Clone, Default)]
+pub struct Tables {
     /// For each old enum: the new one, and each value's new index.
     enums: Vec<Option<(u16, Vec<Option<u32>>)>>,
     events: Vec<Option<u32>>,
     /// For each old key, its new place if it still has the same type.
     pub keys: Vec<Option<Slot>>,
     pub brains: Vec<Option<BrainTranslation>>,
-    pub teams: u32,
-    pub options: &'a RestoreOptions<'a>,
 }
 
+impl Deref for Translation<'_> {
+    type Target = Tables;
+
+    fn deref(&self) -> &Tables {
+        &self.tables
+    }
+}
+
+#[derive(Clone)]
 pub struct BrainTranslation {
     pub index: u32,
     /// The game chose it, as the old one is gone.
@@ -117,18 +134,16 @@ impl<'a> Translation<'a> {
         let mut this = Self {
             old,
             program,
-            enums: enums.collect(),
-            events: Vec::new(),
-            keys: Vec::new(),
-            brains: Vec::new(),
+            tables: Cow::Owned(Tables { enums: enums.collect(), ..Tables::default() }),
             teams: teams as u32,
             options,
         };
 
         let events =
             match_names(&names(&old.events, |e| &e.named), &names(&new.events, |e| &e.named));
-        this.events = events.into_iter().map(|to| to.map(|to| to as u32)).collect();
-        this.keys = this.match_keys(&old.keys, &new.keys, |to| program.schema.keys[to].slot);
+        this.tables.to_mut().events = events.into_iter().map(|to| to.map(|to| to as u32)).collect();
+        this.tables.to_mut().keys =
+            this.match_keys(&old.keys, &new.keys, |to| program.schema.keys[to].slot);
         let by_id: HashMap<Guid, usize> =
             new.brains.iter().enumerate().map(|(nth, brain)| (brain.id.guid(), nth)).collect();
         let brains = old.brains.iter().map(|from| {
@@ -157,7 +172,7 @@ impl<'a> Translation<'a> {
                 cooldowns: cooldowns.collect(),
             })
         });
-        this.brains = brains.collect();
+        this.tables.to_mut().brains = brains.collect();
         this
     }
 

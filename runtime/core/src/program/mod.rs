@@ -46,6 +46,17 @@ impl Program {
         self.0.brains.iter().map(Brain::name)
     }
 
+    #[doc(hidden)]
+    pub fn assets(&self) -> &Assets {
+        &self.0.assets
+    }
+
+    /// Whether it is this very compilation.
+    #[doc(hidden)]
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     /// Whether an agent for each of these names fits in memory. One that cannot be spawned takes none.
     #[doc(hidden)]
     pub fn check_population<'n>(
@@ -81,8 +92,8 @@ pub struct Compiled {
     pub sites: Vec<Site>,
     /// Conditions as they were written, for explanations.
     pub clauses: HashMap<CodeIndex, Clause>,
-    /// The board files, for compiling a probe.
-    pub boards: Assets,
+    /// What it was compiled from, for compiling a probe and for recordings.
+    pub assets: Assets,
     /// Path and text, for locating run-time warnings.
     pub files: Vec<(String, Option<Arc<str>>)>,
     pub warnings: Vec<Diagnostic>,

@@ -26,7 +26,11 @@ impl Run<'_> {
         // A watcher is shown the conditions by which it asks, and none of its writes.
         let watch = self.agent.watch().filter(|_| is_held_off);
         if let Some(before) = watch.map(|watch| (watch.journal.clone(), watch.senders.clone())) {
-            self.dry_run(node, challenger, incumbent);
+            // A game may answer otherwise the second time, which must not change the inbox.
+            let inbox = (self.agent.inbox().to_vec(), self.agent.unseen_events);
+            self.quietly(|run| run.dry_run(node, challenger, incumbent));
+            self.agent.extra().inbox.clone_from(&inbox.0);
+            self.agent.unseen_events = inbox.1;
             if let Some(watch) = self.agent.watch_mut() {
                 (watch.journal, watch.senders) = before;
             }
@@ -84,5 +88,13 @@ impl Host for QuestionsOnly<'_> {
 
     fn is_scripted(&self) -> bool {
         true
+    }
+
+    fn ask_for_watcher(&mut self, begins: bool) {
+        self.0.ask_for_watcher(begins);
+    }
+
+    fn unknowns(&self) -> u32 {
+        self.0.unknowns()
     }
 }

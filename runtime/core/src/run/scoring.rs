@@ -181,6 +181,7 @@ impl Run<'_> {
 
     #[inline]
     fn weighted(&mut self, set: NodeIndex, motive: &Consideration) -> f32 {
+        let unknowns = self.watched.then(|| self.host.unknowns());
         let input = self.float(motive.input);
         let range = (self.float(motive.range.0), self.float(motive.range.1));
         let (width, mut weight) = (range.1 - range.0, self.float(motive.weight));
@@ -194,15 +195,18 @@ impl Run<'_> {
             );
             (output, weight) = (0.0, if weight.is_finite() { weight } else { 0.0 });
         }
-        if self.watched
+        if let Some(unknowns) = unknowns
             && let Some(watch) = self.agent.watch_mut()
         {
+            let is_unknown = self.host.unknowns() != unknowns;
+            output = if is_unknown { 0.0 } else { output };
             watch.scoring(set).motives.push(MotiveScore {
                 motive: motive.motive.clone(),
-                input,
+                input: if is_unknown { f32::NAN } else { input },
                 range,
                 output,
                 weight,
+                is_unknown,
             });
         }
         output * weight

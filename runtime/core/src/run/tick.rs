@@ -3,9 +3,10 @@
 use super::Run;
 use super::dirty::is_clean;
 use super::jump::FastTick;
-use crate::host::Host;
+use crate::host::{Host, Taping};
 use crate::program::{NodeIndex, ScoreBuffer, Scorecard};
 use crate::status::Status;
+use crate::world::tape::tag;
 use crate::world::{Agent, IDLE, Shared};
 
 /// How many agents are scored side by side.
@@ -44,6 +45,32 @@ fn can_resume_directly(agent: &Agent, shared: &Shared, dt_nanos: u64) -> bool {
 
 #[inline(never)]
 fn whole_tick(
+    agent: &mut Agent,
+    shared: &Shared,
+    host: &mut dyn Host,
+    dt_nanos: u64,
+    prescored: Option<Prescored<'_>>,
+) -> Status {
+    match shared.tape {
+        None => run_tick(agent, shared, host, dt_nanos, prescored),
+        Some(_) => taped_tick(agent, shared, host, dt_nanos),
+    }
+}
+
+#[cold]
+fn taped_tick(agent: &mut Agent, shared: &Shared, host: &mut dyn Host, dt_nanos: u64) -> Status {
+    let mut tape = agent.tape(shared).map(std::mem::take).unwrap_or_default();
+    let body_at = tape.open(tag::TICK);
+    tape.words.push(0);
+    let status = run_tick(agent, shared, &mut Taping::new(host, &mut tape), dt_nanos, None);
+    tape.words[body_at] = agent.running_digest(shared);
+    tape.close(body_at);
+    agent.extra().tape = tape;
+    status
+}
+
+#[inline(always)]
+fn run_tick(
     agent: &mut Agent,
     shared: &Shared,
     host: &mut dyn Host,

@@ -10,7 +10,7 @@ use crate::raw::Raw;
 use crate::status::{AbortReason, Status};
 use crate::time::to_secs;
 use crate::value::Value;
-use crate::view::{Change, Evidence, Interruption, Part, Writer};
+use crate::view::{Change, Evidence, Interruption, Part, UNKNOWN, Writer};
 use crate::world::{BoardId, scores_view};
 
 /// How old the readings of a condition may get while its result stays the same.
@@ -126,7 +126,10 @@ impl<'a> Run<'a> {
         let readings = clause
             .terms
             .iter()
-            .map(|term| (term.text.clone(), self.quietly(|run| run.value(term.code, term.ty))))
+            .map(|term| {
+                let value = self.if_known(|run| run.value(term.code, term.ty));
+                (term.text.clone(), value.unwrap_or_else(|| Value::Enum(UNKNOWN.to_owned())))
+            })
             .collect();
         let evidence = Evidence {
             text: clause.text.clone(),
@@ -170,7 +173,7 @@ impl<'a> Run<'a> {
     #[cold]
     pub(super) fn unmet_part(&mut self, test: CodeIndex) -> Option<Arc<str>> {
         let demand = self.program.clauses.get(&test)?.demand.as_ref()?;
-        self.quietly(|run| run.unmet(demand)).map(Arc::from)
+        self.if_known(|run| run.unmet(demand))?.map(Arc::from)
     }
 
     fn unmet(&mut self, demand: &ConditionTree) -> Option<String> {
@@ -189,9 +192,17 @@ impl<'a> Run<'a> {
     pub(super) fn quietly<T>(&mut self, evaluate: impl FnOnce(&mut Self) -> T) -> T {
         let before = (self.agent.random, self.work, self.muted);
         self.muted = true;
+        self.host.ask_for_watcher(true);
         let result = evaluate(self);
+        self.host.ask_for_watcher(false);
         (self.agent.random, self.work, self.muted) = before;
         result
+    }
+
+    /// As [`Self::quietly`], unless it needs an answer that a recording lacks.
+    fn if_known<T>(&mut self, evaluate: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        let unknowns = self.host.unknowns();
+        Some(self.quietly(evaluate)).filter(|_| self.host.unknowns() == unknowns)
     }
 
     pub fn probe(mut self, program: &'a Compiled, test: CodeIndex) -> bool {

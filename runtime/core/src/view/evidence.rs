@@ -12,6 +12,9 @@ use crate::asset::Id;
 use crate::status::{AbortReason, Status};
 use crate::value::{AgentId, Value};
 
+/// A reading that a recording lacks is an enum value of this name.
+pub const UNKNOWN: &str = "unknown";
+
 /// What is known about one node, option, state or row of a watched agent.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ItemEvidence {

@@ -118,6 +118,16 @@ pub struct MotiveScore {
     /// The curve's output, before the weight.
     pub output: f32,
     pub weight: f32,
+    /// It needs an answer that a recording lacks. Its input is then NaN, and its output zero.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_unknown: bool,
+}
+
+impl Candidate {
+    /// Whether its total means nothing, as one of its motives is unknown.
+    pub fn is_unknown(&self) -> bool {
+        self.motives.iter().any(|motive| motive.is_unknown)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

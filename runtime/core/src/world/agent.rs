@@ -1,6 +1,6 @@
 //! One agent's state.
 
-use super::{Command, Message, Shared, Watch, board};
+use super::{Command, Message, Shared, Tape, Watch, board};
 use crate::asset::{Id, SetOp};
 use crate::limits;
 use crate::program::{Brain, NodeIndex, Op, Signature, Slot, word};
@@ -43,7 +43,7 @@ pub struct Agent {
     pub unseen_events: u16,
     /// It depends on keys of its team or the world too.
     pub depends_on_shared: bool,
-    /// Every tick has work besides the running node: derived keys, or a watcher.
+    /// Every tick has work besides the running node: derived keys, a watcher or a recording.
     pub has_extra_work: bool,
     /// It is watched or has forced nodes.
     pub debugged: bool,
@@ -67,6 +67,8 @@ pub struct Extra {
     pub stack: Vec<u32>,
     /// What each ForEach over a computed list took when it was last entered.
     pub loop_items: Vec<(NodeIndex, Vec<Raw>)>,
+    /// Of this frame, while the world is being recorded.
+    pub tape: Tape,
 }
 
 impl Agent {
@@ -77,7 +79,7 @@ impl Agent {
             brain: brain_index,
             random: mix(shared.seed, id.to_bits()),
             last_tick: shared.now,
-            has_extra_work: !brain.derived.is_empty(),
+            has_extra_work: !brain.derived.is_empty() || shared.tape.is_some(),
             alive: true,
             ..Self::vacant(id, 0)
         };
@@ -168,7 +170,8 @@ impl Agent {
             .extra
             .as_ref()
             .is_some_and(|extra| extra.watch.is_some() || !extra.forced.is_empty());
-        self.has_extra_work = self.debugged || !shared.brain(self.brain).derived.is_empty();
+        self.has_extra_work =
+            self.debugged || !shared.brain(self.brain).derived.is_empty() || shared.tape.is_some();
         self.mark_dirty();
     }
 

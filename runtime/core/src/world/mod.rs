@@ -6,6 +6,7 @@ mod command;
 mod inbox;
 mod journal;
 mod shared;
+pub mod tape;
 mod texts;
 mod usage;
 mod warning;
@@ -16,5 +17,6 @@ pub use command::{Address, BoardId, BoardKey, Command, Delivery, Message, SiteIn
 pub use inbox::Inbox;
 pub use journal::Journal;
 pub use shared::{Shared, Team};
+pub use tape::Tape;
 pub use warning::{NOWHERE, Warning};
 pub use watch::{Scored, Scoring, TraceEvent, Watch, scores_view};

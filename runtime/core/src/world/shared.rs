@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use super::texts::Texts;
 use super::usage::Usage;
 use super::warning::Mistakes;
-use super::{BoardId, BoardKey, Delivery, Journal};
+use super::{BoardId, BoardKey, Delivery, Journal, Tape};
 use crate::asset::Scope;
 use crate::program::{Brain, Program, Schema};
 use crate::raw::{Raw, Scalar, Ty};
@@ -15,7 +15,7 @@ use crate::value::{AgentId, Value};
 #[derive(Clone)]
 pub struct Shared {
     pub program: Program,
-    /// The schema's, nearer to hand.
+    /// The schema's, nearer to hand. While there is a tape it is no key's, so that no write goes directly.
     pub manifest_layout: u64,
     pub seed: u64,
     pub now: u64,
@@ -41,6 +41,8 @@ pub struct Shared {
     pub usage: Usage,
     /// Whether the next commit has any agent's commands to look at.
     pub commands_waiting: Flags,
+    /// What the game has done to the world as a whole in this frame, while it is being recorded.
+    pub tape: Option<Tape>,
 }
 
 #[derive(Clone)]
@@ -118,6 +120,7 @@ impl Shared {
             mistakes: Mistakes::default(),
             usage: Usage::new(&program.0),
             commands_waiting: Flags::default(),
+            tape: None,
             program,
         };
         shared.team_index(0);
