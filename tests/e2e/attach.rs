@@ -210,6 +210,12 @@ fn each_agent_of_an_attached_game_has_its_own_past_and_a_dead_one_stays_selectab
     assert!(view(&app).calls[0].running && view(&app).now_secs <= brains.now().as_secs_f64());
     app.with_cx(|cx| cx.control(Control::Seek(alive_at - 60)));
     assert!(app.live().agent() == Some(second) && view(&app).now_secs < alive_secs - 0.9);
+
+    let file = app.file("../moths.replay");
+    app.run_command("Save recording…");
+    app.type_into("Recording file", &file.display().to_string());
+    let replayed = crate::cli::Terminal::new().run_with("replay --json", &[&file]);
+    assert_eq!(replayed.expect(0, &[]).json()[0]["agents"], 2);
 }
 
 #[test]

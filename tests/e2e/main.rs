@@ -32,6 +32,7 @@ mod mistakes;
 mod new_guard;
 mod ordinary;
 mod panels;
+mod playtests;
 mod renames;
 mod rewind;
 mod run;

@@ -61,7 +61,7 @@ enum Command {
     Pack(pack::Args),
     /// Simulate a scenario without a window
     Run(run::Args),
-    /// Run a recording again, or open it in the editor
+    /// Run recordings again, search them, or play them against edited assets
     Replay(replay::Args),
     /// Work with levels
     #[command(subcommand)]

@@ -62,7 +62,7 @@ impl App {
                 live.games().built_in_of(project).is_none() || live.command().is_some()
             }
             TRY => path.is_some_and(|path| can_run_alone(project, path)),
-            LEAVE => live.remote().is_some() || live.solo().is_some(),
+            LEAVE => !live.is_local() || live.solo().is_some(),
             STEP => live.can_step(),
             SAVE_RECORDING => live.lacks(Ability::Record).is_none(),
             STEP_BACK | PREVIOUS_DECISION | NEXT_DECISION | TO_PRESENT | FORK => {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use egui::{Context, Ui, ViewportBuilder, ViewportCommand};
 use wiles_lab::GameCommand;
-use wiles_lab::recording::Recording;
+use wiles_lab::recording::AnyRecording;
 use wiles_project::Project;
 use wiles_stealth_ui::speech::Studio;
 use wiles_ui::theme;
@@ -24,14 +24,14 @@ pub fn run(project: Project, game: Option<GameCommand>) -> eframe::Result {
 }
 
 /// Opens the editor on a recording and the assets that it holds.
-pub fn run_recording(recording: Recording) -> eframe::Result {
+pub fn run_recording(recording: AnyRecording) -> eframe::Result {
     open_window(recording.project(), None, Some(recording))
 }
 
 fn open_window(
     project: Project,
     game: Option<GameCommand>,
-    recording: Option<Recording>,
+    recording: Option<AnyRecording>,
 ) -> eframe::Result {
     let viewport = ViewportBuilder::default()
         .with_app_id(APP_ID)
@@ -86,7 +86,7 @@ impl App {
         Self::open(ctx, launch, None)
     }
 
-    fn open(ctx: &Context, launch: Launch, recording: Option<&Recording>) -> Self {
+    fn open(ctx: &Context, launch: Launch, recording: Option<&AnyRecording>) -> Self {
         let Launch { project, game, mut preferences, recovery_folder, playing } = launch;
         theme::install(ctx);
         ctx.set_zoom_factor(preferences.zoom.unwrap_or(1.0).clamp(0.5, 4.0));
@@ -176,7 +176,7 @@ impl App {
         self.start(ctx, playing);
     }
 
-    pub(super) fn show_recording(&mut self, ctx: &Context, recording: &Recording) {
+    pub(super) fn show_recording(&mut self, ctx: &Context, recording: &AnyRecording) {
         self.replace_workspace(ctx, recording.project());
         self.workspace.start_from(ctx, recording);
     }

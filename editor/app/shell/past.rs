@@ -2,7 +2,7 @@
 
 use egui::{Align, Button, Context, Label, Layout, RichText, StrokeKind, Ui};
 use wiles_lab::live::{Ability, Opened};
-use wiles_lab::recording::Recording;
+use wiles_lab::recording::AnyRecording;
 use wiles_project::{Documents, Edit, Project};
 use wiles_ui::theme::{Theme, font, icon, size};
 use wiles_ui::widgets::{Tone, labelled, toolbar};
@@ -95,7 +95,7 @@ impl Workspace {
     }
 
     /// As [`Self::start`], for a workspace that holds the recording's project.
-    pub(super) fn start_from(&mut self, ctx: &Context, recording: &Recording) {
+    pub(super) fn start_from(&mut self, ctx: &Context, recording: &AnyRecording) {
         self.live.open_recording(recording);
         let is_opening = self.live.opening().is_some();
         let failure = self.live.divergence().map(|it| format!("The replay {it}"));

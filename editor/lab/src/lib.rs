@@ -10,6 +10,7 @@ mod games;
 pub mod history;
 pub mod live;
 pub mod platform;
+pub mod playtest;
 pub mod recording;
 mod sources;
 pub mod timeline;

@@ -3,8 +3,8 @@
 #![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
 use std::fs::File;
-use std::io::Read;
-use std::path::Path;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::time::{Duration, Instant};
 
@@ -61,6 +61,40 @@ pub(crate) fn start_of_file(path: &Path) -> Option<Vec<u8>> {
         .read_to_end(&mut start)
         .ok()?;
     Some(start)
+}
+
+/// Hands over a file a piece at a time, until `take` fails.
+pub(crate) fn read_in_pieces<E>(
+    path: &Path,
+    mut take: impl FnMut(&[u8]) -> Result<(), E>,
+) -> io::Result<Result<(), E>> {
+    let (mut file, mut piece) = (File::open(path)?, vec![0; 1 << 20]);
+    loop {
+        let length = file.read(&mut piece)?;
+        let taken = take(&piece[..length]);
+        if length == 0 || taken.is_err() {
+            return Ok(taken);
+        }
+    }
+}
+
+pub(crate) fn make_folder(path: &Path) -> io::Result<()> {
+    std::fs::create_dir_all(path)
+}
+
+/// The files with this extension in a folder and below it, in order.
+pub fn files_under(folder: &Path, extension: &str) -> io::Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in folder.read_dir()? {
+        let entry = entry?;
+        if entry.file_type()?.is_dir() {
+            files.extend(files_under(&entry.path(), extension)?);
+        } else if entry.path().extension().is_some_and(|it| it.eq_ignore_ascii_case(extension)) {
+            files.push(entry.path());
+        }
+    }
+    files.sort();
+    Ok(files)
 }
 
 /// Whether writing there would replace something other than an empty file.

@@ -3,7 +3,7 @@
 use wiles_link::*;
 use wiles_runtime::{Brains, Diagnostics, Entity, Program, ReloadReport};
 
-use crate::{FRAME, vocabulary, world::Kind, world::Village};
+use crate::{FRAME, vocabulary, world::Village};
 
 struct Run {
     village: Village,
@@ -61,7 +61,7 @@ impl Simulation for Run {
         places.for_each(|(id, place)| _ = names.set(id, &place.name));
     }
     fn draw(&self, scene: &mut Scene) {
-        draw(&self.village, scene);
+        crate::scene::draw(&self.village, scene);
     }
     fn save(&self) -> Option<Vec<u8>> {
         rmp_serde::to_vec(&(&self.village, self.hunger_secs)).ok()
@@ -69,26 +69,5 @@ impl Simulation for Run {
     fn restore(&mut self, saved: &[u8]) -> Result<(), GameError> {
         (self.village, self.hunger_secs) = rmp_serde::from_slice(saved)?;
         Ok(())
-    }
-}
-
-pub fn draw(village: &Village, scene: &mut Scene) {
-    scene.set_axes(Axes::XRightYDown);
-    let grass = [[2.0, -2.0], [51.0, -2.0], [51.0, 15.0], [2.0, 15.0]];
-    scene.layer("Ground").polygon(grass).color(if village.is_stormy { 0x24343c } else { 0x2f4a2c });
-    for (id, place) in (0..).map(Entity::Object).zip(&village.places) {
-        scene.layer("Ground").line([place.at, village.places[0].at]).color(0x7a6a48);
-        let (kind, colors) = (place.kind as usize, [0xa8682e, 0x8f4740, 0x8c7f2a, 0x566478]);
-        scene.layer("Places").circle(place.at, 1.4 + place.ripe / 4.0).color(colors[kind]).of(id);
-        scene.layer("Places").icon(place.at, ["bread", "beer-stein", "grains", "house"][kind]);
-        if place.kind != Kind::Home {
-            scene.layer("Signs").label([place.at[0], place.at[1] + 1.4], &place.name).of(id);
-        }
-    }
-    for it in &village.villagers {
-        scene.layer("Villagers").circle(it.at, 0.5).of(it.id);
-        scene.layer("Villagers").label(it.at, &it.name).of(it.id);
-        scene.layer("Needs").bar(it.at, "hunger", it.hunger).color(0xe0a040).of(it.id);
-        scene.layer("Needs").bar(it.at, "tiredness", it.tiredness).color(0x70a0e0).of(it.id);
     }
 }

@@ -1,6 +1,7 @@
 //! Villagers with needs. This crate uses nothing of Wiles that another game could not.
 
 mod driven;
+mod scene;
 mod screen;
 mod vocabulary;
 mod work;
@@ -14,7 +15,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::Parser;
-use wiles_link::{Link, LinkOptions};
+use wiles_link::{Link, LinkOptions, Recorder};
 use wiles_runtime::{Assets, Brains, Entity, Program, Snapshot};
 
 use vocabulary::Senses;
@@ -47,6 +48,9 @@ struct Args {
     /// Save the game when it stops
     #[arg(long, value_name = "FILE", requires = "hours")]
     save: Option<PathBuf>,
+    /// Record the game, for `wiles replay` and the editor
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
 }
 
 fn main() -> ExitCode {
@@ -79,6 +83,7 @@ fn play(args: &Args) -> Outcome<()> {
             (Village::found(&mut brains)?, brains)
         }
     };
+    link.record(args.record.as_ref().map(Recorder::to_file).transpose()?);
     village.villagers.iter().for_each(|villager| link.set_name(villager.id, &villager.name));
     (0..)
         .zip(&village.places)
@@ -95,17 +100,21 @@ fn play(args: &Args) -> Outcome<()> {
             brains.tick_all(&mut village);
             brains.commit(&mut village, FRAME);
         }
-        link.draw(|scene| driven::draw(&village, scene));
+        link.draw(|scene| scene::draw(&village, scene));
         for notice in link.take_notices() {
             remark = notice.to_string();
             village.note(&remark);
         }
+        village.journal.iter().for_each(|line| link.log().event(line));
         let journal: String = village.journal.drain(..).map(|line| line + "\n").collect();
         let shown = if has_map { screen::draw(&village, &remark) } else { journal };
         io::stdout().write_all(shown.as_bytes())?;
         if args.hours.is_none() {
             std::thread::sleep(FRAME.div_f32(args.speed.max(0.05)));
         }
+    }
+    if let Some(Err(why)) = link.record(None).map(Recorder::finish) {
+        eprintln!("{why}");
     }
     brains.warnings().iter().for_each(|warning| eprintln!("{warning}"));
     if let Some(place) = &args.save {

@@ -40,6 +40,8 @@ pub use call::{Act, Ask};
 #[cfg(feature = "link")]
 pub use driven::{RunResults, serve_if_driven};
 pub use events::{ActionAborted, ActionFinished, ActionStarted, BrainsLoaded};
+#[cfg(feature = "link")]
+pub use link::Recording;
 pub use plugin::{WilesPlugin, WilesSystems};
 pub use saves::{restore, restore_with};
 pub use task::Task;

@@ -20,6 +20,8 @@ pub struct WilesPlugin {
     schedule: InternedScheduleLabel,
     #[cfg(feature = "link")]
     link: Option<wiles_link::LinkOptions>,
+    #[cfg(feature = "link")]
+    recorded: Option<crate::link::Recorded>,
 }
 
 /// The set in which brains tick. Order senses before it, and [tasks](crate::Task) after it.
@@ -36,6 +38,8 @@ impl WilesPlugin {
             schedule: Update.intern(),
             #[cfg(feature = "link")]
             link: None,
+            #[cfg(feature = "link")]
+            recorded: None,
         }
     }
 
@@ -54,6 +58,18 @@ impl WilesPlugin {
     pub fn link(self, options: wiles_link::LinkOptions) -> Self {
         Self { link: Some(options), ..self }
     }
+
+    /// Records the game to a file, for the editor to explain later. It opens no socket.
+    #[cfg(feature = "link")]
+    pub fn record(self, path: impl Into<std::path::PathBuf>) -> Self {
+        Self { recorded: Some(crate::link::Recorded::ToFile(path.into())), ..self }
+    }
+
+    /// Keeps only so much of the latest game time, in memory, for [`Recording::save`](crate::Recording::save).
+    #[cfg(feature = "link")]
+    pub fn record_last(self, game_time: std::time::Duration) -> Self {
+        Self { recorded: Some(crate::link::Recorded::Last(game_time)), ..self }
+    }
 }
 
 impl Plugin for WilesPlugin {
@@ -67,8 +83,9 @@ impl Plugin for WilesPlugin {
             app.init_resource::<crate::RunResults>();
             if app.world().contains_resource::<crate::driven::Driven>() {
                 return;
-            } else if let Some(options) = &self.link {
-                app.insert_resource(crate::link::LiveLink::open(&self.manifest, options.clone()))
+            } else if self.link.is_some() || self.recorded.is_some() {
+                let (options, recorded) = (self.link.clone(), self.recorded.as_ref());
+                app.insert_resource(crate::link::LiveLink::open(&self.manifest, options, recorded))
                     .add_systems(self.schedule, crate::link::share_names.after(WilesSystems))
                     .add_systems(bevy_app::Last, crate::link::draw);
             }

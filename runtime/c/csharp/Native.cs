@@ -112,6 +112,11 @@ namespace Wiles
         [DllImport(Library, CallingConvention = C)] public static extern byte wiles_fail(byte[] why);
         [DllImport(Library, CallingConvention = C)] public static extern byte wiles_set_name(IntPtr world, ref RawValue entity, byte[] name, byte[] group, byte[] key);
         [DllImport(Library, CallingConvention = C)] public static extern byte wiles_log(IntPtr world, ulong agent, byte[] text);
+        [DllImport(Library, CallingConvention = C)] public static extern byte wiles_record(IntPtr world, byte[] path);
+        [DllImport(Library, CallingConvention = C)] public static extern byte wiles_record_last(IntPtr world, double secs);
+        [DllImport(Library, CallingConvention = C)] public static extern byte wiles_save_recording(IntPtr world, byte[] path);
+        [DllImport(Library, CallingConvention = C)] public static extern byte wiles_mark(IntPtr world, byte[] note);
+        [DllImport(Library, CallingConvention = C)] public static extern byte wiles_stop_recording(IntPtr world);
         [DllImport(Library, CallingConvention = C)] public static extern byte wiles_link_draw(IntPtr world, IntPtr draw, IntPtr user);
         [DllImport(Library, CallingConvention = C)] public static extern byte wiles_scene_set_axes(IntPtr scene, Debugging.Axes axes);
         [DllImport(Library, CallingConvention = C)] public static extern byte wiles_scene_static_layer(IntPtr scene, byte[] layer, ulong revision);

@@ -240,7 +240,7 @@ namespace Wiles
         /// <summary>Adds a sentence to the editor's log, if anyone reads it.</summary>
         public void Log(string text, Agent about = default(Agent)) => Check(wiles_log(raw, about.Id, Utf8(text)));
 
-        /// <summary>Call once a frame. <paramref name="draw"/> is called only when an attached editor is due a new scene.</summary>
+        /// <summary>Call once a frame. <paramref name="draw"/> is called only when an attached editor or a recording is due a new scene.</summary>
         public void DrawLink(Action<Debugging.Scene> draw)
         {
             bridge.Paint = draw ?? throw new ArgumentNullException(nameof(draw));
@@ -250,7 +250,18 @@ namespace Wiles
         /// <summary>Lines for the log about reloads and editors since the last call.</summary>
         public string TakeLinkNotices() => Text(wiles_link_take_notices(raw));
 
-        /// <summary>Frees the world and closes its link, without aborting its actions.</summary>
+        /// <summary>Records the world to a file from now on. It needs no link, but uses SetName, DrawLink and Log.</summary>
+        public void Record(string path) => Check(wiles_record(raw, Utf8(path)));
+        /// <summary>Keeps only so much of the latest game time, in memory, for <see cref="SaveRecording"/>.</summary>
+        public void RecordLast(TimeSpan gameTime) => Check(wiles_record_last(raw, gameTime.TotalSeconds));
+        /// <summary>Writes what is kept to a file. It does not wait, so a failure comes from <see cref="TakeLinkNotices"/>.</summary>
+        public void SaveRecording(string path) => Check(wiles_save_recording(raw, Utf8(path)));
+        /// <summary>Marks this moment on the recording's timeline.</summary>
+        public void Mark(string note) => Check(wiles_mark(raw, Utf8(note)));
+        /// <summary>Ends the recording, and waits until it is written. It throws if it could not be.</summary>
+        public void StopRecording() => Check(wiles_stop_recording(raw));
+
+        /// <summary>Frees the world and closes its link and its recording, without aborting its actions.</summary>
         public void Dispose()
         {
             if (raw == IntPtr.Zero) return;

@@ -382,7 +382,7 @@ bool wiles_link_open(struct WilesWorld *world, const struct WilesLinkOptions *op
 // `runs` gets false while the editor has the game paused: neither tick nor commit then.
 bool wiles_link_update(struct WilesWorld *world, bool *runs);
 
-// Gives an agent or an object a name for the editor to show. Open the link first.
+// Gives an agent or an object a name for the editor to show. Open the link, or start recording, first.
 bool wiles_link_set_name(struct WilesWorld *world, const struct WilesValue *entity, const char *name);
 
 // As `wiles_link_set_name`, for a linked or a driven world. The editor counts the agent among
@@ -398,11 +398,28 @@ bool wiles_set_name(struct WilesWorld *world,
 bool wiles_log(struct WilesWorld *world, WilesAgent agent, const char *text);
 
 // Shows the game's world in the editor. Call it once a frame, after the agents tick, and also while
-// paused. `draw` is called, with `user`, only when an attached editor is due a new scene.
+// paused. `draw` is called, with `user`, only when an attached editor or a recording is due a new scene.
 bool wiles_link_draw(struct WilesWorld *world, WilesDraw draw, void *user);
 
-// Lines for the game's log about reloads and editors since this was last called. Empty if none.
+// Lines for the game's log about reloads, editors and recordings since this was last called. Empty if none.
 const char *wiles_link_take_notices(struct WilesWorld *world);
+
+// Records the world to a file from now on, in place of any earlier recording. It needs no link, but
+// takes its names, scene and log from `wiles_set_name`, `wiles_link_draw` and `wiles_log`. If writing
+// fails later, the recording stops and `wiles_link_take_notices` says why.
+bool wiles_record(struct WilesWorld *world, const char *path);
+
+// As `wiles_record`, but keeps only the last `secs` of game time, in memory, for `wiles_save_recording`.
+bool wiles_record_last(struct WilesWorld *world, double secs);
+
+// Writes what `wiles_record_last` has kept to a file. It does not wait, so a failure comes as a notice.
+bool wiles_save_recording(struct WilesWorld *world, const char *path);
+
+// Marks this moment on the recording's timeline, with a note.
+bool wiles_mark(struct WilesWorld *world, const char *note);
+
+// Ends the recording, as freeing the world does, and waits until it is written. Fails if it could not be.
+bool wiles_stop_recording(struct WilesWorld *world);
 
 // Every agent, board and event, and the clock, as text for a saved game.
 const char *wiles_save(struct WilesWorld *world);

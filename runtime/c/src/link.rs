@@ -3,7 +3,7 @@
 use std::ffi::{c_char, c_void};
 use std::time::Duration;
 
-use wiles_link::{Link, LinkOptions, Log, Names};
+use wiles_link::{Link, LinkOptions, Names};
 use wiles_runtime::AgentId;
 
 use crate::boundary::{
@@ -59,9 +59,11 @@ pub unsafe extern "C" fn wiles_link_open(
         }
         with(world, |it| {
             // The earlier one may hold the port.
-            it.link = Link::off();
-            it.link = Link::open(it.brains.program().manifest(), options)?;
-            Ok(())
+            let recorder = std::mem::take(&mut it.link).record(None);
+            let opened =
+                Link::open(it.brains.program().manifest(), options).map(|link| it.link = link);
+            it.link.record(recorder);
+            Ok(opened?)
         })
     })
 }
@@ -73,20 +75,15 @@ pub unsafe extern "C" fn wiles_link_update(world: *mut WilesWorld, runs: *mut bo
     succeeds(|| {
         hand_back(runs, "runs", true)?;
         with(world, |it| {
-            for entry in it.outside.log().take() {
-                it.link.log().add(entry.agent, entry.kind, entry.text);
-            }
+            it.pass_on_log();
             hand_back(runs, "runs", it.link.update(&mut it.brains, &mut it.host))?;
-            let mut log = it.outside.log();
-            if it.driven_names.is_none() && log.is_kept() != it.link.is_attached() {
-                *log = if it.link.is_attached() { Log::kept() } else { Log::default() };
-            }
+            it.pass_on_log();
             Ok(())
         })
     })
 }
 
-/// Gives an agent or an object a name for the editor to show. Open the link first.
+/// Gives an agent or an object a name for the editor to show. Open the link, or start recording, first.
 #[no_mangle]
 pub unsafe extern "C" fn wiles_link_set_name(
     world: *mut WilesWorld,
@@ -139,7 +136,7 @@ pub unsafe extern "C" fn wiles_log(
 }
 
 /// Shows the game's world in the editor. Call it once a frame, after the agents tick, and also while
-/// paused. `draw` is called, with `user`, only when an attached editor is due a new scene.
+/// paused. `draw` is called, with `user`, only when an attached editor or a recording is due a new scene.
 #[no_mangle]
 pub unsafe extern "C" fn wiles_link_draw(
     world: *mut WilesWorld,
@@ -153,7 +150,7 @@ pub unsafe extern "C" fn wiles_link_draw(
     })
 }
 
-/// Lines for the game's log about reloads and editors since this was last called. Empty if none.
+/// Lines for the game's log about reloads, editors and recordings since this was last called. Empty if none.
 #[no_mangle]
 pub unsafe extern "C" fn wiles_link_take_notices(world: *mut WilesWorld) -> *const c_char {
     guarded(|| {

@@ -79,6 +79,7 @@ pub unsafe extern "C" fn wiles_load_replacing(
                 Brains::restore_with(program, &snapshot, &mut it.host, &options)?;
             it.brains = brains;
             it.note_the_living();
+            it.keep_recording();
             let lists = [("replaced", report.replaced), ("dropped", report.dropped)];
             let lines = lists.iter().flat_map(|(what, agents)| {
                 agents

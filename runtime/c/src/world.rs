@@ -47,6 +47,24 @@ impl Outside {
 }
 
 impl World {
+    /// Hands the link the game's lines, which from now on are kept only if it wants them.
+    pub fn pass_on_log(&mut self) {
+        if self.driven_names.is_none() {
+            let (mut own, link) = (self.outside.log(), self.link.log());
+            let next = if link.is_kept() { Log::kept() } else { Log::default() };
+            let lines = std::mem::replace(&mut *own, next).take();
+            lines.into_iter().for_each(|line| link.add(line.agent, line.kind, line.text));
+        }
+    }
+
+    /// So that a game which records need not update a link.
+    pub fn keep_recording(&mut self) {
+        if self.link.recorder().is_some() {
+            self.pass_on_log();
+            self.link.keep_recording(&mut self.brains);
+        }
+    }
+
     /// After the agents have been replaced.
     pub fn note_the_living(&self) {
         *self.outside.living() = self.brains.agents().map(AgentId::to_bits).collect();
@@ -194,6 +212,7 @@ pub unsafe extern "C" fn wiles_commit(world: *mut WilesWorld, dt_secs: f64) -> b
         let dt = Duration::try_from_secs_f64(dt_secs);
         let dt = dt.map_err(|_| format!("a frame cannot last {dt_secs} seconds"))?;
         it.brains.commit(&mut it.host, dt);
+        it.keep_recording();
         Ok(())
     })
 }

@@ -33,6 +33,11 @@ pub struct Debugger {
 }
 
 impl Debugger {
+    /// Only the selected agent and those of breakpoints are watched, as a recording can go back for the rest.
+    pub fn for_recording() -> Self {
+        Self { first: Some(Default::default()), ..Self::default() }
+    }
+
     pub fn is_paused(&self) -> bool {
         self.paused
     }
@@ -83,7 +88,7 @@ impl Debugger {
     }
 
     /// Passes over what the agents have done, so that it neither sets off a breakpoint nor fills a checkpoint.
-    pub(crate) fn skip(&mut self, brains: &mut Brains) {
+    pub fn skip(&mut self, brains: &mut Brains) {
         self.watched.iter().for_each(|&agent| drop(brains.take_trace(agent)));
         self.watch(brains);
     }

@@ -1,12 +1,16 @@
 //! What a game calls its agents and objects.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use wiles_runtime::{Brains, Entity};
 
 /// What a game calls its agents and objects. An agent with no name goes by its file's and a number.
 #[derive(Clone, Debug, Default)]
-pub struct Names(pub(crate) HashMap<Entity, Name>);
+pub struct Names(
+    pub(crate) HashMap<Entity, Name>,
+    /// Those that have been set since a recorder last looked.
+    pub(crate) HashSet<Entity>,
+);
 
 /// A name that has just been given, to which more can be added.
 #[derive(Clone, Debug, Default)]
@@ -19,7 +23,9 @@ pub struct Name {
 impl Names {
     /// Names an agent or an object.
     pub fn set(&mut self, entity: impl Into<Entity>, name: &str) -> &mut Name {
-        let entry = self.0.entry(entity.into()).or_default();
+        let entity = entity.into();
+        self.1.insert(entity);
+        let entry = self.0.entry(entity).or_default();
         name.clone_into(&mut entry.text);
         entry
     }
@@ -32,6 +38,7 @@ impl Names {
     #[doc(hidden)]
     pub fn forget_the_dead(&mut self, brains: &Brains) {
         self.0.retain(|it, _| !matches!(*it, Entity::Agent(id) if !brains.is_alive(id)));
+        self.1.retain(|it| self.0.contains_key(it));
     }
 }
 

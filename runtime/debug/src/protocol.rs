@@ -107,9 +107,12 @@ pub struct Report {
     /// Over the link, those of each frame since the last report.
     #[serde(default)]
     pub changes: Vec<Changes>,
-    /// Over the link, a few of the other watched agents in turn, so that each has a past.
+    /// Over the link, those of a few of the watched agents in turn.
     #[serde(default)]
-    pub others: Vec<Detail>,
+    pub tallies: Vec<(AgentId, Vec<(Part, Tally)>)>,
+    /// Over the link, the next bytes of a recording that began when the editor attached.
+    #[serde(default)]
+    pub recorded: Vec<u8>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -230,9 +233,8 @@ impl Report {
                 && histories.len() == view.keys.len()
         };
         let is_a_time = |secs: &f64| (0.0..1e12).contains(secs);
-        let mut details = self.detail.iter().chain(&self.others);
         is_a_time(&self.now_secs)
             && self.changes.iter().all(|changes| is_a_time(&changes.now_secs))
-            && details.all(|it| is_sound(it) && it.view.now_secs == self.now_secs)
+            && self.detail.iter().all(|it| is_sound(it) && it.view.now_secs == self.now_secs)
     }
 }

@@ -12,7 +12,7 @@ use crate::shape::{Geometry, Point, Shape};
 
 /// Further shapes replace the last, and further layers join the last.
 const MOST_SHAPES: usize = 100_000;
-const MOST_LAYERS: usize = 64;
+pub(crate) const MOST_LAYERS: usize = 64;
 
 /// How the game's axes lie on the screen. A 3D world is seen from above.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -67,6 +67,10 @@ pub struct Layer {
 }
 
 impl Scene {
+    pub(crate) fn of(axes: Axes, layers: Vec<Arc<Layer>>) -> Self {
+        Self { axes, layers, kept: Vec::new() }
+    }
+
     /// Says how the game's axes lie on the screen.
     pub fn set_axes(&mut self, axes: Axes) {
         self.axes = axes;
@@ -197,7 +201,11 @@ impl Layer {
         self.add(Geometry::Bar { at: at.into(), name: name.to_owned(), fraction })
     }
 
-    fn add(&mut self, geometry: Geometry) -> &mut Shape {
+    pub(crate) fn named(name: String, revision: Option<u64>) -> Self {
+        Self { name, revision, ..Self::default() }
+    }
+
+    pub(crate) fn add(&mut self, geometry: Geometry) -> &mut Shape {
         self.shapes.truncate(MOST_SHAPES - 1);
         self.shapes.push_mut(Shape::new(geometry))
     }

@@ -24,6 +24,7 @@ const RETRY_EVERY: Duration = Duration::from_millis(300);
 const MOST_EVENTS: usize = 64;
 /// The next report takes over so many of their changes.
 const MOST_CHANGES: usize = 4096;
+const MOST_RECORDED_BYTES: usize = 256 << 20;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Target {
@@ -69,6 +70,11 @@ impl Mailbox {
             {
                 gone.changes.append(&mut next.changes);
                 gone.changes.drain(..gone.changes.len().saturating_sub(MOST_CHANGES));
+                // Bytes that are left out end the editor's recording, and nothing else.
+                if gone.recorded.len() < MOST_RECORDED_BYTES {
+                    gone.recorded.append(&mut next.recorded);
+                }
+                next.recorded = gone.recorded;
                 (next.changes, next.scene) = (gone.changes, next.scene.take().or(gone.scene));
             }
         }

@@ -28,8 +28,8 @@ pub use driven::serve_if_driven;
 pub use link::{Link, Notice};
 pub use options::LinkOptions;
 pub use wiles_debug::{
-    Axes, GameError, Layer, Log, Measure, Measures, Name, Names, Param, Point, Scenario, Scene,
-    Shape, Simulation, Start,
+    Axes, GameError, Layer, Log, Measure, Measures, Name, Names, Param, Point, Recorder, Scenario,
+    Scene, Shape, Simulation, Start,
 };
 
 /// What only the editor needs. It may change in any release; games must not use it.

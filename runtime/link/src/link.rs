@@ -3,10 +3,13 @@
 use std::collections::VecDeque;
 use std::fmt;
 use std::sync::mpsc::{self, Receiver};
+use std::time::Instant;
 
 use wiles_debug::tooling::{Order, Pushed};
-use wiles_debug::{Log, Names, Scene};
-use wiles_runtime::{Brains, Diagnostics, Entity, Host, Manifest, Program, ReloadReport};
+use wiles_debug::{Log, Names, Recorder, Scene};
+use wiles_runtime::{
+    Brains, Diagnostic, Diagnostics, Entity, Host, Manifest, Program, ReloadReport,
+};
 
 use crate::LinkOptions;
 use crate::editor::Editor;
@@ -41,6 +44,8 @@ pub enum Notice {
     Attached,
     /// The editor has gone, for this reason. Whatever it paused or forced is released.
     Detached(String),
+    /// The recording has stopped, or could not be saved. The game goes on.
+    NotRecorded(Box<Diagnostic>),
 }
 
 impl fmt::Display for Notice {
@@ -52,6 +57,7 @@ impl fmt::Display for Notice {
             Self::Rejected(problems) => write!(f, "Not reloaded:\n{problems}"),
             Self::Attached => f.write_str("An editor has attached"),
             Self::Detached(why) => write!(f, "The editor has detached: {why}"),
+            Self::NotRecorded(why) => why.fmt(f),
         }
     }
 }
@@ -64,6 +70,8 @@ pub struct Link {
     server: Option<Server>,
     _watch: Option<Watch>,
     editor: Option<Editor>,
+    recorder: Option<Recorder>,
+    scene: Scene,
     names: Names,
     /// When there are this many names, those of dead agents are dropped.
     names_to_sweep: usize,
@@ -100,6 +108,7 @@ impl Link {
     /// Returns false while the editor has the game paused: neither tick nor commit then.
     #[must_use = "false means that the game is paused"]
     pub fn update(&mut self, brains: &mut Brains, host: &mut impl Host) -> bool {
+        self.keep_recording(brains);
         if let Some(editor) = &mut self.editor {
             editor.debugger.end_frame(brains);
         }
@@ -125,28 +134,85 @@ impl Link {
         self.name(|names| _ = names.set(entity, name));
     }
 
-    /// As [`Self::set_name`], with groups and keys. `name` is called only if the link listens.
+    /// As [`Self::set_name`], with groups and keys. `name` is called only if the link listens or records.
     pub fn name(&mut self, name: impl FnOnce(&mut Names)) {
-        if self.server.is_some() {
+        if self.server.is_some() || self.recorder.is_some() {
             name(&mut self.names);
+            let of_editor = self.editor.iter().flat_map(|editor| &editor.recorder);
+            Recorder::share_names(&mut self.names, self.recorder.iter().chain(of_editor));
         }
     }
 
     /// Shows the game's world in the editor. Call it once a frame, after the agents tick, and also
-    /// while paused. `draw` is called only when an attached editor is due a new scene.
+    /// while paused. `draw` is called only when an attached editor or a recording is due a new scene.
     pub fn draw(&mut self, draw: impl FnOnce(&mut Scene)) {
-        if let Some(editor) = &mut self.editor {
-            editor.draw(draw);
+        let editor = self.editor.as_mut().filter(|editor| editor.wants_scene());
+        let recorder = self.recorder.as_ref().filter(|recorder| recorder.wants_scene());
+        if editor.is_some() || recorder.is_some() {
+            let began = Instant::now();
+            self.scene.begin_frame();
+            draw(&mut self.scene);
+            recorder.inspect(|recorder| recorder.add_scene(&self.scene));
+            editor.into_iter().for_each(|editor| editor.show(&self.scene, began));
         }
     }
 
-    /// Takes lines for the editor's log. They are not even formatted unless an editor is attached.
+    /// Has the recorder follow the agents that are given to [`Self::update`], with this link's names,
+    /// scene and log. It works on a link that is [off](Self::off) too. `None` ends the recording.
+    ///
+    /// Gives back the recorder that it had.
+    pub fn record(&mut self, recorder: impl Into<Option<Recorder>>) -> Option<Recorder> {
+        self.pass_on_log();
+        let earlier = std::mem::replace(&mut self.recorder, recorder.into());
+        self.recorder.iter().for_each(|recorder| recorder.add_names(&self.names));
+        self.pass_on_log();
+        earlier
+    }
+
+    /// The one that was given to [`Self::record`].
+    pub fn recorder(&self) -> Option<&Recorder> {
+        self.recorder.as_ref()
+    }
+
+    /// [Marks](Recorder::mark) this moment in the game's recording, and in an attached editor's.
+    pub fn mark(&self, note: &str) {
+        self.recorders().for_each(|recorder| recorder.mark(note));
+    }
+
+    /// The part of [`Self::update`] that a recording needs.
+    #[doc(hidden)]
+    pub fn keep_recording(&mut self, brains: &mut Brains) {
+        let of_editor = self.editor.iter_mut().flat_map(|editor| &mut editor.recorder);
+        self.recorder.iter_mut().chain(of_editor).for_each(|recorder| recorder.follow(brains));
+        self.pass_on_log();
+    }
+
+    fn recorders(&self) -> impl Iterator<Item = &Recorder> {
+        self.recorder.iter().chain(self.editor.iter().flat_map(|editor| &editor.recorder))
+    }
+
+    /// From now on lines are kept only if somebody reads them.
+    fn pass_on_log(&mut self) {
+        let is_read = self.editor.is_some() || self.recorder.is_some();
+        let lines =
+            std::mem::replace(&mut self.log, if is_read { Log::kept() } else { Log::default() })
+                .take();
+        self.recorders().for_each(|recorder| recorder.add_lines(&lines));
+        if let Some(editor) = &mut self.editor {
+            editor.add_lines(lines);
+        }
+    }
+
+    /// Takes lines for the editor's log. They are not even formatted unless an editor is attached, or it records.
     pub fn log(&mut self) -> &mut Log {
         &mut self.log
     }
 
     /// What has happened since this was last called. Only the latest 64 are kept.
     pub fn take_notices(&mut self) -> impl Iterator<Item = Notice> {
+        for why in self.recorder.as_ref().map(Recorder::take_notices).unwrap_or_default() {
+            self.note(Notice::NotRecorded(Box::new(why)));
+        }
         self.notices.drain(..)
     }
 
@@ -173,12 +239,13 @@ impl Link {
     ) -> Option<(Option<u64>, Result<Program, Diagnostics>)> {
         match (incoming, &mut self.editor) {
             (Incoming::Attached(outlet), _) => {
-                (self.editor, self.log) = (Some(Editor::new(outlet, brains)), Log::kept());
+                self.editor = Some(Editor::new(outlet, brains, &self.names));
+                self.keep_recording(brains);
                 self.note(Notice::Attached);
             }
             (Incoming::Detached(why), editor) => {
                 editor.take()?.debugger.release(brains);
-                self.log = Log::default();
+                self.pass_on_log();
                 self.note(Notice::Detached(why));
             }
             (Incoming::Order(order), editor) => {
@@ -218,7 +285,7 @@ impl Link {
             self.names_to_sweep = 2 * self.names.count();
         }
         let Some(editor) = &mut self.editor else { return true };
-        editor.keep_informed(brains, &self.names, &mut self.log);
+        editor.keep_informed(brains, &self.names);
         let runs = editor.debugger.begin_frame();
         if runs {
             editor.outdate();

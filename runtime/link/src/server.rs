@@ -262,7 +262,7 @@ fn write_reports(
 
 /// Leaves out the part of a report that is least needed. False if none is left.
 fn shrink(report: &mut Report, sent: &mut Scene) -> bool {
-    let left_out = if !std::mem::take(&mut report.others).is_empty() {
+    let left_out = if !std::mem::take(&mut report.tallies).is_empty() {
         return true;
     } else if report.scene.take().is_some() {
         *sent = Scene::default();

@@ -2,7 +2,7 @@
 
 #[allow(dead_code)]
 #[path = "../../../examples/village/src/vocabulary.rs"]
-mod vocabulary;
+pub mod vocabulary;
 #[path = "../../../examples/village/src/work.rs"]
 mod work;
 #[allow(dead_code)]

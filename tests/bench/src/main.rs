@@ -5,6 +5,7 @@ mod driven;
 mod frames;
 mod fsm;
 mod measure;
+mod record;
 mod reload;
 mod seek;
 mod sim;
@@ -29,6 +30,7 @@ const WORKLOADS: &[(&str, Workload)] = &[
     ("seek", seek::run),
     ("sim", sim::run),
     ("driven", driven::run),
+    ("record", record::run),
 ];
 
 fn main() -> ExitCode {

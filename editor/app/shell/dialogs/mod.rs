@@ -41,7 +41,7 @@ pub(crate) enum Leaving {
     Quit,
     For(PathBuf),
     ForExample(crate::examples::Example),
-    ForRecording(std::sync::Arc<wiles_lab::recording::Recording>),
+    ForRecording(std::sync::Arc<wiles_lab::recording::AnyRecording>),
 }
 
 #[derive(PartialEq, Eq)]

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use egui::Ui;
 use wiles_lab::platform::{Poll, Task};
-use wiles_lab::recording::{EXTENSION, Recording};
+use wiles_lab::recording::{AnyRecording, EXTENSION, Recording};
 use wiles_runtime::{Diagnostic, Diagnostics};
 use wiles_ui::platform::{pick_file, pick_file_to_save};
 use wiles_ui::widgets::{Tone, alert};
@@ -19,7 +19,7 @@ pub(crate) struct RecordingForm {
     is_saving: bool,
     file: String,
     failure: Option<String>,
-    reading: Option<Task<Result<Recording, Diagnostics>>>,
+    reading: Option<Task<Result<AnyRecording, Diagnostics>>>,
 }
 
 impl RecordingForm {
@@ -78,7 +78,7 @@ impl RecordingForm {
             Answer::Confirm => {
                 let games = app.live().games().clone();
                 self.reading =
-                    Some(Task::spawn("wiles recording", move || Recording::read(&file, &games)));
+                    Some(Task::spawn("wiles recording", move || AnyRecording::read(&file, &games)));
                 Answer::Pending
             }
             Answer::Pending => self.open_once_read(ui, app),

@@ -15,7 +15,7 @@ pub fn moment(secs: f64) -> String {
 
 /// How many ticks had run when the brains' clock showed `secs`.
 pub fn ticks_before(live: &Live, secs: f64) -> u64 {
-    live.timeline().map_or(0, |timeline| timeline.ticks(secs))
+    live.timeline().map_or(0, |timeline| timeline.tick_at(secs, live.tick()))
 }
 
 pub fn time_left(timer: Timer) -> String {

@@ -67,7 +67,7 @@ impl<E: Extension> Panel for GamePanel<E> {
         let live = cx.live;
         let has_a_game =
             live.scenario().is_some() || live.is_launching() || live.opening().is_some();
-        if chooser::is_asked_for(cx) || !has_a_game && live.remote().is_none() {
+        if chooser::is_asked_for(cx) || !has_a_game && live.is_local() {
             self.has_met_an_agent = false;
             return self.chooser.ui(ui, cx);
         }

@@ -109,7 +109,7 @@ pub fn agent_row(ui: &mut Ui, cx: &mut Cx, agent: AgentId) {
     } else if row.clicked() {
         cx.control(Control::Agent(Some(agent)));
         // An observed game's last word of it is at hand. Otherwise the run goes back to its last tick.
-        if death.is_some() && live.history().is_some() {
+        if death.is_some() && live.remote().is_none() {
             cx.control(Control::Seek(live.last_tick_of(agent)));
         }
     }

@@ -30,7 +30,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, choices: impl FnOnce(&mut Ui, &mut Cx)) {
     let time = ui.label(RichText::new(time).font(font::mono()).color(ink));
     time.on_hover_text(format!("Game time: tick {}", live.tick()));
     ui.separator();
-    if live.remote().is_none() && live.solo().is_none() {
+    if live.is_local() && live.solo().is_none() {
         set_up(ui, cx, width >= ROOMY, choices);
         if width >= NARROW {
             seed(ui, cx);

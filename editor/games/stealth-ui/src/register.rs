@@ -58,7 +58,7 @@ fn is_stealth(project: &Project) -> bool {
 
 fn is_shown(project: &Project, live: &Live) -> bool {
     is_stealth(project)
-        && live.remote().is_none()
+        && live.is_local()
         && !live.is_in_sandbox(project)
         && live.command().is_none()
 }

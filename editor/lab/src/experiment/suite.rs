@@ -8,6 +8,7 @@ use wiles_project::testing::{Expectation, Miss, Test, run_script};
 use wiles_runtime::Diagnostic;
 
 use super::{Batch, Plan, Progress, RunResult, Statistic, Stop, TO_THE_END, build_checked};
+use crate::playtest::run_recorded;
 use crate::{Game, Sources};
 
 #[derive(Clone, Debug)]
@@ -93,6 +94,11 @@ fn run_test(
         let misses = run_script(project, path, test, script, || progress.go_on().is_ok())?;
         progress.advance(1);
         return progress.go_on().map(|()| (Vec::new(), misses));
+    }
+    if !test.recording.is_empty() {
+        let misses = run_recorded(project, path, test, progress)?;
+        progress.advance(1);
+        return Ok((Vec::new(), misses));
     }
     let scenario = game.find(project, test.scenario.as_str())?;
     let sources = Sources::new(Arc::clone(game), project, &scenario, &test.params);

@@ -1,13 +1,15 @@
 //! The run that goes on beside the editors, and follows every edit.
 //!
-//! It shows one [`Target`]: a game that the editor runs, or one that it observes over the link.
+//! It shows one [`Target`]: a game that the editor runs, one that it observes over the link, or a recording.
 
 mod agents;
 mod breakpoints;
 mod local;
+mod playback;
 mod remote;
 mod state;
 mod target;
+mod viewer;
 
 use std::cell::Cell;
 use std::collections::HashMap;
@@ -23,12 +25,14 @@ use self::agents::Captions;
 pub use self::breakpoints::{Breakpoint, Breakpoints, Hit, Moment, Trigger};
 use self::local::Local;
 pub use self::local::{Opened, Visit};
+pub use self::playback::Playback;
 pub use self::remote::Remote;
 pub use self::target::Ability;
 use self::target::Target;
 use crate::history::Intervention;
 use crate::platform::{Poll, Task};
-use crate::recording::{self, Recording};
+use crate::playtest::Sought;
+use crate::recording::{self, AnyRecording};
 use crate::timeline::key_of;
 use crate::{DrivenGame, GameCommand, Games, Sources};
 
@@ -62,7 +66,11 @@ pub enum Control {
     /// Starts the user's own game, and runs the project on it from now on.
     Drive(Option<GameCommand>),
     Attach(wiles_link::tooling::Target),
-    /// Detaches, or goes back to the game from a brain that runs alone.
+    /// Searches the recording of a real game that is open. `None` ends the search.
+    Search(Option<Sought>),
+    /// At a difference in such a recording, has the panels show the edited side instead of the recorded one.
+    ShowEdited(bool),
+    /// Detaches, closes a recording, or goes back to the game from a brain that runs alone.
     Leave,
 }
 
@@ -77,6 +85,8 @@ pub struct Live {
     local: Local,
     /// While there is one, the local game is stopped.
     remote: Option<Remote>,
+    /// The same. There is never both.
+    playback: Option<Playback>,
     /// The scenario to go back to.
     before_solo: Option<String>,
     command: Option<GameCommand>,
@@ -123,6 +133,7 @@ impl Live {
         Self {
             local: Local::new(games, scenario),
             remote: None,
+            playback: None,
             before_solo: None,
             command: None,
             launch: None,
@@ -146,11 +157,19 @@ impl Live {
     }
 
     fn target(&self) -> &dyn Target {
-        self.remote.as_ref().map_or(&self.local, |remote| remote)
+        match (&self.remote, &self.playback) {
+            (Some(remote), _) => remote,
+            (_, Some(playback)) => playback,
+            _ => &self.local,
+        }
     }
 
     fn target_mut(&mut self) -> &mut dyn Target {
-        self.remote.as_mut().map_or(&mut self.local, |remote| remote)
+        match (&mut self.remote, &mut self.playback) {
+            (Some(remote), _) => remote,
+            (_, Some(playback)) => playback,
+            _ => &mut self.local,
+        }
     }
 
     pub fn find_games_in(&mut self, folder: Option<PathBuf>) {
@@ -190,7 +209,13 @@ impl Live {
                 self.local.control(project, control);
                 self.local.playing |= self.solo().is_some();
             }
-            _ if self.remote.is_some() => {}
+            Control::Search(sought) => {
+                self.playback.iter_mut().for_each(|it| it.set_search(sought.clone()))
+            }
+            Control::ShowEdited(shows) => {
+                self.playback.iter_mut().for_each(|it| it.show_edited(shows))
+            }
+            _ if !self.is_local() => {}
             _ => self.local.control(project, control),
         }
         self.take_updates(project);
@@ -198,7 +223,7 @@ impl Live {
 
     /// Whatever ran ends. Unless something else is begun, the next sync starts the project's game.
     fn leave(&mut self) {
-        (self.remote, self.agent, self.agent_key) = (None, None, None);
+        (self.remote, self.playback, self.agent, self.agent_key) = (None, None, None, None);
         self.local.stop();
     }
 
@@ -221,12 +246,22 @@ impl Live {
         self.target_mut().intervene(intervention)
     }
 
-    /// The project must be the recording's.
-    pub fn open_recording(&mut self, recording: &Recording) {
-        self.local.open_recording(recording);
+    /// For a seeded run, the project must be the recording's. A real game's may be shown beside any
+    /// project, whose assets are then played against it.
+    pub fn open_recording(&mut self, recording: &AnyRecording) {
+        match recording {
+            AnyRecording::Seeded(recording) => self.local.open_recording(recording),
+            AnyRecording::Playtest(playtest) => {
+                self.leave();
+                self.playback = Some(Playback::open(playtest.clone()));
+            }
+        }
     }
 
     pub fn save_recording(&mut self, place: &Path) -> Result<(), Diagnostics> {
+        if let Some(remote) = &self.remote {
+            return remote.save_recording(place);
+        }
         self.local.request(|history| recording::save(history, place)).unwrap_or_else(|| {
             Err(Diagnostic::error("", "there is no run to record", "Restart the game.").into())
         })
@@ -240,6 +275,9 @@ impl Live {
 
     /// Does one frame's share of opening a run, and shows the run if that was the last.
     pub fn go_on_opening(&mut self, project: &Project) -> Option<Opened> {
+        if let Some(playback) = &mut self.playback {
+            return std::mem::take(&mut playback.has_just_opened).then_some(Opened::Recording);
+        }
         self.local.go_on_opening(project).inspect(|_| self.sync(project))
     }
 
@@ -259,7 +297,7 @@ impl Live {
     pub fn sync(&mut self, project: &Project) {
         self.finish_launch();
         // Until then the scenario that was remembered cannot be looked for.
-        if !self.is_launching() || self.remote.is_some() || self.is_in_sandbox(project) {
+        if !self.is_launching() || !self.is_local() || self.is_in_sandbox(project) {
             self.target_mut().sync(project);
         }
         self.take_updates(project);
@@ -319,7 +357,7 @@ impl Live {
         }
         // Selecting one who has gone with no lane would leave the panels empty for good.
         if self.agent.is_some_and(|it| self.listed(it).is_none() && self.lane(it).is_none())
-            && self.remote.is_none()
+            && self.is_local()
         {
             self.agent = None;
         }
@@ -353,7 +391,9 @@ impl Live {
     }
 
     fn count_tallies(&mut self, project: &Project) {
-        let key = (self.restarts, self.tick(), project.logic_revision());
+        // A recording's are of all its ticks, and come when they have been counted.
+        let moment = self.playback.as_ref().map_or(self.tick(), |it| it.usage().is_some().into());
+        let key = (self.restarts, moment, project.logic_revision());
         if self.timeline().is_none() {
             self.tallies = None;
         } else if self.tallies.as_ref().is_none_or(|(of, _)| *of != key)

@@ -10,8 +10,9 @@ use wiles_project::{Documents, Project};
 use wiles_runtime::tooling::{Args, AssetKind, Part, Tally};
 use wiles_runtime::{Diagnostic, Diagnostics};
 
-use super::{Ability, Breakpoints, Live, Remote};
+use super::{Ability, Breakpoints, Live, Playback, Remote};
 use crate::history::History;
+use crate::playtest::marks_of;
 use crate::recording::Divergence;
 use crate::timeline::Timeline;
 use crate::{Game, GameCommand, Games};
@@ -59,13 +60,29 @@ impl Live {
         self.remote.as_ref()
     }
 
+    /// The recording of a real game that is shown.
+    pub fn playback(&self) -> Option<&Playback> {
+        self.playback.as_ref()
+    }
+
+    /// Whether what is shown is the editor's own to run, and neither an attached game nor a real game's recording.
+    pub fn is_local(&self) -> bool {
+        self.remote.is_none() && self.playback.is_none()
+    }
+
+    /// The notes that a real game or its tester has made, each with its tick.
+    pub fn marks(&self) -> Vec<(u64, &str)> {
+        let recorded = self.playback.iter().flat_map(|it| marks_of(&it.playtest.capture));
+        recorded.chain(self.remote.iter().flat_map(Remote::marks)).collect()
+    }
+
     /// The path of the brain or agent that runs alone, in place of a scenario.
     pub fn solo(&self) -> Option<&str> {
-        self.scenario().filter(|key| AssetKind::of_path(key).is_some() && self.remote.is_none())
+        self.scenario().filter(|key| AssetKind::of_path(key).is_some() && self.is_local())
     }
 
     pub fn is_in_sandbox(&self, documents: &Documents) -> bool {
-        let is_played = |key| self.remote.is_none() && documents.is_sandboxed(key);
+        let is_played = |key| self.is_local() && documents.is_sandboxed(key);
         self.solo().is_some() || self.scenario().is_some_and(is_played)
     }
 
@@ -123,7 +140,10 @@ impl Live {
 
     /// Whether the next frame will show something else, though nobody does anything.
     pub fn is_busy(&self) -> bool {
-        self.heading().is_some() || self.opening().is_some() || self.is_launching()
+        self.playback.as_ref().is_some_and(Playback::is_busy)
+            || self.heading().is_some()
+            || self.opening().is_some()
+            || self.is_launching()
     }
 
     /// The tick that a long seek is on its way to.
@@ -138,16 +158,17 @@ impl Live {
 
     /// Where the recording that was opened stops matching what is shown.
     pub fn divergence(&self) -> Option<&Divergence> {
-        self.local.divergence.as_ref()
+        self.playback.as_ref().map_or(&self.local.divergence, |it| &it.divergence).as_ref()
     }
 
     /// Why the game has stopped, or has not started.
     pub fn failure(&self) -> Option<&Diagnostics> {
-        self.local.failure.as_ref().or(self.launch_failure.as_ref().filter(|_| self.is_idle()))
+        let own = self.playback.as_ref().map_or(&self.local.failure, |it| &it.failure);
+        own.as_ref().or(self.launch_failure.as_ref().filter(|_| self.is_idle()))
     }
 
     fn is_idle(&self) -> bool {
-        self.history().is_none() && self.remote.is_none()
+        self.history().is_none() && self.is_local()
     }
 
     /// Why nothing runs, and what to do about it.

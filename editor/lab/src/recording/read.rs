@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use wiles_debug::tooling::begins_capture;
 use wiles_project::{Documents, Project, read_text};
 use wiles_runtime::{Diagnostic, Diagnostics};
 
@@ -29,9 +30,11 @@ impl Recording {
         Self::parse(&place.to_string_lossy(), &text, games)
     }
 
-    /// Looks only at how the file begins.
+    /// Whether it is a recording of either kind. Looks only at how the file begins.
     pub fn is_at(place: &Path) -> bool {
-        start_of_file(place).is_some_and(|start| begins_recording(&String::from_utf8_lossy(&start)))
+        start_of_file(place).is_some_and(|start| {
+            begins_capture(&start) || begins_recording(&String::from_utf8_lossy(&start))
+        })
     }
 
     pub fn parse(name: &str, text: &str, games: &Games) -> Result<Self, Diagnostics> {
@@ -129,7 +132,7 @@ impl Unpacked {
 }
 
 /// Its project can be saved to a folder, and must then write nowhere else, nor anything hidden.
-fn stays_inside(path: &str) -> bool {
+pub(crate) fn stays_inside(path: &str) -> bool {
     let is_odd = |letter: char| letter.is_control() || matches!(letter, '\\' | ':');
     path.split('/').all(|name| !name.is_empty() && !name.starts_with('.') && !name.contains(is_odd))
 }

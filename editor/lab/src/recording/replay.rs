@@ -7,7 +7,7 @@ use wiles_runtime::Diagnostics;
 use super::{RELEASE, Recording};
 use crate::history::{Change, History, Keeping, RELOAD_WORK};
 
-const OTHER_STATE: &str = "the state is not the one recorded";
+pub(crate) const OTHER_STATE: &str = "the state is not the one recorded";
 
 /// What running a recording again gave.
 pub struct Replay {
@@ -17,11 +17,12 @@ pub struct Replay {
 }
 
 /// Where a replay first differs from its recording.
+#[derive(Clone)]
 pub struct Divergence {
     pub tick: u64,
     pub cause: String,
-    secs: f64,
-    recorded_by: String,
+    pub(crate) secs: f64,
+    pub(crate) recorded_by: String,
 }
 
 impl fmt::Display for Divergence {

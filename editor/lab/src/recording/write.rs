@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use wiles_debug::tooling::newer_capture;
 use wiles_project::{Documents, read_text, write_atomically};
 use wiles_runtime::{Diagnostic, Diagnostics};
 
 use super::format::{Body, Fault, Recorded, Revision, Splice};
 use super::{RELEASE, Recording};
 use crate::history::{Change, History};
-use crate::platform::is_taken;
+use crate::platform::{is_taken, start_of_file};
 use crate::{Games, Sources};
 
 /// The most that is read of any file.
@@ -33,6 +34,10 @@ pub fn save(history: &mut History, place: &Path) -> Result<(), Diagnostics> {
         && let Ok(text) = read_text(place)
         && let Err(Fault::Newer(version)) = Body::decode(&text)
     {
+        let why = format!("the file is one of version {version}, from a newer release");
+        return Err(fail(why, "Choose another name."));
+    }
+    if let Some(version) = start_of_file(place).and_then(|start| newer_capture(&start)) {
         let why = format!("the file is one of version {version}, from a newer release");
         return Err(fail(why, "Choose another name."));
     }

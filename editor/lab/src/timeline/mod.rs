@@ -16,7 +16,10 @@ use self::scores::ScoreHistory;
 const MOST_DEAD: usize = 200;
 
 pub struct Timeline {
+    /// The mean, if ticks differ in length.
     tick_secs: f64,
+    /// The game's clock at each tick from the first. Empty if every tick is as long, and the first is at zero.
+    clock: Arc<[f64]>,
     begin: u64,
     end: u64,
     lanes: Vec<Lane>,
@@ -30,7 +33,36 @@ pub struct Timeline {
 impl Timeline {
     pub(crate) fn new(tick_secs: f64, begin: u64) -> Self {
         let (lanes, by_agent, events, known, scores) = Default::default();
-        Self { tick_secs, begin, end: begin, lanes, by_agent, events, known, scores }
+        Self {
+            tick_secs,
+            clock: Arc::default(),
+            begin,
+            end: begin,
+            lanes,
+            by_agent,
+            events,
+            known,
+            scores,
+        }
+    }
+
+    /// For a game that keeps its own time, which a loaded save may put back.
+    pub(crate) fn with_clock(tick_secs: f64, begin: u64, clock: Arc<[f64]>) -> Self {
+        Self { clock, ..Self::new(tick_secs, begin) }
+    }
+
+    /// What the brains' clock showed.
+    pub fn secs_at(&self, tick: u64) -> f64 {
+        let known = self.clock.get(tick.saturating_sub(self.begin) as usize);
+        known.copied().unwrap_or_else(|| self.secs(tick))
+    }
+
+    /// The inverse of [`Self::secs_at`], for a time that is not after the tick that is shown.
+    pub fn tick_at(&self, secs: f64, shown: u64) -> u64 {
+        let Some(until) = self.clock.get(..=shown.saturating_sub(self.begin) as usize) else {
+            return self.ticks(secs);
+        };
+        self.begin + until.iter().rposition(|&at| at <= secs + 1e-7).unwrap_or(0) as u64
     }
 
     /// The oldest tick that can be shown.
@@ -54,7 +86,7 @@ impl Timeline {
     /// "1:05", or "2:01:05".
     pub fn clock(&self, tick: u64) -> String {
         // A tick is a whole number of nanoseconds, so sixty may fall just short of a second.
-        match (self.secs(tick) + 1e-4) as u64 {
+        match (self.secs_at(tick) + 1e-4) as u64 {
             secs @ ..3600 => format!("{}:{:02}", secs / 60, secs % 60),
             secs => format!("{}:{:02}:{:02}", secs / 3600, secs / 60 % 60, secs % 60),
         }
@@ -62,7 +94,7 @@ impl Timeline {
 
     /// "1:05.2".
     pub fn moment(&self, tick: u64) -> String {
-        format!("{}.{}", self.clock(tick), ((self.secs(tick) + 1e-4) * 10.0) as u64 % 10)
+        format!("{}.{}", self.clock(tick), ((self.secs_at(tick) + 1e-4) * 10.0) as u64 % 10)
     }
 
     pub fn lanes(&self) -> &[Lane] {

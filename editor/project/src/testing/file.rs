@@ -25,6 +25,9 @@ pub struct Test {
     /// An id or a name.
     #[serde(default, skip_serializing_if = "is_default")]
     pub scenario: Id,
+    /// The path in the project of a recording of a real game, which the assets are played against.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub recording: String,
     /// The first, and the one after the last. Seed 0 alone, if not given.
     #[serde(default, skip_serializing_if = "is_default")]
     pub seeds: Option<(u64, u64)>,
@@ -124,7 +127,11 @@ impl Expectation {
     }
 
     /// A message and a remedy.
-    fn fault(&self, script: Option<&Script>) -> Option<(&'static str, &'static str)> {
+    fn fault(
+        &self,
+        script: Option<&Script>,
+        is_recorded: bool,
+    ) -> Option<(&'static str, &'static str)> {
         const NEEDS_SCRIPT: (&str, &str) =
             ("only a script has a status and events", "Use `Doing` or `Holds` with a scenario.");
         match (self, self.span(), script) {
@@ -132,7 +139,7 @@ impl Expectation {
             | (_, Some(Span { claim: Claim::Status(_) | Claim::Event(_), .. }), None) => {
                 Some(NEEDS_SCRIPT)
             }
-            (Self::Measure { .. }, _, Some(_)) => {
+            (Self::Measure { .. }, ..) if script.is_some() || is_recorded => {
                 Some(("only a scenario has measures", "Remove it."))
             }
             (Self::Measure { at_least: None, at_most: None, .. }, ..) => {
@@ -174,9 +181,11 @@ impl Test {
             Diagnostic::error(path, message, remedy).in_field(field)
         };
         let is_scripted = self.script.is_some();
-        if is_scripted == self.brain.is_empty() || is_scripted != self.scenario.is_empty() {
-            let message = "a test needs either `brain` and `script`, or `scenario`";
-            return vec![error("", message, "Give one of the two.")];
+        let is_recorded = !self.recording.is_empty();
+        let subjects = [is_scripted, !self.scenario.is_empty(), is_recorded];
+        if is_scripted == self.brain.is_empty() || subjects.iter().filter(|&&it| it).count() != 1 {
+            let message = "a test needs either `brain` and `script`, or `scenario`, or `recording`";
+            return vec![error("", message, "Give one of the three.")];
         }
         let mut faults = Vec::new();
         let of_scenario = [
@@ -184,8 +193,13 @@ impl Test {
             ("ticks", self.ticks.is_some()),
             ("params", !self.params.is_empty()),
         ];
-        for (field, _) in of_scenario.into_iter().filter(|(_, given)| is_scripted && *given) {
-            let remedy = "The script has its own `seed`, `ticks` and `params`.";
+        for (field, _) in
+            of_scenario.into_iter().filter(|(_, given)| *given && self.scenario.is_empty())
+        {
+            let remedy = match is_recorded {
+                true => "Remove it.",
+                false => "The script has its own `seed`, `ticks` and `params`.",
+            };
             faults.push(error(field, &format!("`{field}` is for a scenario"), remedy));
         }
         if self.seeds.is_some_and(|(first, end)| first >= end) {
@@ -196,7 +210,7 @@ impl Test {
             faults.push(error("expect", "the test expects nothing", "Add an expectation."));
         }
         for (index, expectation) in self.expect.iter().enumerate() {
-            let fault = expectation.fault(self.script.as_ref());
+            let fault = expectation.fault(self.script.as_ref(), is_recorded);
             faults.extend(fault.map(|(message, remedy)| Self::fault(path, index, message, remedy)));
         }
         faults

@@ -53,7 +53,7 @@ pub(crate) fn check_subjects(project: &Project) -> Vec<Diagnostic> {
             let traced = require_runnable(project, &test.brain, path);
             let all = traced.and_then(|traced| script.brain_paths(project, traced, path));
             faults.extend(all.err().into_iter().flatten());
-        } else if project.uses_host_file() {
+        } else if project.uses_host_file() || !test.recording.is_empty() {
             // Only the user's game knows its scenarios.
         } else if faults.is_empty() && test.scenario_path(project).is_none() {
             let known = scenario_files(project).map(asset_name);

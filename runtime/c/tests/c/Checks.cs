@@ -94,6 +94,14 @@ class Checks : Host
         world.SetLinkName(ringer, "Zoë");
         Expect(world.UpdateLink() && world.TakeLinkNotices() == "");
         Expect(Directory.GetFiles(Environment.GetEnvironmentVariable("WILES_LINK_DIR")).Length == 1);
+        string recording = Path.Combine(Environment.GetEnvironmentVariable("WILES_LINK_DIR"), "game.replay");
+        Expect(Throws<WilesException>(() => world.SaveRecording(recording), "not being recorded"));
+        world.RecordLast(TimeSpan.FromMinutes(1));
+        world.Mark("Zoë rings");
+        world.SaveRecording(recording);
+        world.StopRecording();
+        Expect(File.ReadAllText(recording).StartsWith("WILESREC"));
+        world.Record(recording);
         world.Despawn(ringer);
         Expect(game.aborted == "Despawned" && !world.IsAlive(ringer) && world.IsAlive(game.listener));
         world.Load(saved);

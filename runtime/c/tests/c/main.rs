@@ -117,6 +117,19 @@ fn an_editor_attaches_to_a_c_game_pushes_and_pauses() {
 }
 
 #[test]
+fn c_records_across_a_loaded_save_with_its_marks_and_its_log() {
+    use wiles_link::tooling::{Capture, Note};
+    let (bench, mut capture) = (Bench::new(), Capture::default());
+    let file = bench.0.path().join("game.replay");
+    output_of(bench.c("tests/c/recorded.c", &[]).arg(&file));
+    capture.feed(&fs::read(file).unwrap()).unwrap();
+    let ticks = Vec::from_iter(capture.segments().map(|(_, it)| it.ticks.clone()));
+    assert_eq!((ticks, capture.is_complete()), (vec![0..5, 5..20], true));
+    let notes = Vec::from_iter(capture.segment(1).unwrap().notes());
+    assert!(matches!(notes[..], [(9, Note::Mark(_)), (10, Note::Log(_))]), "{notes:?}");
+}
+
+#[test]
 #[ignore = "needs a C++ compiler"]
 fn full_cpp_ticks_on_its_own_threads_to_the_same_state() {
     let bench = Bench::new();

@@ -98,13 +98,12 @@ fn an_agent_that_was_never_selected_has_its_name_its_past_and_its_death_told() {
     let bram = game.brains.spawn("villager").unwrap();
     game.brains.set_team(bram, 3);
     game.link.name(|names| _ = names.set(bram, "Bram").group("bakers").key("bram"));
-    let detailed = |game: &Game, doing: &str| {
-        let mut others = game.reports.iter().flat_map(|(report, _)| &report.others);
-        others.any(|it| it.agent == bram && it.activity == [doing])
+    let is_told = |game: &Game, doing: &str| {
+        changes(game).flat_map(|it| &it.activities).any(|it| it.0 == bram && it.1 == [doing])
     };
-    game.until("he works", |game| detailed(game, "Work"));
+    game.until("he works", |game| is_told(game, "Work"));
     game.brains.set_value(bram, "hunger", 0.9).unwrap();
-    game.until("he eats", |game| detailed(game, "Eat"));
+    game.until("he eats", |game| is_told(game, "Eat"));
     game.link.log().event_of(bram, "Bram chokes");
     game.brains.despawn(bram, &mut game.starts);
     game.until("he dies", |game| changes(game).any(|it| it.died == [bram]));
@@ -118,10 +117,24 @@ fn an_agent_that_was_never_selected_has_its_name_its_past_and_its_death_told() {
     let past: Vec<String> = own.map(|(_, activity)| activity.concat()).collect();
     assert!(past.ends_with(&["Work", "Eat", ""].map(String::from)), "{past:?}");
     assert!(changes(&game).flat_map(|it| &it.log).any(|it| it.agent == Some(bram)));
-    assert!(
-        game.reports.iter().all(|(report, _)| report.others.iter().all(|it| it.agent != game.ada)
-            || report.detail.is_none())
-    );
+
+    game.link.mark("He was so young");
+    let recorded = |game: &Game| {
+        let mut capture = Capture::default();
+        game.reports.iter().for_each(|(report, _)| capture.feed(&report.recorded).unwrap());
+        capture
+    };
+    let is_marked = |it: &Segment| it.notes().any(|(_, note)| matches!(note, Note::Mark(_)));
+    game.until("it is recorded", |game| recorded(game).segments().any(|(_, it)| is_marked(it)));
+    let (capture, mut replayed) = (recorded(&game), Vec::new());
+    let mut player = Player::start(&capture, 0).unwrap();
+    while player.step(&capture).unwrap().is_some() {
+        player.cross(&capture).unwrap();
+        replayed.push(player.brains().activity(bram).concat());
+    }
+    replayed.dedup();
+    assert_eq!(replayed, ["", "Work", "Eat", ""]);
+    assert_eq!(player.frames.name_of(player.brains(), bram), "Bram");
 }
 
 #[test]

@@ -22,7 +22,7 @@ use crate::timeline::Timeline;
 use crate::{Games, Sources, Version};
 
 /// The most of a frame that ticks may take, so that the window answers at any speed.
-const TICK_BUDGET: Duration = Duration::from_millis(25);
+pub(super) const TICK_BUDGET: Duration = Duration::from_millis(25);
 /// The same for a seek, which is worth a few dropped frames.
 const SEEK_BUDGET: Duration = Duration::from_millis(100);
 

@@ -31,7 +31,7 @@ pub(super) fn scorings(report: &Report) -> Changes {
     for listed in report.roster.iter().flat_map(|roster| &roster.agents) {
         scores.extend(listed.scores.iter().cloned().map(|(set, it)| (listed.id, set, it)));
     }
-    for Detail { agent, view, item_evidence, .. } in report.detail.iter().chain(&report.others) {
+    if let Some(Detail { agent, view, item_evidence, .. }) = &report.detail {
         // A switch mostly falls between two reports, but the option keeps the scoring that it won.
         let wins = item_evidence.iter().filter_map(|(call, _, evidence)| {
             Some((view.calls.get(*call)?, evidence.won.as_deref()?))

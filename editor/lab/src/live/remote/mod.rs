@@ -1,7 +1,11 @@
 //! A game that runs by itself, observed over the link.
 
 mod changes;
+mod past;
 mod reports;
+
+use std::collections::HashMap;
+use std::path::Path;
 
 use wiles_debug::tooling::{Order, Report};
 use wiles_link::tooling::{self as link, Client, Event, RELEASE};
@@ -9,6 +13,7 @@ use wiles_project::Project;
 use wiles_runtime::tooling::{Part, Tally};
 use wiles_runtime::{AgentId, Diagnostic, Diagnostics, Manifest};
 
+use self::past::Past;
 use self::reports::Reports;
 use super::target::{Ability, Target, Updates};
 use crate::history::Intervention;
@@ -32,6 +37,7 @@ pub struct Remote {
     rejections: Vec<Diagnostic>,
     has_errors: bool,
     run: Observed,
+    past: Past,
     updates: Updates,
 }
 
@@ -41,6 +47,8 @@ struct Observed {
     reports: Reports,
     timeline: Option<Timeline>,
     tells_changes: bool,
+    /// The latest of each agent that has a lane.
+    tallies: HashMap<AgentId, Vec<(Part, Tally)>>,
     /// `None` follows the game.
     shown_tick: Option<u64>,
     shown: Option<Report>,
@@ -64,6 +72,7 @@ impl Remote {
             rejections: Vec::new(),
             has_errors: false,
             run: Observed::default(),
+            past: Past::new(),
             updates: Updates::default(),
         }
     }
@@ -79,6 +88,19 @@ impl Remote {
         !self.rejections.is_empty()
     }
 
+    /// Each with its tick.
+    pub(super) fn marks(&self) -> Vec<(u64, &str)> {
+        self.past.marks().into_iter().map(|(secs, text)| (tick_at(secs), text)).collect()
+    }
+
+    /// As much as it has of the game since it attached.
+    pub(super) fn save_recording(&self, place: &Path) -> Result<(), Diagnostics> {
+        self.past.capture.save(place).map_err(|error| {
+            let message = format!("the recording cannot be written: {error}");
+            Diagnostic::error(&place.to_string_lossy(), message, "Choose another name.").into()
+        })
+    }
+
     fn hear(&mut self, event: Event, project: &Project) {
         match event {
             Event::Connected(welcome) => {
@@ -87,6 +109,7 @@ impl Remote {
                 self.other_release = Some(welcome.release).filter(|it| it != RELEASE);
                 (self.sent_revision, self.answered_serial) = (None, None);
                 self.rejections.clear();
+                self.past = Past::new();
                 self.begin_run();
             }
             Event::Report(report, bytes) => self.take_in(*report, bytes, project),
@@ -118,8 +141,15 @@ impl Remote {
         }
         self.updates.refusal = report.refusals.first().cloned().or(self.updates.refusal.take());
 
-        let Observed { reports, timeline, tells_changes, shown_tick, shown } = &mut self.run;
-        let tick = (report.now_secs / TICK_SECS).round() as u64;
+        let Observed { reports, timeline, tells_changes, tallies, shown_tick, shown } =
+            &mut self.run;
+        let was_short = shown_tick.is_some_and(|tick| !self.past.reaches(tick as f64 * TICK_SECS));
+        let recorded = std::mem::take(&mut report.recorded);
+        self.past.add(&recorded);
+        tallies
+            .extend(report.detail.iter_mut().map(|it| (it.agent, std::mem::take(&mut it.tallies))));
+        tallies.extend(std::mem::take(&mut report.tallies));
+        let tick = tick_at(report.now_secs);
         let timeline = timeline.get_or_insert_with(|| Timeline::new(TICK_SECS, tick));
         *tells_changes |= !report.changes.is_empty();
         for changes in std::mem::take(&mut report.changes) {
@@ -129,11 +159,14 @@ impl Remote {
             timeline.record(tick, changes::inferred(&report, timeline), false);
         }
         timeline.record(tick, changes::scorings(&report), false);
-        if reports.add(tick, report, bytes) {
-            timeline.forget_before(reports.oldest_tick().unwrap_or(tick));
+        if reports.add(tick, report, bytes.saturating_sub(recorded.len())) {
+            let oldest =
+                reports.oldest_tick().into_iter().chain(self.past.oldest_secs().map(tick_at));
+            timeline.forget_before(oldest.min().unwrap_or(tick).max(timeline.begin()));
+            tallies.retain(|&agent, _| timeline.lane_of(agent).is_some());
             reports.retain_agents(|agent| timeline.lane_of(agent).is_some());
         }
-        shown.take_if(|_| shown_tick.is_none());
+        shown.take_if(|_| shown_tick.is_none() || was_short);
     }
 
     fn send_assets(&mut self, project: &Project) {
@@ -157,17 +190,40 @@ impl Remote {
     }
 
     fn assemble(&mut self) {
-        if self.run.shown.is_none() {
-            self.run.shown = self.run.reports.assemble(self.tick(), self.selected);
+        if self.run.shown.is_some() {
+            return;
         }
+        // The end of the time that is rounded to a tick.
+        let (tick, until) = (self.tick(), |tick: u64| (tick as f64 + 0.5) * TICK_SECS);
+        let is_recorded =
+            self.run.shown_tick.is_some() && self.past.reaches(tick as f64 * TICK_SECS);
+        let recorded = is_recorded.then(|| self.past.report(until(tick), self.selected)).flatten();
+        let mut report = recorded.or_else(|| self.run.reports.assemble(tick, self.selected));
+        let death = |agent| {
+            Some((agent, self.timeline()?.lane_of(agent)?.died_at.filter(|&it| it <= tick)?))
+        };
+        if let Some((report, (agent, died_at))) = report.as_mut().zip(self.selected.and_then(death))
+        {
+            let last = self.past.last_of(agent, until(died_at.saturating_sub(1)));
+            report.detail = last.or_else(|| self.run.reports.detail(tick, agent).cloned());
+        }
+        self.run.shown = report;
     }
+}
+
+fn tick_at(secs: f64) -> u64 {
+    (secs / TICK_SECS).round() as u64
 }
 
 impl Target for Remote {
     fn lacks(&self, ability: Ability) -> Option<&'static str> {
         Some(match ability {
             Ability::Speed => "An attached game keeps its own time.",
-            Ability::Restart | Ability::SetUp | Ability::Fork | Ability::Record => {
+            Ability::Record if self.past.oldest_secs().is_some() => return None,
+            Ability::Record => {
+                "The game sends no recording. It may be of an earlier release, or have over 2,000 agents."
+            }
+            Ability::Restart | Ability::SetUp | Ability::Fork => {
                 "An attached game is only observed. For this, detach and let the editor drive it."
             }
         })
@@ -202,9 +258,7 @@ impl Target for Remote {
     }
 
     fn tallies(&mut self) -> Vec<(Part, Tally)> {
-        let lanes = self.timeline().into_iter().flat_map(Timeline::lanes);
-        let details = lanes.filter_map(|lane| self.run.reports.detail(self.tick(), lane.agent));
-        details.flat_map(|detail| detail.tallies.iter().cloned()).collect()
+        self.run.tallies.values().flatten().cloned().collect()
     }
 
     fn order(&mut self, order: Order) {

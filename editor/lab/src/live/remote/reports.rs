@@ -1,4 +1,4 @@
-//! An observed game's latest reports, from which any of their moments can be put together.
+//! An observed game's latest reports, from which its present is put together, and any past that it has not recorded.
 
 use std::collections::{HashMap, VecDeque};
 
@@ -22,10 +22,6 @@ pub(super) struct Reports {
     old_details: HashMap<AgentId, Detail>,
 }
 
-fn details(report: &Report) -> impl Iterator<Item = &Detail> {
-    report.detail.iter().chain(&report.others)
-}
-
 impl Reports {
     /// True if older ones had to go.
     pub fn add(&mut self, tick: u64, report: Report, bytes: usize) -> bool {
@@ -36,8 +32,7 @@ impl Reports {
             self.bytes -= oldest_bytes;
             self.old_roster = oldest.roster.or(self.old_roster.take());
             self.old_scene = oldest.scene.or(self.old_scene.take());
-            let details = oldest.detail.into_iter().chain(oldest.others);
-            self.old_details.extend(details.map(|detail| (detail.agent, detail)));
+            self.old_details.extend(oldest.detail.map(|detail| (detail.agent, detail)));
         }
         self.bytes += bytes;
         self.kept.push_back((tick, report, bytes));
@@ -64,7 +59,7 @@ impl Reports {
 
     /// The last that was heard of an agent by then, even if it has died since.
     pub fn detail(&self, tick: u64, agent: AgentId) -> Option<&Detail> {
-        let found = self.until(tick).flat_map(details).find(|detail| detail.agent == agent);
+        let found = self.until(tick).flat_map(|it| &it.detail).find(|detail| detail.agent == agent);
         found.or(self.old_details.get(&agent))
     }
 

@@ -1,7 +1,6 @@
-//! `wiles replay`.
+//! A run that is made again from its seed.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 
 use serde_json::json;
 use wiles_lab::experiment::RunResult;
@@ -10,32 +9,11 @@ use wiles_lab::recording::{Recording, Replay};
 use wiles_runtime::Diagnostic;
 use wiles_runtime::tooling::asset_name;
 
-use super::flags::GameFlags;
-use super::run_report::print_run;
-use super::{Outcome, no_window, report, verdict};
+use super::Args;
+use crate::cli::run_report::print_run;
+use crate::cli::{Outcome, report, verdict};
 
-#[derive(clap::Args)]
-pub struct Args {
-    /// A recording, from `wiles run --record` or from the editor
-    file: PathBuf,
-    /// Open it in the editor
-    #[arg(long, conflicts_with_all = ["json", "log"])]
-    open: bool,
-    /// Print a line of JSON
-    #[arg(long)]
-    json: bool,
-    /// Print the run's event log
-    #[arg(long, conflicts_with = "json")]
-    log: bool,
-    #[command(flatten)]
-    game: GameFlags,
-}
-
-pub fn run(args: Args) -> Outcome {
-    let recording = Recording::read(&args.file, &args.game.games()?)?;
-    if args.open {
-        return crate::shell::run_recording(recording).map_err(no_window);
-    }
+pub fn replay(recording: &Recording, args: &Args) -> Outcome {
     let keeping = Keeping { watching: args.log, ..Keeping::FOR_RECORDING };
     let Replay { history, divergence } = recording.replay(keeping);
     let (scenario, seed) = (asset_name(&recording.first().scenario), recording.seed());

@@ -1,0 +1,59 @@
+//! `wiles replay --coverage`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use serde_json::json;
+use wiles_lab::Games;
+use wiles_lab::experiment::{Coverage, part_name};
+use wiles_lab::playtest::Usage;
+use wiles_lab::recording::AnyRecording;
+use wiles_project::Project;
+
+use super::work_on;
+use crate::cli::report::plain;
+use crate::cli::{Outcome, count};
+
+/// Parts are named as in `project`, or else as in the last recording.
+pub fn add_up(files: &[PathBuf], games: &Games, project: Option<Project>, json: bool) -> Outcome {
+    let (mut usage, mut secs, mut last) = (Usage::default(), 0.0, None);
+    for file in files {
+        let playtest = last.insert(AnyRecording::read(file, games)?.into_playtest(file)?);
+        usage.add(work_on(playtest, |progress| Usage::of(&playtest.capture, progress))?);
+        secs += playtest.secs();
+    }
+    let Some(project) = project.or_else(|| Some(last?.project())) else { return Ok(()) };
+    let (covered, mut out) = (Coverage::all(&project, &usage.tallies), io::stdout());
+    if json {
+        let parts = covered.iter().flat_map(|(path, _, coverage)| {
+            coverage
+                .parts
+                .iter()
+                .map(move |(id, it)| json!({"file": path, "item": id, "runs": it.runs}))
+        });
+        let times = usage.spent_secs.iter().map(|(it, secs)| {
+            json!({"group": it.group, "asset": it.asset, "name": it.name, "secs": secs, "share": usage.share(it)})
+        });
+        let (parts, times) = (Vec::from_iter(parts), Vec::from_iter(times));
+        return Ok(writeln!(
+            out,
+            "{}",
+            json!({"recordings": files.len(), "secs": secs, "parts": parts, "times": times})
+        )?);
+    }
+    writeln!(out, "{}, {secs:.1} s in all\n\nCoverage", count(files.len(), "recording"))?;
+    for (path, asset, coverage) in &covered {
+        let unrun: Vec<_> = coverage.never_run().map(|id| part_name(&project, asset, id)).collect();
+        let (all, never) = (coverage.parts.len(), if unrun.is_empty() { "" } else { "; never: " });
+        let line =
+            format!("  {path}: {} of {all} ran{never}{}", all - unrun.len(), unrun.join(", "));
+        writeln!(out, "{}", plain(&line))?;
+    }
+    writeln!(out, "\nTime spent")?;
+    for (it, secs) in &usage.spent_secs {
+        let share = 100.0 * usage.share(it);
+        let line = format!("  {share:5.1}% {secs:9.1} s  {}: {} / {}", it.group, it.asset, it.name);
+        writeln!(out, "{}", plain(&line))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,185 @@
+//! Recordings of the village, through the commands and the window.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+use wiles_lab::live::Control;
+use wiles_lab::playtest::{Finding, Sought};
+use wiles_runtime::tooling::{Curve, Id, Motive};
+
+use crate::cli::Terminal;
+use crate::driven_cli::copy;
+use crate::frozen::frozen;
+use crate::games::game_program;
+use crate::harness::Driver;
+
+const HUNGRY: &str = "motives/hungry.motive.ron";
+
+fn village(terminal: &Terminal, args: &str) -> Command {
+    let mut command = Command::new(game_program("village"));
+    command.args(args.split(' ')).current_dir(terminal.at("")).stdout(Stdio::null());
+    command
+}
+
+/// With a day of the village in `day.replay`, its project in `same`, and one in `eager` whose villagers eat sooner.
+fn recorded() -> Terminal {
+    let terminal = Terminal::new();
+    assert!(village(&terminal, "--hours 24 --record day.replay").status().unwrap().success());
+    let assets = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/village/assets");
+    ["same", "eager"].into_iter().for_each(|name| copy(&assets, &terminal.at(name)));
+    let path = format!("eager/{HUNGRY}");
+    terminal.write(&path, terminal.read(&path).replace("midpoint: 0.6", "midpoint: 0.3"));
+    terminal
+}
+
+fn line(terminal: &Terminal, command: &str, status: i32) -> Value {
+    terminal.run(&format!("replay {command} --json")).expect(status, &[]).json().remove(0)
+}
+
+fn first_meal(terminal: &Terminal) -> Value {
+    let changed = line(terminal, "day.replay --with eager", 0);
+    changed["differences"].as_array().unwrap().iter().find(|it| it["now"] == "Eat").unwrap().clone()
+}
+
+#[test]
+fn a_recording_replays_whole_or_cut_and_a_damaged_one_is_named() {
+    let terminal = recorded();
+    let summary = |it: Value| json!([it["ticks"], it["agents"], it["complete"]]);
+    assert_eq!(summary(line(&terminal, "day.replay", 0)), json!([3000, 6, true]));
+    let mut bytes = terminal.bytes("day.replay");
+    terminal.write("cut.replay", &bytes[..bytes.len() / 2]);
+    let cut = line(&terminal, "cut.replay", 0);
+    assert!((1000..2000).contains(&cut["ticks"].as_u64().unwrap()) && cut["complete"] == false);
+    terminal.write("cut.replay", &bytes[..100]);
+    assert_eq!(summary(line(&terminal, "cut.replay", 0)), json!([0, 0, false]));
+    bytes[9000] ^= 1;
+    terminal.write("bad.replay", bytes);
+    let all = terminal.run("replay . --json");
+    assert_eq!(all.expect(1, &["bad.replay", "damaged", "at byte"]).json().len(), 2);
+    terminal.run("replay same").expect(1, &["no .replay file"]);
+}
+
+#[test]
+fn an_edit_is_played_against_a_folder_and_may_be_denied() {
+    let terminal = recorded();
+    let same = line(&terminal, "day.replay --with same --deny-change", 0);
+    assert_eq!(same, json!({"recording": "day.replay", "differences": [], "unknown": []}));
+    assert_eq!(first_meal(&terminal)["was"], "Work");
+    terminal.run("replay . --with eager --deny-change").expect(1, &[]);
+    terminal.write(&format!("eager/{HUNGRY}"), "(");
+    terminal.run("replay day.replay --with eager").expect(1, &[HUNGRY]);
+}
+
+#[test]
+fn moments_are_found_and_coverage_adds_up() {
+    let terminal = recorded();
+    let ticks = |what: &str| {
+        let found = line(&terminal, &format!("day.replay --find {what}"), 0);
+        Vec::from_iter(found["found"].as_array().unwrap().iter().map(|it| it["tick"].clone()))
+    };
+    assert!(ticks("node=needs/eat").len() >= 6 && ticks("doing=eat") == ticks("node=needs/eat"));
+    assert!(!ticks("when=hunger>0.4").is_empty() && ticks("when=hunger>2").is_empty());
+    assert!(!ticks("log=eats").is_empty() && ticks("mark").is_empty());
+    terminal.run("replay day.replay --find when=hungr>1").expect(1, &["hunger"]);
+
+    let [one, two] = ["day.replay", "day.replay day.replay"]
+        .map(|it| line(&terminal, &format!("{it} --coverage"), 0));
+    let total = |of: &Value, list: &str, field: &str| -> f64 {
+        of[list].as_array().unwrap().iter().map(|it| it[field].as_f64().unwrap()).sum()
+    };
+    for (list, field, factor) in
+        [("parts", "runs", 2.0), ("times", "secs", 2.0), ("times", "share", 1.0)]
+    {
+        let (one, two) = (total(&one, list, field), total(&two, list, field));
+        assert!(one > 0.0 && (two / one - factor).abs() < 1e-9, "{field}: {one} {two}");
+    }
+}
+
+#[test]
+fn a_moment_that_is_kept_as_a_test_fails_until_the_assets_are_mended() {
+    let terminal = recorded();
+    let meal = first_meal(&terminal);
+    let keep = format!(
+        "replay day.replay --with same --tick {} --agent {}",
+        meal["tick"],
+        meal["agent"].as_str().unwrap()
+    );
+    terminal.run(&format!("{keep} --keep-test kept_yes --should Eat")).expect(0, &[]);
+    terminal.run(&format!("{keep} --keep-test kept_no --should-not Eat")).expect(0, &[]);
+    terminal.run(&format!("{keep} --keep-test kept_no --should-not Eat")).expect(1, &["already"]);
+    terminal
+        .run(&format!("{keep} --keep-test ../out --should Eat"))
+        .expect(1, &["cannot be the name"]);
+    terminal.run("check same --deny-warnings").expect(0, &[]);
+    let results = || {
+        let lines = terminal.run("test same --only kept --json").json();
+        Vec::from_iter(lines.iter().map(|it| it["result"].clone()))
+    };
+    assert_eq!(results(), ["passed", "failed"]);
+    terminal.write(&format!("same/{HUNGRY}"), terminal.read(&format!("eager/{HUNGRY}")));
+    assert_eq!(results(), ["failed", "passed"]);
+    terminal.write(
+        "same/tests/kept_no.test.ron",
+        terminal.read("same/tests/kept_no.test.ron").replace("tests/kept_no", "../day"),
+    );
+    terminal.run("test same --only kept_no").expect(1, &["not a path in a project"]);
+}
+
+#[test]
+fn the_frozen_recording_of_a_real_game_still_plays_as_it_went() {
+    let ran = Terminal::new().run_with("replay --json", &[&frozen("village.replay")]);
+    let line = &ran.expect(0, &[]).json()[0];
+    assert_eq!(json!([line["ticks"], line["agents"], line["complete"]]), json!([375, 6, true]));
+}
+
+#[test]
+fn a_killed_village_opens_explains_anybody_and_shows_what_a_curve_would_change() {
+    let terminal = Terminal::new();
+    let mut game = village(&terminal, "--speed 50 --record killed.replay").spawn().unwrap();
+    // The limit only turns a hang into a failure.
+    let give_up = Instant::now() + Duration::from_secs(90);
+    let ticks = || {
+        terminal
+            .run("replay killed.replay --json")
+            .json()
+            .first()
+            .and_then(|it| it["ticks"].as_u64())
+    };
+    while ticks() < Some(1200) && Instant::now() < give_up {
+        std::thread::sleep(Duration::from_millis(200));
+    }
+    game.kill().and_then(|()| game.wait()).unwrap();
+    assert_eq!(line(&terminal, "killed.replay", 0)["complete"], false);
+
+    let mut app = Driver::empty_with(&[]);
+    app.run_command("Open recording…");
+    app.type_into("Recording file", &terminal.at("killed.replay").display().to_string());
+    assert!(app.shows("The replay matches the recording") && app.shows("Finn's lane"));
+    assert!(app.shows("Finn in the scene"));
+    let control = |app: &mut Driver, control| app.with_cx(|cx| cx.control(control));
+    control(&mut app, Control::Search(Some(Sought::Doing("Eat".into()))));
+    let found = app.live().playback().unwrap().search().unwrap().1.found();
+    let meal = found.into_iter().find(|it| it.agent.as_ref().unwrap().1 == "Finn").unwrap().clone();
+    control(&mut app, Control::Seek(meal.tick + 3));
+    control(&mut app, Control::Agent(meal.agent.map(|(agent, _)| agent)));
+    app.open("motives/needs.utility.ron");
+    assert!(app.shows("Score of Eat, chosen") && app.shows("outscored Work"));
+    assert_eq!(app.live().playback().unwrap().differences().unwrap().found().count(), 0);
+
+    let curve = Curve::Linear { from: 0.3, to: 1.6 };
+    let eager = Motive { curve, ..app.project().get::<Motive>(HUNGRY).unwrap().clone() };
+    app.with_cx(|cx| cx.edit("Change curve", HUNGRY, eager));
+    let mut changed = app.live().playback().unwrap().differences().unwrap().found();
+    let expected = Finding::Differs { was: "Work".into(), now: "Eat".into() };
+    let difference = changed.find(|it| it.finding == expected).unwrap().clone();
+    drop(changed);
+    control(&mut app, Control::Agent(Some(difference.agent)));
+    control(&mut app, Control::Seek(difference.tick));
+    assert_eq!(app.live().playback().unwrap().sides().unwrap().difference, difference);
+    assert!(app.shows("Score of Work, chosen"));
+    control(&mut app, Control::ShowEdited(true));
+    let scores = app.live().view().unwrap().call_of(&Id::new("needs")).unwrap().scores.clone();
+    assert!(scores.unwrap().candidates.iter().any(|it| it.chosen && it.option == Id::new("eat")));
+}
