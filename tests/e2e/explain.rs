@@ -82,7 +82,7 @@ pub fn stage() -> Driver {
 
 /// Selects the item as a click would, and gives the first sentence, which the panel must show.
 #[track_caller]
-fn ask(app: &mut Driver, path: &str, item: &str) -> String {
+pub fn ask(app: &mut Driver, path: &str, item: &str) -> String {
     ask_all(app, path, item).remove(0)
 }
 

@@ -43,6 +43,7 @@ mod simulation;
 mod small_window;
 mod solo;
 mod speech;
+mod statechart;
 mod test_editor;
 mod tree_canvas;
 mod utility;

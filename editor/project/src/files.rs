@@ -2,8 +2,8 @@
 
 use wiles_runtime::tooling::outline::Outline;
 use wiles_runtime::tooling::{
-    Agent, Args, Asset, AssetKind, Board, FORMAT_VERSION, Fsm, Guid, Id, Motive, Tree, Utility,
-    asset_name,
+    Agent, Args, Asset, AssetKind, Board, EventOrder, FORMAT_VERSION, Fsm, Guid, Id, Motive, Tree,
+    Utility, asset_name,
 };
 
 use crate::documents::split_path;
@@ -31,7 +31,9 @@ pub fn blank_asset(kind: AssetKind) -> Asset {
     match kind {
         AssetKind::Tree => Asset::Tree(Tree { version, id, ..Default::default() }),
         AssetKind::Utility => Asset::Utility(Utility { version, id, ..Default::default() }),
-        AssetKind::Fsm => Asset::Fsm(Fsm { version, id, ..Default::default() }),
+        AssetKind::Fsm => {
+            Asset::Fsm(Fsm { version, id, events: EventOrder::InOrder, ..Default::default() })
+        }
         AssetKind::Board => Asset::Board(Board { version, id, ..Default::default() }),
         AssetKind::Agent => Asset::Agent(Agent { version, id, ..Default::default() }),
         AssetKind::Motive => {

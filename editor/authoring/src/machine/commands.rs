@@ -1,5 +1,7 @@
 //! What can be done to a machine from menus and the keyboard.
 
+use std::slice::from_ref;
+
 use egui::{Key, Modifiers, Pos2, Rect, Ui, vec2};
 use wiles_project::fresh_id;
 use wiles_runtime::tooling::{Fsm, Group, Id, Note, Row, State};
@@ -21,6 +23,8 @@ pub const ADD_ANY_ROW: Command = Command::new("Add row from any state").icon(ico
 pub const ADD_NOTE: Command = Command::new("Add note").icon(icon::NOTE).key(Key::N);
 pub const ENTER: Command =
     Command::new("Open what it calls").icon(icon::ARROW_SQUARE_OUT).key(Key::Enter);
+pub const OPEN_IN_PLACE: Command =
+    Command::new("Open or close in place").icon(icon::CARET_DOWN).key(Key::O);
 pub const RENAME: Command = Command::new("Rename state").icon(icon::PENCIL_SIMPLE).key(Key::F2);
 pub const MAKE_INITIAL: Command = Command::new("Make initial").icon(icon::FLAG);
 pub const DUPLICATE: Command = Command::new("Duplicate").icon(icon::COPY_SIMPLE).keys(CTRL, Key::D);
@@ -41,6 +45,7 @@ pub const ALL: &[Command] = &[
     ADD_ANY_ROW,
     ADD_NOTE,
     ENTER,
+    OPEN_IN_PLACE,
     RENAME,
     MAKE_INITIAL,
     CUT,
@@ -57,6 +62,7 @@ pub const ALL: &[Command] = &[
 ];
 pub const FOR_A_STATE: &[Command] = &[
     ENTER,
+    OPEN_IN_PLACE,
     RENAME,
     MAKE_INITIAL,
     ADD_ANY_ROW,
@@ -98,6 +104,8 @@ pub fn run(ui: &Ui, session: &mut MachineCx, diagram: &mut Diagram, shows_diagra
         chosen(&RENAME, only.is_some() && shows_diagram),
         chosen(&MAKE_INITIAL, only.is_some_and(|state| edits::initial(fsm) != Some(&state.id))),
     ];
+    let is_parent = only.is_some_and(|state| state.machine().is_some());
+    let open_in_place = chosen(&OPEN_IN_PLACE, is_parent && shows_diagram);
     let [add_state, add_note] = [chosen(&ADD_STATE, true), chosen(&ADD_NOTE, shows_diagram)];
     let [add_row, add_any_row] = [chosen(&ADD_ROW, has_states), chosen(&ADD_ANY_ROW, has_states)];
     let [group, collapse] =
@@ -118,6 +126,8 @@ pub fn run(ui: &Ui, session: &mut MachineCx, diagram: &mut Diagram, shows_diagra
     if let Some(state) = only {
         if enter {
             sheet::enter(session.cx, session.path, &state.id, state.run.as_ref());
+        } else if open_in_place {
+            diagram.open_or_close(vec![state.id.clone()]);
         } else if rename {
             diagram.rename(&state.id);
         } else if make_initial {
@@ -138,14 +148,14 @@ pub fn run(ui: &Ui, session: &mut MachineCx, diagram: &mut Diagram, shows_diagra
         });
         session.select(&id);
     } else if add_any_row {
-        new_row(session, None, &states.first().copied().unwrap_or(&fsm.states[0]).id);
+        new_row(session, None, from_ref(&states.first().copied().unwrap_or(&fsm.states[0]).id));
     } else if add_row {
         let from = states.first().copied().unwrap_or(&fsm.states[0]);
         let next = fsm.states.iter().skip_while(|state| state.id != from.id).nth(1);
         new_row(
             session,
             Some(&from.id),
-            &states.get(1).copied().or(next).unwrap_or(&fsm.states[0]).id,
+            from_ref(&states.get(1).copied().or(next).unwrap_or(&fsm.states[0]).id),
         );
     } else if group {
         let (id, members) = (fresh_id(), states.iter().map(|state| state.id.clone()).collect());
@@ -190,9 +200,10 @@ pub fn new_state(session: &mut MachineCx, at: Pos2) -> Id {
     id
 }
 
-pub fn new_row(session: &mut MachineCx, from: Option<&Id>, to: &Id) {
+/// `to` is its target, then the states that it enters within that.
+pub fn new_row(session: &mut MachineCx, from: Option<&Id>, to: &[Id]) {
     let id = fresh_id();
-    edits::add_row(session.edit_in_place("Add row"), id.clone(), from.cloned(), to.clone());
+    edits::add_row(session.edit_in_place("Add row"), id.clone(), from.cloned(), to);
     session.cx.reveal(session.path, id);
 }
 

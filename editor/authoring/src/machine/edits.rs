@@ -1,6 +1,7 @@
 //! Changes to a machine that keep its states, rows and layout in agreement.
 
-use wiles_runtime::tooling::{Fsm, Id, Row, State};
+use wiles_project::Project;
+use wiles_runtime::tooling::{Asset, Fsm, Id, Row, State};
 use wiles_ui::sheet::{move_before, unused_name};
 
 pub fn state<'a>(fsm: &'a Fsm, id: &Id) -> Option<&'a State> {
@@ -19,6 +20,26 @@ pub fn initial(fsm: &Fsm) -> Option<&Id> {
     }
 }
 
+/// The machine that a parent state runs, and its path.
+pub fn nested<'a>(project: &'a Project, state: &State) -> Option<(&'a str, &'a Fsm)> {
+    match project.find(state.machine()?)? {
+        (path, Asset::Fsm(fsm)) => Some((path, fsm)),
+        _ => None,
+    }
+}
+
+/// Leads `row` to the first of these states, and into the others within it.
+pub fn redirect(row: &mut Row, states: &[Id]) {
+    if let Some((to, enter)) = states.split_first() {
+        (row.to, row.enter) = (to.clone(), enter.to_vec());
+    }
+}
+
+/// Whether a row is drawn as one label above its target, since an arrow from each source would clutter.
+pub fn has_many_sources(row: &Row) -> bool {
+    row.from_any || row.from.len() > 2
+}
+
 /// Whether `row` is tried while the machine is in `state`.
 pub fn leaves(row: &Row, state: &State) -> bool {
     let by_any = state.id != row.to && state.ending.is_none() && !row.except.contains(&state.id);
@@ -33,9 +54,10 @@ pub fn add_state(fsm: &mut Fsm, id: Id, template: State, at: (i32, i32)) {
 }
 
 /// Adds a row of the lowest priority. Without `from` it leaves any state.
-pub fn add_row(fsm: &mut Fsm, id: Id, from: Option<Id>, to: Id) {
+pub fn add_row(fsm: &mut Fsm, id: Id, from: Option<Id>, to: &[Id]) {
     let from_any = from.is_none();
-    fsm.rows.push(Row { id, from: from.into_iter().collect(), from_any, to, ..Default::default() });
+    let row = Row { id, from: from.into_iter().collect(), from_any, ..Default::default() };
+    redirect(fsm.rows.push_mut(row), to);
 }
 
 /// Removes a state, row, note or group. A state takes along the rows that need it.

@@ -1,12 +1,16 @@
 //! The fields that the table and the inspector both show.
 
 use egui::{PopupCloseBehavior, Ui};
+use wiles_project::Project;
 use wiles_runtime::tooling::{Fsm, Id, Row};
 use wiles_ui::forms::Field;
 use wiles_ui::sheet;
 use wiles_ui::widgets::{Choice, labelled, picker_button};
 
 use super::{edits, words};
+
+/// Past this many, the list of targets looks into no more nested machines.
+const MOST_TARGETS: usize = 1000;
 
 pub fn when(label: &str) -> Field<'_> {
     Field::condition("when", label).hint("—").help("With an event, it may read payload and sender.")
@@ -21,6 +25,42 @@ pub fn state(ui: &mut Ui, label: &str, fsm: &Fsm, id: &mut Id) -> bool {
         || fsm.states.iter().map(|state| Choice::new(state.id.clone(), &state.name)).collect();
     let chosen = picker_button(ui, label, words::state_name(fsm, id), choices);
     chosen.map(|chosen| *id = chosen).is_some()
+}
+
+/// A row's target, among the machine's states and those within them.
+pub fn target(ui: &mut Ui, label: &str, project: &Project, fsm: &Fsm, row: &mut Row) {
+    let current = words::state_name(fsm, &row.to).to_owned() + &words::entered(project, fsm, row);
+    let choices = || {
+        let mut all = Vec::new();
+        list_states(project, &mut vec![fsm], &[], "", &mut all);
+        all
+    };
+    if let Some(states) = picker_button(ui, label, &current, choices) {
+        edits::redirect(row, &states);
+    }
+}
+
+/// Lists the states of the last of `machines`, which `ids` and `names` lead to, each before those within it.
+fn list_states<'a>(
+    project: &'a Project,
+    machines: &mut Vec<&'a Fsm>,
+    ids: &[Id],
+    names: &str,
+    all: &mut Vec<Choice<Vec<Id>>>,
+) {
+    for state in machines.last().copied().into_iter().flat_map(|fsm| &fsm.states) {
+        let ids = [ids, std::slice::from_ref(&state.id)].concat();
+        let names = format!("{names}{}", state.name);
+        all.push(Choice::new(ids.clone(), &names));
+        if let Some((_, nested)) = edits::nested(project, state)
+            && all.len() < MOST_TARGETS
+            && machines.iter().all(|outer| outer.id != nested.id)
+        {
+            machines.push(nested);
+            list_states(project, machines, &ids, &format!("{names} › "), all);
+            machines.pop();
+        }
+    }
 }
 
 /// A list of the states that the row leaves, to tick. Under "Any state", unticking makes an exception.

@@ -1,6 +1,7 @@
 //! The forms for a machine and for each kind of thing in it.
 
 use egui::Ui;
+use wiles_project::Project;
 use wiles_runtime::tooling::{Fsm, Group, Id, Row, State};
 use wiles_ui::forms::{self, Form};
 use wiles_ui::pane::Cx;
@@ -38,7 +39,7 @@ fn form_of(ui: &mut Ui, cx: &mut Cx, path: &str, fsm: &Fsm, id: Id) {
         exits(ui, cx, path, fsm, one);
         "Edit state"
     } else if let Some(one) = edited.rows.iter_mut().find(|row| row.id == id) {
-        row(ui, form, fsm, one);
+        row(ui, form, cx.project, fsm, one);
         "Edit row"
     } else if let Some(note) = edited.layout.notes.iter_mut().find(|note| note.id == id) {
         forms::multiline_row(ui, "Note", "", &mut note.text);
@@ -63,6 +64,9 @@ fn machine(ui: &mut Ui, cx: &mut Cx, path: &str, fsm: &Fsm) {
     {
         (edited.initial, changed) = (initial, true);
     }
+    changed |= property_row(ui, "Takes events", |ui| {
+        sheet::choice(ui, "Takes events", &mut edited.events, &words::EVENT_ORDERS)
+    });
     if changed | sheet::declarations(ui, cx, path, &mut edited.params, Some(&mut edited.keys)) {
         cx.edit("Edit state machine", path, edited);
     }
@@ -73,6 +77,10 @@ fn state(ui: &mut Ui, form: Form, state: &mut State) {
     property_row(ui, "Final", |ui| sheet::choice(ui, "Final", &mut state.ending, &words::ENDINGS));
     form.behaviour(ui, "Behaviour", &mut state.run);
     forms::flag_row(ui, "Loops", "Starts the behaviour again when it finishes.", &mut state.loops);
+    if state.history || state.machine().is_some() {
+        forms::flag_row(ui, "Keeps history", words::HISTORY, &mut state.history);
+    }
+    forms::flag_row(ui, "Choice", words::CHOICE, &mut state.choice);
     forms::multiline_row(ui, "Comment", "", &mut state.comment);
     form.effects(ui, "On enter", &mut state.on_enter);
     form.effects(ui, "On exit", &mut state.on_exit);
@@ -95,9 +103,9 @@ fn exits(ui: &mut Ui, cx: &mut Cx, path: &str, fsm: &Fsm, state: &State) {
     }
 }
 
-fn row(ui: &mut Ui, form: Form, fsm: &Fsm, row: &mut Row) {
+fn row(ui: &mut Ui, form: Form, project: &Project, fsm: &Fsm, row: &mut Row) {
     property_row(ui, "From", |ui| fields::sources(ui, "From", fsm, row));
-    property_row(ui, "To", |ui| fields::state(ui, "To", fsm, &mut row.to));
+    property_row(ui, "To", |ui| fields::target(ui, "To", project, fsm, row));
     forms::flag_row(ui, "Disabled", "The machine acts as if it were absent.", &mut row.disabled);
     forms::multiline_row(ui, "Comment", "", &mut row.comment);
     section_header(ui, "Fires when all of these hold");

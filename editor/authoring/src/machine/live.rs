@@ -1,9 +1,10 @@
 //! Where the selected agent is in a machine.
 
-use wiles_runtime::tooling::{AgentView, CallView, Fsm, Id, ItemStatus};
+use wiles_runtime::tooling::{AgentView, CallView, Fsm, Id, ItemStatus, Row};
 
 #[derive(Clone, Copy, Default)]
 pub struct Activity<'a> {
+    view: Option<&'a AgentView>,
     call: Option<&'a CallView>,
     now_secs: f64,
     last_fired: Option<&'a Id>,
@@ -11,12 +12,28 @@ pub struct Activity<'a> {
 
 impl<'a> Activity<'a> {
     pub fn of(view: Option<&'a AgentView>, fsm: &'a Fsm) -> Self {
-        let Some(view) = view else { return Self::default() };
-        let activity =
-            Self { call: view.call_of(&fsm.id), now_secs: view.now_secs, last_fired: None };
+        view.map_or_else(Self::default, |view| Self::in_call(view, view.call_of(&fsm.id), fsm))
+    }
+
+    /// In the machine that this state runs, though others may run the same one.
+    pub fn within(&self, state: &Id, nested: &'a Fsm) -> Self {
+        let Some((view, own)) = self.view.zip(self.call) else { return Self::default() };
+        let is_called = |call: &&CallView| {
+            call.caller.as_ref().is_some_and(|(caller, item)| {
+                item == state && view.calls.get(*caller).is_some_and(|it| std::ptr::eq(it, own))
+            })
+        };
+        Self::in_call(view, view.calls.iter().find(is_called), nested)
+    }
+
+    fn in_call(view: &'a AgentView, call: Option<&'a CallView>, fsm: &'a Fsm) -> Self {
+        let activity = Self { view: Some(view), call, now_secs: view.now_secs, last_fired: None };
         let fired =
-            fsm.rows.iter().filter_map(|row| Some((activity.secs_since_fired(&row.id)?, &row.id)));
-        Self { last_fired: fired.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id), ..activity }
+            fsm.rows.iter().filter_map(|row| Some((activity.secs_since_fired(&row.id)?, row)));
+        // Of those that fired in one tick, the last led to the current state.
+        let is_past = |row: &Row| !activity.is_current(&row.to);
+        let last = fired.min_by(|a, b| a.0.total_cmp(&b.0).then(is_past(a.1).cmp(&is_past(b.1))));
+        Self { last_fired: last.map(|(_, row)| &row.id), ..activity }
     }
 
     pub fn is_current(&self, state: &Id) -> bool {

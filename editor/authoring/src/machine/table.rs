@@ -20,18 +20,20 @@ type Columns<const N: usize> = [(&'static str, f32, f32); N];
 
 const ROW_COLUMNS: Columns<7> = [
     ("From", 92.0, 4.0),
-    ("To", 84.0, 1.5),
+    ("To", 84.0, 2.5),
     ("On event", 84.0, 1.0),
     ("When", 120.0, 5.0),
     ("After", 72.0, 1.0),
     ("Result", 84.0, 0.5),
     ("", 32.0, 0.0),
 ];
-const STATE_COLUMNS: Columns<5> = [
+const STATE_COLUMNS: Columns<7> = [
     ("State", 110.0, 2.0),
     ("Behaviour", 150.0, 4.0),
     ("Final", 92.0, 0.5),
     ("Loops", 46.0, 0.0),
+    ("History", 54.0, 0.0),
+    ("Choice", 52.0, 0.0),
     ("Initial", 48.0, 0.0),
 ];
 
@@ -181,7 +183,9 @@ fn rows(ui: &mut Ui, session: &mut MachineCx, room: f32) {
         let opacity = ui.opacity();
         ui.multiply_opacity(if row.disabled { 0.5 } else { 1.0 });
         cell(ui, (id, "from"), from, |ui| fields::sources(ui, &label("From"), fsm, &mut row));
-        cell(ui, (id, "to"), to, |ui| fields::state(ui, &label("To"), fsm, &mut row.to));
+        cell(ui, (id, "to"), to, |ui| {
+            fields::target(ui, &label("To"), session.cx.project, fsm, &mut row)
+        });
         cell(ui, (id, "event"), event, |ui| form.event(ui, &label("Event"), &mut row.event));
         cell(ui, (id, "when"), when, |ui| {
             form.expr(ui, &fields::when(&label("When")), &mut row.when)
@@ -213,7 +217,8 @@ fn states(ui: &mut Ui, session: &mut MachineCx, room: f32) {
     header(ui, "", &STATE_COLUMNS, room);
     let mut reorder = Reorder::default();
     for (index, original) in fsm.states.iter().enumerate() {
-        let (rect, [name, run, ending, loops, initial]) = line(ui, &STATE_COLUMNS, room);
+        let (rect, [name, run, ending, loops, history, choice, initial]) =
+            line(ui, &STATE_COLUMNS, room);
         let id = &original.id;
         let current = session.activity.is_current(id);
         let title =
@@ -245,6 +250,16 @@ fn states(ui: &mut Ui, session: &mut MachineCx, room: f32) {
         let centred = |cell: Rect| cell.with_min_x(cell.left() + size::PAD);
         cell(ui, (id, "loops"), centred(loops), |ui| {
             labelled(ui.checkbox(&mut state.loops, ""), &label("Looping"))
+        });
+        if state.history || state.machine().is_some() {
+            cell(ui, (id, "history"), centred(history), |ui| {
+                labelled(ui.checkbox(&mut state.history, ""), &label("History"))
+                    .on_hover_text(words::HISTORY)
+            });
+        }
+        cell(ui, (id, "choice"), centred(choice), |ui| {
+            labelled(ui.checkbox(&mut state.choice, ""), &label("Choice"))
+                .on_hover_text(words::CHOICE)
         });
         let starts_here = edits::initial(fsm) == Some(id);
         let start = |ui: &mut Ui| {

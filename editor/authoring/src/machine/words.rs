@@ -1,6 +1,7 @@
 //! States and rows in a few words.
 
-use wiles_runtime::tooling::{Ending, Fsm, Id, Outcome, Row};
+use wiles_project::Project;
+use wiles_runtime::tooling::{Ending, EventOrder, Fsm, Id, Outcome, Row};
 
 use super::edits;
 
@@ -17,6 +18,24 @@ pub const ENDINGS: [(Option<Ending>, &str, &str); 4] = [
     (Some(Ending::Success), "Succeeds", "The machine succeeds once the behaviour has finished."),
     (Some(Ending::Failure), "Fails", "The machine fails once the behaviour has finished."),
 ];
+
+pub const EVENT_ORDERS: [(EventOrder, &str, &str); 2] = [
+    (EventOrder::InOrder, "In order", "Each new event in the order sent, innermost machine first."),
+    (EventOrder::ByRow, "By row", "The first row that matches any waiting event, one a tick."),
+];
+
+pub const HISTORY: &str = "On re-entry, its machine resumes in the state that it was in.";
+pub const CHOICE: &str = "Its rows are tried as soon as it is entered.";
+
+/// The names of the states that a row enters within its target, as in " › Ranged".
+pub fn entered(project: &Project, fsm: &Fsm, row: &Row) -> String {
+    let mut parent = edits::state(fsm, &row.to);
+    let step = |id: &Id| {
+        parent = parent.and_then(|it| edits::state(edits::nested(project, it)?.1, id));
+        format!(" › {}", parent.map_or(id.as_str(), |state| &state.name))
+    };
+    row.enter.iter().map(step).collect()
+}
 
 pub fn state_name<'a>(fsm: &'a Fsm, id: &'a Id) -> &'a str {
     edits::state(fsm, id)

@@ -6,7 +6,7 @@ use wiles_runtime::Status;
 
 /// Each line has a project's files, the brain to trace, and what must happen.
 #[test]
-fn aborts_that_are_held_off_land_and_scopes_nest() {
+fn brains_from_real_games_do_what_their_designers_meant() {
     for line in include_str!("brains.jsonl").lines() {
         let case: Value = serde_json::from_str(line).unwrap();
         let (what, files) = (&case["what"], case["files"].as_object().unwrap());
@@ -28,6 +28,12 @@ fn aborts_that_are_held_off_land_and_scopes_nest() {
                     for (wanted, range) in expected.as_object().unwrap() {
                         let count = Some(events().filter(|it| it.1 == wanted).count() as u64);
                         assert!((range[0].as_u64()..=range[1].as_u64()).contains(&count), "{what}");
+                    }
+                }
+                "ran" => {
+                    for (tick, actions) in expected.as_object().unwrap() {
+                        let ran = &ticks[tick.parse::<usize>().unwrap()].ran;
+                        assert_eq!(serde_json::json!(ran), *actions, "{what}");
                     }
                 }
                 "fails_by" => {

@@ -15,6 +15,8 @@ pub struct Fsm {
     pub params: Vec<ParamDecl>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub keys: Vec<KeyDecl>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub events: EventOrder,
     /// The first state, if not given.
     #[serde(default, skip_serializing_if = "is_default")]
     pub initial: Id,
@@ -25,6 +27,16 @@ pub struct Fsm {
     pub rows: Vec<Row>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub layout: Layout,
+}
+
+/// How a machine takes events.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum EventOrder {
+    /// The first row that matches any waiting event fires, one a tick.
+    #[default]
+    ByRow,
+    /// As a statechart does: each new event in the order sent, innermost machine first.
+    InOrder,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -40,6 +52,12 @@ pub struct State {
     /// Starts the behaviour again when it finishes.
     #[serde(default, skip_serializing_if = "is_default")]
     pub loops: bool,
+    /// The machine that it runs resumes in the state that it was in.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub history: bool,
+    /// Its rows are tried as soon as it is entered.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub choice: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub on_enter: Vec<NodeKind>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -47,6 +65,13 @@ pub struct State {
     #[serde(rename = "final")]
     #[serde(default, skip_serializing_if = "is_default")]
     pub ending: Option<Ending>,
+}
+
+impl State {
+    /// The id of the machine that it runs, which makes it a parent state.
+    pub fn machine(&self) -> Option<&Id> {
+        if let Some(NodeKind::StateMachine { asset, .. }) = &self.run { Some(asset) } else { None }
+    }
 }
 
 /// What a final state does to its machine.
@@ -73,6 +98,9 @@ pub struct Row {
     #[serde(default, skip_serializing_if = "is_default")]
     pub except: Vec<Id>,
     pub to: Id,
+    /// The states to enter within `to`, outermost first.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub enter: Vec<Id>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub event: String,
     #[serde(default, skip_serializing_if = "is_default")]

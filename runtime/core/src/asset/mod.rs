@@ -17,7 +17,7 @@ pub use agent::Agent;
 pub use curve::{Curve, Keyframe};
 pub use declare::{Board, Direction, EnumDecl, EventDecl, KeyDecl, ParamDecl, Scope, Type};
 pub use expr::{Args, Expr};
-pub use fsm::{Ending, Fsm, Outcome, Row, State};
+pub use fsm::{Ending, EventOrder, Fsm, Outcome, Row, State};
 pub use id::{Guid, Id};
 pub use layout::{Group, Layout, Note, Tint};
 pub use node::{Arity, NodeKind, Recipient, SetOp};

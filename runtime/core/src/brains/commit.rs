@@ -158,7 +158,7 @@ impl Brains {
         let messages = self
             .agents
             .iter()
-            .flat_map(Agent::inbox)
+            .flat_map(|agent| agent.inbox().iter().chain(agent.backlogs().iter().map(|it| &it.1)))
             .chain(shared.in_flight.iter().map(|delivery| &delivery.message));
         let extras = self.agents.iter().filter_map(|agent| agent.extra.as_ref());
         let loop_items = extras.flat_map(|extra| &extra.loop_items).flat_map(|(_, items)| items);

@@ -192,7 +192,11 @@ impl Compiler<'_> {
             // Any option may be sitting out.
             Op::Set(_) => any_child() | Failure,
             Op::Choice(_) => body.unwrap_or(Running.into()),
+            Op::Machine(machine) if machine.history_at.is_some() => any_child(),
+            Op::State(state) if state.may_end_machine => either | Running,
             Op::Machine(machine) => later[machine.initial as usize],
+            // A choice may lead to any other state.
+            Op::State(state) if state.is_choice => Running.into(),
             Op::State(state) => {
                 body.unwrap_or(Success.into()).then(|_| state.result.unwrap_or(Running).into())
             }

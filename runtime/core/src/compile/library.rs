@@ -1,11 +1,11 @@
 //! Finds assets by id, and measures a brain before any of it is expanded.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::report::{Location, Report};
 use super::shape::Shape;
-use crate::asset::{Asset, AssetKind, Curve, Id, asset_name};
+use crate::asset::{Asset, AssetKind, Curve, Id, State, asset_name};
 use crate::diagnostic::{Diagnostic, Fault, suggest};
 use crate::{Assets, limits};
 
@@ -63,7 +63,38 @@ impl<'a> Library<'a> {
             };
             library.files.push(File { path, asset, shape: Shape::of(asset, file, report), curve });
         }
+        library.warn_of_unreachable_states(report);
         library
+    }
+
+    fn warn_of_unreachable_states(&self, report: &mut Report) {
+        let machines = || {
+            self.files.iter().enumerate().filter_map(|(file, found)| match found.asset {
+                Asset::Fsm(machine) => Some((file, machine)),
+                _ => None,
+            })
+        };
+        let mut nested = HashMap::new();
+        for (file, machine) in machines() {
+            let parent = |state: &'a State| Some(((file, &state.id), self.get(state.machine()?)?));
+            nested.extend(machine.states.iter().filter_map(parent));
+        }
+        let mut entered = HashSet::new();
+        for (file, machine) in machines() {
+            for row in machine.rows.iter().filter(|row| !row.disabled) {
+                entered.extend(row.enter.iter().scan((file, &row.to), |state, id| {
+                    *state = (*nested.get(state)?, id);
+                    Some(*state)
+                }));
+            }
+        }
+        for (file, machine) in machines() {
+            let is_entered = |id: &Id| entered.contains(&(file, id));
+            self.files[file]
+                .shape
+                .table
+                .warn_of_unreachable_states(machine, is_entered, file, report);
+        }
     }
 
     pub fn get(&self, id: &Id) -> Option<usize> {

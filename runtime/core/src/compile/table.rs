@@ -2,7 +2,7 @@
 
 use super::report::{Location, Report};
 use super::shape::{index_ids, report_dangling};
-use crate::asset::{Expr, Fsm, Id, Outcome, Row};
+use crate::asset::{EventOrder, Expr, Fsm, Id, Outcome, Row};
 use crate::limits;
 
 /// A row is compared with this many before it, which keeps the check linear.
@@ -75,7 +75,7 @@ impl Table {
             table.rows.push((index, to));
         }
         if states > 0 {
-            table.warn_of_unreachable_states(machine, file, report);
+            table.report_loop_of_choices(machine, file, report);
             table.warn_of_shadowed_rows(machine, file, report);
             table.warn_of_loops(machine, file, report);
         }
@@ -86,9 +86,58 @@ impl Table {
         &machine.rows[self.rows[nth as usize].0]
     }
 
-    fn warn_of_unreachable_states(&self, machine: &Fsm, file: usize, report: &mut Report) {
+    /// Such a loop could go round for ever within one tick.
+    fn report_loop_of_choices(&self, machine: &Fsm, file: usize, report: &mut Report) {
+        let is_choice = |state: usize| machine.states[state].choice;
+        // An any-row on an event leaves every choice, unasked for, and can fire only once for each event.
+        let onward = |state: usize| {
+            self.leaving[state].iter().copied().filter(move |&nth| {
+                let row = self.row(machine, nth);
+                is_choice(self.rows[nth as usize].1) && (!row.from_any || row.event.is_empty())
+            })
+        };
+        let mut is_on_path = vec![None; machine.states.len()];
+        for start in (0..machine.states.len()).filter(|&state| is_choice(state)) {
+            let mut path = vec![(start, onward(start))];
+            while let Some((state, rows)) = path.last_mut() {
+                let Some(nth) = rows.next().filter(|_| is_on_path[*state] != Some(false)) else {
+                    is_on_path[*state] = Some(false);
+                    path.pop();
+                    continue;
+                };
+                is_on_path[*state] = Some(true);
+                let to = self.rows[nth as usize].1;
+                if is_on_path[to] == Some(true) {
+                    let states = path.iter().map(|step| step.0).skip_while(|&it| it != to);
+                    let names: Vec<&str> =
+                        states.chain([to]).map(|it| machine.states[it].name.as_str()).collect();
+                    return report.error(
+                        Location::of(file, self.row(machine, nth).id.as_str()),
+                        "",
+                        format!("these choices form a loop: {}", names.join(" → ")),
+                        "Make one of them an ordinary state, or remove a row.",
+                    );
+                }
+                path.push((to, onward(to)));
+            }
+        }
+    }
+
+    /// `entered` tells the states that rows of parent machines name.
+    pub fn warn_of_unreachable_states(
+        &self,
+        machine: &Fsm,
+        entered: impl Fn(&Id) -> bool,
+        file: usize,
+        report: &mut Report,
+    ) {
+        if self.rows.is_empty() && machine.rows.iter().any(|row| row.from_any && !row.disabled) {
+            // The table was refused, or is in error.
+            return;
+        }
         let mut reached = vec![false; machine.states.len()];
-        let mut waiting = vec![self.initial];
+        let is_start = |&state: &usize| state == self.initial || entered(&machine.states[state].id);
+        let mut waiting: Vec<usize> = (0..reached.len()).filter(is_start).collect();
         while let Some(state) = waiting.pop() {
             if !std::mem::replace(&mut reached[state], true) {
                 waiting.extend(self.leaving[state].iter().map(|&nth| self.rows[nth as usize].1));
@@ -112,8 +161,12 @@ impl Table {
             for (place, &nth) in rows.iter().enumerate() {
                 if !can_fire[nth as usize] {
                     let mut earlier = rows[..place].iter().take(SHADOW_WINDOW);
-                    shadowed_by[nth as usize] = earlier
-                        .find(|&&first| covers(self.row(machine, first), self.row(machine, nth)));
+                    shadowed_by[nth as usize] = earlier.find(|&&first| {
+                        let (first, second) = (self.row(machine, first), self.row(machine, nth));
+                        // Events that are taken in order come before the other rows.
+                        covers(first, second)
+                            && (machine.events == EventOrder::ByRow || first.event == second.event)
+                    });
                     can_fire[nth as usize] = shadowed_by[nth as usize].is_none();
                 }
             }

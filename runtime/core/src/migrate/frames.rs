@@ -98,6 +98,9 @@ fn progress(program: &Compiled, brain: &Brain, agent: &Agent, index: NodeIndex) 
             entered: load_long(memory, word::SINCE),
             held: Status::from_word(at(word::FLAG)),
         },
+        Op::Machine(_) if agent.backlog(index).next().is_some() => {
+            Progress::Backlog(agent.backlog(index).collect())
+        }
         Op::Claim { .. } => Progress::Claim { ticket: at(word::COUNT) },
         Op::Action(call) => {
             let action = &program.schema.actions[call.action as usize];
@@ -173,6 +176,12 @@ impl FrameWriter<'_> {
                 self.translation.scalar(item, raw).or((nth <= done).then(Raw::default))
             });
             *self.agent.loop_items_mut(index) = translated.collect();
+        }
+        if let (Op::Machine(machine), Progress::Backlog(events)) = (&node.op, &frame.progress)
+            && machine.in_order
+        {
+            let kept = events.iter().filter_map(|&message| self.translation.message(message));
+            self.agent.extra().backlogs.extend(kept.map(|message| (index, message)));
         }
         let memory = &mut self.agent.words[node.memory as usize..];
         let edited = brain.origin(index).signature != frame.signature;

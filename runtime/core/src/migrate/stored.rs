@@ -98,6 +98,7 @@ pub struct StoredBrain {
 }
 
 /// Four words: the start in two, the length in seconds, and 0 if ready, 1 if cooling or 2 if failed.
+/// For a machine's history they are the key of a state instead, lowest word first, or zero.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename = "StoredRest")]
 pub struct StoredCooldown {
@@ -197,6 +198,8 @@ pub enum Progress {
         item: Scalar,
         items: Vec<Raw>,
     },
+    /// The events that a machine has yet to take, because a row was held off.
+    Backlog(Vec<Message>),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -192,6 +192,7 @@ pub struct Brain {
     /// How many commands a tick is likely to make at most.
     pub commands_per_tick: usize,
     pub has_uninterruptible: bool,
+    pub takes_events_in_order: bool,
     /// It has a reactive node too.
     pub makes_dry_runs: bool,
     /// The manifest's keys that it reads and that only the game can write, sorted.
@@ -282,7 +283,7 @@ pub struct Local {
     pub key: KeyInfo,
 }
 
-/// The timer of a Cooldown, or of an option that sits out.
+/// The timer of a Cooldown or of an option that sits out. A machine's history is kept as one too.
 pub struct CooldownTimer {
     pub key: Guid,
     pub at: u32,

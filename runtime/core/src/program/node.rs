@@ -259,11 +259,21 @@ pub struct Consideration {
 pub struct Machine {
     pub initial: NodeIndex,
     pub rows: Vec<Transition>,
+    pub in_order: bool,
+    /// It takes events in order and no machine above it does, so it hands them to those below.
+    pub dispatches: bool,
+    /// The four lasting words that hold the key of the state that it was last in.
+    pub history_at: Option<u32>,
 }
 
 pub struct State {
     pub effects: Effects,
     pub loops: bool,
+    pub is_choice: bool,
+    /// The machine that is its behaviour.
+    pub nested: Option<NodeIndex>,
+    /// It is a choice, in a machine that can finish.
+    pub may_end_machine: bool,
     /// What the machine gives when this state's behaviour has finished.
     pub result: Option<Status>,
     /// The machine's rows that leave it, in order.
@@ -273,6 +283,8 @@ pub struct State {
 pub struct Transition {
     pub id: Id,
     pub to: NodeIndex,
+    /// The innermost state that it names: `to`, or one within it.
+    pub innermost: NodeIndex,
     pub event: Option<u32>,
     pub when: Option<CodeIndex>,
     pub after_secs: Option<CodeIndex>,
@@ -304,6 +316,12 @@ pub mod word {
     pub const ASKED_NOW: u32 = 2;
     /// With either: another that held off the same abort has ended.
     pub const CLOSED: u32 = 4;
+
+    /// What has happened to a machine earlier in this tick. It is zero between ticks.
+    pub const STEP: u32 = 1;
+    pub const ENTERED: u32 = 1;
+    pub const MOVED: u32 = 2;
+    pub const HELD: u32 = 3;
 
     /// In an action: its handle, zero until it starts. Arguments and then its own memory follow.
     pub const HANDLE: u32 = 0;

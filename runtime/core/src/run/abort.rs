@@ -34,6 +34,10 @@ impl Run<'_> {
                 self.start_option_cooldown(index, choice, Status::Success)
             }
             Op::Claim { .. } => self.release(node),
+            Op::Machine(machine) => {
+                self.remember(machine, Some(self.word(node, word::CURSOR) & !word::PENDING));
+                self.agent.clear_backlog(index);
+            }
             // These are the aborts that do not ask first, and after which the tick goes on.
             Op::Uninterruptible { .. }
                 if matches!(reason, AbortReason::ParentFinished | AbortReason::ClaimLost) =>
@@ -48,7 +52,7 @@ impl Run<'_> {
             | Op::Monitor(_) | Op::MonitorTree | Op::Map { .. } | Op::Loop { .. }
             | Op::Cooldown { .. } | Op::Timeout { .. } | Op::Chance { .. } | Op::ForEach { .. }
             | Op::Scope(_) | Op::Uninterruptible { .. } | Op::Wait { .. } | Op::Condition(_)
-            | Op::Effect(_) | Op::WaitFor(_) | Op::Set(_) | Op::Choice(_) | Op::Machine(_)
+            | Op::Effect(_) | Op::WaitFor(_) | Op::Set(_) | Op::Choice(_)
             | Op::State(_) | Op::Fixed(_) => {}
         }
         if self.watched {

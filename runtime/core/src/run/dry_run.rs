@@ -28,7 +28,9 @@ impl Run<'_> {
         if let Some(before) = watch.map(|watch| (watch.journal.clone(), watch.senders.clone())) {
             // A game may answer otherwise the second time, which must not change the inbox.
             let inbox = (self.agent.inbox().to_vec(), self.agent.unseen_events);
+            let arrivals = self.agent.arrivals().to_vec();
             self.quietly(|run| run.dry_run(node, challenger, incumbent));
+            self.agent.arrivals().copy_from_slice(&arrivals);
             self.agent.extra().inbox.clone_from(&inbox.0);
             self.agent.unseen_events = inbox.1;
             if let Some(watch) = self.agent.watch_mut() {

@@ -4,6 +4,7 @@ use super::Run;
 use crate::program::{CodeIndex, NodeIndex, WaitFor, register};
 use crate::raw::Raw;
 use crate::status::Status;
+use crate::world::Message;
 
 impl Run<'_> {
     pub(super) fn enter_wait(
@@ -41,7 +42,7 @@ impl Run<'_> {
             return Status::Running;
         };
         self.must_poll = true;
-        self.consume(position);
+        self.consume(index, position);
         self.apply_all(&wait.effects);
         Status::Success
     }
@@ -56,19 +57,25 @@ impl Run<'_> {
         let Some(event) = event else { return self.holds(test).then_some(None) };
         let waiting = self.agent.inbox().len();
         let matches = |&nth: &usize| {
-            let position = self.agent.inbox()[nth];
-            position.event == event && {
-                self.registers[usize::from(register::PAYLOAD)] = position.payload;
-                self.registers[usize::from(register::SENDER)] = Raw::of(position.sender);
-                self.holds(test)
-            }
+            let message = self.agent.inbox()[nth];
+            message.event == event && self.holds_for(message, test)
         };
         (0..waiting).find(matches).map(Some)
     }
 
-    pub(super) fn consume(&mut self, position: Option<usize>) {
+    pub(super) fn holds_for(&mut self, message: Message, test: Option<CodeIndex>) -> bool {
+        self.registers[usize::from(register::PAYLOAD)] = message.payload;
+        self.registers[usize::from(register::SENDER)] = Raw::of(message.sender);
+        self.holds(test)
+    }
+
+    pub(super) fn consume(&mut self, by: NodeIndex, position: Option<usize>) {
         if let Some(nth) = position {
-            self.agent.remove_event(nth);
+            let message = self.agent.remove_event(nth);
+            let mut arrivals = self.agent.arrivals().iter_mut();
+            if let Some(arrival) = arrivals.find(|it| it.message == message && !it.is_taken) {
+                (arrival.seen_by, arrival.is_taken) = (Some(by), true);
+            }
         }
     }
 }

@@ -9,6 +9,7 @@ mod action;
 mod composite;
 mod decorator;
 mod dirty;
+mod dispatch;
 mod dither;
 mod dry_run;
 mod effect;
@@ -158,8 +159,12 @@ impl<'a> Run<'a> {
             Op::Action(call) => self.enter_action(node, call),
             Op::Set(set) => self.tick_set(index, set, None, Verdict::Started),
             Op::Choice(_) => self.enter_choice(index),
-            Op::Machine(machine) => self.go_to_state(index, machine.initial),
-            Op::State(state) => self.enter_state(index, state),
+            Op::Machine(machine) => {
+                self.open_machine(index, machine, index);
+                self.resume_machine(index, machine)
+            }
+            // Its machine enters it, by `go_to_state`.
+            Op::State(state) => self.resume_state(index, state),
             Op::Fixed(status) => *status,
         };
         self.ticked(index, node, status)

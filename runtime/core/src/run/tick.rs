@@ -27,7 +27,7 @@ pub fn tick<H: Host>(agent: &mut Agent, shared: &Shared, host: &mut H) -> Status
         (agent.catch_up(shared.now), &shared.brain(agent.brain).jump_table);
     if can_resume_directly(agent, shared, dt_nanos) {
         FastTick { agent, shared, jump_table, host, dt_nanos }.resume()
-    } else if agent.has_extra_work {
+    } else if agent.has_extra_work || agent.unseen_events != 0 {
         whole_tick(agent, shared, host, dt_nanos, None)
     } else if agent.resume_at == IDLE {
         FastTick { agent, shared, jump_table, host, dt_nanos }.start()
@@ -86,9 +86,7 @@ fn run_tick(
     let is_clean = !run.watched && is_clean(run.agent, shared, dt_nanos) && run.choice_stands();
     run.agent.changed_mask = 0;
     if !is_clean {
-        run.agent.clear_dependencies();
-        let status = if from == IDLE { run.enter(0) } else { run.resume(0) };
-        run.climb(0, status)
+        run.tick_from_root()
     } else if shared.now < run.agent.wake_at {
         Status::Running
     } else {
@@ -105,9 +103,23 @@ pub fn tick_for_owner(agent: &mut Agent, shared: &Shared, host: &mut dyn Host) -
     for derived in run.brain.derived.iter().filter(|it| it.slot.index >= project_keys) {
         run.derive(derived);
     }
-    run.agent.clear_dependencies();
-    let status = if run.agent.resume_at == IDLE { run.enter(0) } else { run.resume(0) };
-    run.climb(0, status)
+    run.tick_from_root()
+}
+
+impl Run<'_> {
+    #[inline]
+    fn tick_from_root(&mut self) -> Status {
+        let has_arrivals = self.agent.unseen_events != 0 && self.brain.takes_events_in_order;
+        if has_arrivals {
+            self.agent.note_arrivals();
+        }
+        self.agent.clear_dependencies();
+        let status = if self.agent.resume_at == IDLE { self.enter(0) } else { self.resume(0) };
+        if has_arrivals {
+            self.agent.extra().arrivals.clear();
+        }
+        self.climb(0, status)
+    }
 }
 
 /// Ticks the living among these agents, in order. Neighbours that run the same scorecard are scored

@@ -1,6 +1,6 @@
 //! One agent's state.
 
-use super::{Command, Message, Shared, Tape, Watch, board};
+use super::{Arrival, Command, Message, Shared, Tape, Watch, board};
 use crate::asset::{Id, SetOp};
 use crate::limits;
 use crate::program::{Brain, NodeIndex, Op, Signature, Slot, word};
@@ -59,6 +59,10 @@ pub struct Agent {
 pub struct Extra {
     pub outbox: Vec<Command>,
     pub inbox: Vec<Message>,
+    /// During a tick, the events that are new to it, if a machine takes them in order.
+    pub arrivals: Vec<Arrival>,
+    /// By machine and in order, the events that wait behind a row that is held off.
+    pub backlogs: Vec<(NodeIndex, Message)>,
     pub watch: Option<Watch>,
     pub forced: Vec<(Part, Status)>,
     /// Room for a copy of its words, if its brain makes dry runs.
@@ -127,6 +131,11 @@ impl Agent {
         }
         if !brain.listens_to.is_empty() {
             self.extra().inbox.reserve_exact(limits::INBOX);
+            if brain.takes_events_in_order {
+                self.extra().arrivals.reserve_exact(limits::INBOX);
+                let room = limits::INBOX * usize::from(brain.has_uninterruptible);
+                self.extra().backlogs.reserve_exact(room);
+            }
         }
         if brain.makes_dry_runs {
             self.extra().spare_words = self.words.clone();

@@ -14,7 +14,7 @@ mod watch;
 
 pub use agent::{Agent, Extra, IDLE};
 pub use command::{Address, BoardId, BoardKey, Command, Delivery, Message, SiteIndex};
-pub use inbox::Inbox;
+pub use inbox::{Arrival, Inbox};
 pub use journal::Journal;
 pub use shared::{Shared, Team};
 pub use tape::Tape;

@@ -29,6 +29,7 @@ mod recordings;
 mod reload;
 mod rig;
 mod snapshots;
+mod statecharts;
 mod surface;
 mod utility;
 mod what_would_change;

@@ -184,18 +184,50 @@ pub fn project(genes: &[Gene]) -> Vec<File> {
         CLAUSES[usize::from(genes[20].1) / 2 % CLAUSES.len()],
         id(20)
     );
-    vec![
+    // Half of the tables are statecharts, with a choice and a parent state between the two others.
+    let is_set = |nth: usize, bit: u8| genes[nth].0 & 1 << bit != 0;
+    let order = |is_on: bool| if is_on { "events: InOrder," } else { "" };
+    let (states, effects) = (
+        format!("{}, {}", state(20), state(21)),
+        format!("on_enter: {}, on_exit: {}", counts(1), counts(-1)),
+    );
+    let table = if is_set(20, 0) {
+        format!(
+            "{} states: [{states}, (id: 'pick', name: 'S', choice: true, {effects}), \
+             (id: 'parent', name: 'S', history: {}, run: StateMachine(asset: 'nested'), {effects})], \
+             rows: [(id: 'r2', from: ['{}', '{}'], to: 'pick', event: 'hit'), \
+             (id: 'r3', from: ['pick'], to: 'parent', enter: ['{3}'], when: 'n == 1'), \
+             (id: 'r4', from: ['pick'], to: 'parent', when: 'x < 0.8'), \
+             (id: 'r5', from: ['parent'], to: '{2}', event: 'hit'), \
+             (id: 'r6', from: ['{3}'], to: 'parent', when: 'y > 0.3'), {rows}]",
+            order(is_set(20, 1) || is_set(20, 2)),
+            is_set(20, 3),
+            id(20),
+            id(21),
+        )
+    } else {
+        format!("{} states: [{states}], rows: [{rows}]", order(is_set(20, 1)))
+    };
+    let nested = format!(
+        "{} states: [{states}], rows: [(id: 'r2', from: ['{}'], to: '{}', event: 'hit'), {rows}]",
+        order(is_set(21, 0) || is_set(21, 1)),
+        id(20),
+        id(21)
+    );
+    let machines = [asset("table.fsm", &table), asset("nested.fsm", &nested)];
+    let mut files = vec![
         tree("main", &outline(&genes[..12], &LEAVES)),
         tree("sub", &outline(&genes[12..18], &LEAVES[..SUB_LEAVES])),
         tree("calm", "Condition(test: 'x < 0.8')"),
         asset("set.utility", &format!("{pace} options: [{}]", options.join(", "))),
         asset("plain.utility", &format!("options: [{}]", plain.join(", "))),
         asset("inner.utility", &format!("options: [{inner}]")),
-        asset("table.fsm", &format!("states: [{}, {}], rows: [{rows}]", state(20), state(21))),
         motive("mx", "x"),
         motive("my", "y"),
         motive("noisy", "random(0.4, 0.6)"),
-    ]
+    ];
+    files.extend(machines);
+    files
 }
 
 /// Nested priorities whose branches mostly stand behind one comparison, as most games' trees do.

@@ -44,7 +44,7 @@ pub fn whole(at: Pos2) -> (i32, i32) {
 pub fn arranged(fsm: &Fsm) -> Vec<Pos2> {
     let index: HashMap<&Id, usize> = fsm.states.iter().map(|state| &state.id).zip(0..).collect();
     let mut links = Vec::new();
-    for row in &fsm.rows {
+    for row in fsm.rows.iter().filter(|row| row.from_any || !edits::has_many_sources(row)) {
         let ends =
             row.from.iter().filter_map(|from| Some((*index.get(from)?, *index.get(&row.to)?)));
         links.extend(ends.filter(|(from, to)| from != to));

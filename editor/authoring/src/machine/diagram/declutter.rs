@@ -20,6 +20,7 @@ impl Scene {
         if std::mem::replace(&mut self.magnified, factor) == factor {
             return;
         }
+        self.nested.values_mut().for_each(|nested| nested.scene.magnify_labels(factor));
         if factor == 1.0 {
             let labels = self.arrows.iter_mut().flat_map(|arrow| &mut arrow.labels);
             return labels.for_each(|label| (label.rect, label.is_brief) = (label.home, false));
@@ -68,12 +69,13 @@ mod tests {
     fn no_label_covers_the_mark_of_the_initial_state() {
         let mut fsm = machine("ab", &["b>a"]);
         fsm.rows[0].when = "appetites > 1".into();
+        let project = wiles_project::Project::in_memory([("", ""); 0], Default::default());
         let ctx = egui::Context::default();
         wiles_ui::theme::install(&ctx);
         let mut output = ctx.run_ui(Default::default(), |ui| {
             for gap in (170..400).step_by(10) {
                 fsm.layout.positions = [("a".into(), (150 + gap, 0)), ("b".into(), (0, 0))].into();
-                let mut scene = Scene::new(ui, &fsm);
+                let mut scene = Scene::new(ui, &project, &fsm, &Default::default(), &[]);
                 for factor in [1.0, 1.3, 1.6, 2.0] {
                     scene.magnify_labels(factor);
                     let mark = scene.start_mark.unwrap();

@@ -1,30 +1,53 @@
 //! The things in a diagram that can be clicked and dragged.
 
-use egui::{Color32, CursorIcon, PointerButton, Pos2, Rect, Response, Sense, Stroke, Vec2, vec2};
+use egui::{
+    Color32, CursorIcon, PointerButton, Pos2, Rect, Response, Sense, Stroke, Vec2, pos2, vec2,
+};
 use wiles_runtime::tooling::{Id, Row};
 use wiles_ui::sheet;
 use wiles_ui::theme::{Theme, icon};
 use wiles_ui::widgets::labelled;
 
-use super::paint::DiagramPainter;
-use super::scene::{Arrow, CARD, GROUP_TITLE_HEIGHT, Scene};
-use super::{Diagram, whole};
+use super::nested::Clicked;
+use super::paint::{DiagramPainter, ShownMachine};
+use super::scene::{Arrow, CARD, GROUP_TITLE_HEIGHT, Label, Scene};
+use super::{Diagram, positions, whole};
 use crate::machine::{MachineCx, commands, edits, words};
 
 const SNAP: f32 = 10.0;
 
 pub struct Items<'i, 's, 'a> {
-    pub brush: &'i DiagramPainter<'i>,
-    pub scene: &'i Scene,
-    pub session: &'i mut MachineCx<'s, 'a>,
-    pub diagram: &'i mut Diagram,
+    brush: &'i DiagramPainter<'i>,
+    scene: &'i Scene,
+    session: &'i mut MachineCx<'s, 'a>,
+    diagram: &'i mut Diagram,
+    /// The state under the pointer. Rows that neither leave nor enter it fade, and lose their labels.
+    pointed_at: Option<usize>,
+    toggled: Option<Vec<Id>>,
 }
 
-impl Items<'_, '_, '_> {
-    /// From the back to the front.
-    pub fn show(mut self) {
+impl<'i, 's, 'a> Items<'i, 's, 'a> {
+    pub fn new(
+        brush: &'i DiagramPainter<'i>,
+        scene: &'i Scene,
+        session: &'i mut MachineCx<'s, 'a>,
+        diagram: &'i mut Diagram,
+    ) -> Self {
+        let is_under_pointer = |&card: &Rect| {
+            let heading = card.with_max_y(card.bottom().min(card.top() + CARD.y));
+            brush.ui.rect_contains_pointer(brush.to_screen * heading)
+        };
+        let pointed_at = scene.cards.iter().rposition(is_under_pointer);
+        let pointed_at = pointed_at.filter(|_| brush.ui.dragged_id().is_none());
+        Self { brush, scene, session, diagram, pointed_at, toggled: None }
+    }
+
+    /// From the back to the front. Gives the parent state that was asked to open or close.
+    pub fn show(mut self) -> Option<Vec<Id>> {
         self.groups_and_notes();
         let scene = self.scene;
+        // Arrows go into open states, so those lie below them.
+        scene.nested.keys().for_each(|&state| self.card(state));
         let mut arrows: Vec<(Option<Color32>, &Arrow)> = scene
             .arrows
             .iter()
@@ -39,9 +62,12 @@ impl Items<'_, '_, '_> {
             });
             let disabled =
                 arrow.labels.iter().all(|label| self.session.fsm.rows[label.row].disabled);
-            self.brush.arrow(&arrow.path, stroke, disabled);
+            let fades = arrow.labels.iter().all(|label| self.fades(label));
+            let color = stroke.color.gamma_multiply(if fades { 0.2 } else { 1.0 });
+            self.brush.arrow(&arrow.path, Stroke { color, ..stroke }, disabled);
         }
-        (0..scene.cards.len()).for_each(|state| self.card(state));
+        let closed = (0..scene.cards.len()).filter(|state| !scene.nested.contains_key(state));
+        closed.for_each(|state| self.card(state));
         self.labels();
         for (own, rect) in scene.items(self.session.fsm) {
             let place = |id: &Id| (id == own).then(|| self.brush.to_screen * rect.left_bottom());
@@ -49,6 +75,16 @@ impl Items<'_, '_, '_> {
         }
         (0..scene.cards.len()).for_each(|state| self.port(state));
         self.arrowheads();
+        self.toggled
+    }
+
+    fn fades(&self, label: &Label) -> bool {
+        let fsm = self.session.fsm;
+        self.pointed_at.is_some_and(|index| {
+            let (row, state) = (&fsm.rows[label.row], &fsm.states[index]);
+            let leaves = label.from.map_or(edits::leaves(row, state), |from| from == index);
+            !leaves && row.to != state.id
+        })
     }
 
     fn interact(&self, rect: Rect, salt: impl egui::AsId, label: &str) -> Response {
@@ -97,8 +133,13 @@ impl Items<'_, '_, '_> {
         let current = if self.session.activity.is_current(&state.id) { ", current" } else { "" };
         let response =
             self.interact(on_screen, ("state", index), &format!("State {}{current}", state.name));
+        let MachineCx { path, activity, .. } = *self.session;
+        let machine = ShownMachine { project: self.session.cx.project, path, activity };
+        let mut clicked = None;
         if self.brush.ui.is_rect_visible(on_screen.expand(40.0)) {
-            self.brush.card(self.session, state, rect, response.contains_pointer());
+            let is_selected = self.session.is_selected(&state.id);
+            self.brush.card(machine, state, rect, is_selected, response.contains_pointer());
+            clicked = self.brush.contents(machine, self.scene, index, state, &[]);
             self.brush.heat(self.session, &state.id, rect);
             if edits::initial(fsm) == Some(&state.id) {
                 self.brush.start_mark(rect);
@@ -110,6 +151,14 @@ impl Items<'_, '_, '_> {
                 &state.id,
                 on_screen.right_top(),
             );
+        }
+        match clicked {
+            Some(Clicked::Caret(state)) => self.toggled = Some(state),
+            Some(Clicked::Item { path: nested, item }) => {
+                self.session.cx.enter(path, &state.id, &nested);
+                self.session.cx.reveal(&nested, item);
+            }
+            None => {}
         }
         commands::attach(&response, self.session, &state.id, commands::FOR_A_STATE);
         if response.double_clicked()
@@ -130,8 +179,13 @@ impl Items<'_, '_, '_> {
             // The view must hold still under the pointer.
             self.diagram.camera.look_at(self.diagram.camera.visible().center());
             let load = load();
-            let items = self.scene.items(self.session.fsm).filter(|(id, _)| load.contains(id));
-            self.diagram.carried = items.map(|(id, rect)| (id.clone(), rect.min)).collect();
+            // As saved, since open states push the others aside.
+            let fsm = self.session.fsm;
+            let states = fsm.states.iter().map(|state| &state.id).zip(positions(fsm));
+            let notes = fsm.layout.notes.iter();
+            let notes = notes.map(|note| (&note.id, pos2(note.at.0 as f32, note.at.1 as f32)));
+            let items = states.chain(notes).filter(|(id, _)| load.contains(id));
+            self.diagram.carried = items.map(|(id, at)| (id.clone(), at)).collect();
         }
         let Some(moved) = response.total_drag_delta().filter(|_| response.dragged()) else {
             return;
@@ -155,7 +209,7 @@ impl Items<'_, '_, '_> {
         let fsm = self.session.fsm;
         for (place, label) in self.scene.labels().enumerate() {
             let (row, rect) = (&fsm.rows[label.row], self.brush.to_screen * label.rect);
-            if !self.brush.ui.is_rect_visible(rect) {
+            if !self.brush.ui.is_rect_visible(rect) || self.fades(label) {
                 continue;
             }
             let sentence = words::sentence(fsm, row);
@@ -202,15 +256,13 @@ impl Items<'_, '_, '_> {
         else {
             return;
         };
-        let to = match self.scene.card_at(end) {
-            Some(to) => fsm.states[to].id.clone(),
-            None => {
-                let id =
-                    commands::new_state(self.session, ((end - 0.5 * CARD) / SNAP).round() * SNAP);
-                self.diagram.rename(&id);
-                id
-            }
-        };
+        let mut to = self.scene.states_at(end);
+        if to.is_empty() {
+            let corner = self.scene.saved_place(end) - 0.5 * CARD;
+            let id = commands::new_state(self.session, (corner / SNAP).round() * SNAP);
+            self.diagram.rename(&id);
+            to.push(id);
+        }
         commands::new_row(self.session, Some(&state.id), &to);
     }
 
@@ -229,8 +281,8 @@ impl Items<'_, '_, '_> {
             let response = self.knob(head, ("head", place), &format!("Head of row {}", row + 1));
             self.brush.knob(head, "", response.hovered());
             let end = self.pull(&response.on_hover_text("Drag to another state"), tail);
-            if let Some(to) = end.and_then(|end| self.scene.card_at(end)) {
-                self.session.edit_in_place("Redirect row").rows[row].to = fsm.states[to].id.clone();
+            if let Some(to) = end.map(|end| self.scene.states_at(end)).filter(|to| !to.is_empty()) {
+                edits::redirect(&mut self.session.edit_in_place("Redirect row").rows[row], &to);
             }
         }
     }

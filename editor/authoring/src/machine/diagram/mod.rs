@@ -3,9 +3,12 @@
 mod arrange;
 mod declutter;
 mod items;
+mod nested;
 mod paint;
 mod route;
 mod scene;
+
+use std::collections::HashSet;
 
 pub use arrange::{arranged, pin, positions, whole};
 use egui::emath::TSTransform;
@@ -28,6 +31,8 @@ pub struct Diagram {
     fit_soon: bool,
     /// The scene, and the project's revision that it shows.
     scene: Option<(u64, Scene)>,
+    /// The parent states that show their machines, each after the states that it is within.
+    opened: HashSet<Vec<Id>>,
     renaming: InPlace<Id>,
     /// What is being dragged, and where each piece was when the drag began.
     carried: Vec<(Id, Pos2)>,
@@ -42,6 +47,13 @@ impl Diagram {
 
     pub fn fit(&mut self) {
         self.fit_soon = true;
+    }
+
+    pub fn open_or_close(&mut self, state: Vec<Id>) {
+        if !self.opened.remove(&state) {
+            self.opened.insert(state);
+        }
+        (self.scene, self.fit_soon) = (None, true);
     }
 
     /// The corner for a new card: where the menu was opened, or a free place near the middle of the view.
@@ -64,7 +76,8 @@ impl Diagram {
     pub fn ui(&mut self, ui: &mut Ui, session: &mut MachineCx) {
         let revision = session.cx.project.revision();
         let cached = self.scene.take().filter(|(shown, _)| *shown == revision);
-        let mut scene = cached.map_or_else(|| Scene::new(ui, session.fsm), |(_, scene)| scene);
+        let lay_out = || Scene::new(ui, session.cx.project, session.fsm, &self.opened, &[]);
+        let mut scene = cached.map_or_else(lay_out, |(_, scene)| scene);
         let background = self.aim(ui, session, &scene);
         let (area, to_screen) = (background.rect, self.camera.to_screen());
         let mut ui = ui.new_child(UiBuilder::new().id_salt("diagram").max_rect(area));
@@ -74,7 +87,7 @@ impl Diagram {
         scene.magnify_labels(magnified);
         let brush = DiagramPainter { ui: &ui, to_screen, magnified };
         brush.grid(area);
-        Items { brush: &brush, scene: &scene, session, diagram: self }.show();
+        let toggled = Items::new(&brush, &scene, session, self).show();
         self.use_background(&ui, &background, session, &scene, to_screen);
         for (index, (state, card)) in session.fsm.states.iter().zip(&scene.cards).enumerate() {
             if self.renaming.is_at(&state.id) {
@@ -101,6 +114,10 @@ impl Diagram {
             );
         }
         self.scene = Some((revision, scene));
+        if let Some(state) = toggled {
+            self.open_or_close(state);
+            ui.ctx().request_repaint();
+        }
     }
 
     /// Allocates the canvas, and pans and zooms it.
@@ -150,11 +167,11 @@ impl Diagram {
             {
                 session.click(background, &fsm.rows[row].id);
             } else if background.double_clicked() {
-                self.rename(&commands::new_state(session, at - 0.5 * CARD));
+                self.rename(&commands::new_state(session, scene.saved_place(at) - 0.5 * CARD));
             } else if background.clicked() {
                 session.cx.select(session.path, Vec::new());
             } else if background.secondary_clicked() {
-                self.menu_at = Some(at);
+                self.menu_at = Some(scene.saved_place(at));
             } else if let Some(moved) = background
                 .total_drag_delta()
                 .filter(|_| background.dragged_by(PointerButton::Primary))

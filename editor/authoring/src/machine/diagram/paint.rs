@@ -2,20 +2,30 @@
 
 use egui::emath::TSTransform;
 use egui::{Align2, Color32, FontId, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, vec2};
+use wiles_project::Project;
 use wiles_runtime::tooling::{Ending, Group, Id, State};
 use wiles_ui::forms;
 use wiles_ui::heat::Shading;
 use wiles_ui::theme::{Family, Theme, font, icon};
 use wiles_ui::widgets::elided;
 
-use super::scene::{COLLAPSED_HEIGHT, GROUP_TITLE_HEIGHT, Label, NOTE_WIDTH, number_width};
+use super::scene::{CARD, COLLAPSED_HEIGHT, GROUP_TITLE_HEIGHT, Label, NOTE_WIDTH, number_width};
 use crate::machine::MachineCx;
+use crate::machine::live::Activity;
 
 const GRID_PITCH: f32 = 20.0;
 /// Below this size text is left out.
 const SMALLEST_TEXT: f32 = 5.0;
 /// Past this a card has room for its name alone.
 const MOST_MAGNIFIED_DETAIL: f32 = 1.25;
+
+/// The machine that a card belongs to.
+#[derive(Clone, Copy)]
+pub struct ShownMachine<'a> {
+    pub project: &'a Project,
+    pub path: &'a str,
+    pub activity: Activity<'a>,
+}
 
 /// Paints shapes that are given in canvas points.
 pub struct DiagramPainter<'u> {
@@ -118,15 +128,22 @@ impl DiagramPainter<'_> {
         self.ui.painter().circle_filled(self.to_screen * dot, 5.0 * self.to_screen.scaling, color);
     }
 
-    pub fn card(&self, session: &MachineCx, state: &State, rect: Rect, is_hot: bool) {
+    pub fn card(
+        &self,
+        machine: ShownMachine,
+        state: &State,
+        rect: Rect,
+        is_selected: bool,
+        is_hot: bool,
+    ) {
         let theme = self.theme();
-        let is_current = session.activity.is_current(&state.id);
+        let is_current = machine.activity.is_current(&state.id);
         let edge = match (is_current, is_hot) {
             (true, _) => Stroke::new(2.0, theme.running),
             (_, true) => Stroke::new(1.0, theme.subdued),
             _ => Stroke::new(1.0, theme.outline),
         };
-        if session.is_selected(&state.id) {
+        if is_selected {
             self.plate(rect.expand(4.0), 12.0, theme.selection, (1.5, theme.accent));
         }
         self.plate(
@@ -135,9 +152,14 @@ impl DiagramPainter<'_> {
             if is_current { theme.wash(theme.running) } else { theme.card },
             edge,
         );
+        if rect.height() > CARD.y {
+            let inside = rect.shrink(4.0).with_min_y(rect.top() + CARD.y);
+            self.plate(inside, 5.0, theme.canvas, Stroke::NONE);
+        }
         // From afar the name has the card to itself.
         let is_far = self.magnified > MOST_MAGNIFIED_DETAIL;
         let mut title = rect.shrink2(vec2(10.0, 0.0));
+        title.max.y = title.max.y.min(rect.top() + CARD.y);
         if !is_far {
             title.max.y = rect.top() + COLLAPSED_HEIGHT + 2.0;
         }
@@ -151,8 +173,16 @@ impl DiagramPainter<'_> {
             self.text(title, glyph, self.magnify(font::body()), color);
             title.min.x += 17.0 * self.magnified;
         }
+        for (shown, glyph) in
+            [(state.choice, icon::DIAMOND), (state.history, icon::CLOCK_COUNTER_CLOCKWISE)]
+        {
+            if shown {
+                self.text(title, glyph, self.magnify(font::body()), theme.text);
+                title.min.x += 17.0 * self.magnified;
+            }
+        }
         if is_current {
-            let secs = session.activity.secs_in(&state.id).filter(|_| !is_far);
+            let secs = machine.activity.secs_in(&state.id).filter(|_| !is_far);
             let time = secs.map(|secs| format!(" {secs:.1} s"));
             self.anchored(
                 title.right_center(),
@@ -180,13 +210,16 @@ impl DiagramPainter<'_> {
         match &state.run {
             Some(run) => {
                 self.text(line, forms::icon(run), font::small(), theme.family(Family::of(run)));
-                let caption = forms::caption(session.cx.project, session.path, run);
+                let caption = forms::caption(machine.project, machine.path, run);
                 self.text(
                     line.with_min_x(line.left() + 16.0),
                     &caption,
                     font::small(),
                     theme.subdued,
                 );
+            }
+            None if state.choice => {
+                self.text(line, "Chooses at once", font::small(), theme.subdued)
             }
             None => self.text(line, "No behaviour", font::small(), theme.subdued),
         }

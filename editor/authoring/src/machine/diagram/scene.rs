@@ -1,11 +1,13 @@
 //! Where everything in a diagram lies, in canvas points.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use egui::{Color32, Pos2, Rect, Ui, Vec2, pos2, vec2};
+use wiles_project::Project;
 use wiles_runtime::tooling::{Fsm, Id};
 use wiles_ui::theme::font;
 
+use super::nested::{self, Nested};
 use super::{arrange, route};
 use crate::machine::{edits, words};
 
@@ -15,6 +17,8 @@ pub const LABEL_HEIGHT: f32 = 20.0;
 pub const NOTE_WIDTH: f32 = 180.0;
 pub const GROUP_TITLE_HEIGHT: f32 = 22.0;
 const WIDEST_LABEL: f32 = 150.0;
+/// For one that names its sources too.
+const WIDEST_LABEL_ABOVE: f32 = 230.0;
 /// Room at a card's left for the mark of the initial state.
 const START_MARK_WIDTH: f32 = 34.0;
 
@@ -29,7 +33,7 @@ pub fn number_width(row: usize) -> f32 {
     14.0 + 7.0 * (row + 1).ilog10().max(1) as f32
 }
 
-/// All the rows from one state, or from any, to another.
+/// All the rows from one state, or from many, to another.
 pub struct Arrow {
     pub path: Vec<Pos2>,
     pub labels: Vec<Label>,
@@ -43,13 +47,16 @@ pub struct Label {
     pub rect: Rect,
     /// There is room only for its number.
     pub is_brief: bool,
-    /// The state that it leaves; none for a row from any.
+    /// The state that it leaves; none for a row from many.
     pub from: Option<usize>,
 }
 
 /// Cards, notes and groups are in the order of the machine's own lists.
 pub struct Scene {
+    pub ids: Vec<Id>,
     pub cards: Vec<Rect>,
+    /// By state, the machines that are open in place.
+    pub nested: BTreeMap<usize, Nested>,
     pub start_mark: Option<Rect>,
     pub arrows: Vec<Arrow>,
     pub notes: Vec<Rect>,
@@ -59,14 +66,22 @@ pub struct Scene {
 }
 
 impl Scene {
-    pub fn new(ui: &Ui, fsm: &Fsm) -> Self {
+    /// `within` has the parent states that `fsm` is shown in, outermost first.
+    pub fn new(
+        ui: &Ui,
+        project: &Project,
+        fsm: &Fsm,
+        opened: &HashSet<Vec<Id>>,
+        within: &[Id],
+    ) -> Self {
         let card = |(at, state): (Pos2, &wiles_runtime::tooling::State)| {
             let height =
                 if fsm.layout.collapsed.contains(&state.id) { COLLAPSED_HEIGHT } else { CARD.y };
             Rect::from_min_size(at, vec2(CARD.x, height))
         };
-        let cards: Vec<Rect> =
+        let mut cards: Vec<Rect> =
             arrange::positions(fsm).into_iter().zip(&fsm.states).map(card).collect();
+        let nested = nested::open(ui, project, fsm, opened, within, &mut cards);
         let index: HashMap<&Id, usize> =
             fsm.states.iter().map(|state| &state.id).zip(0..).collect();
         let note = |note: &wiles_runtime::tooling::Note| {
@@ -77,7 +92,7 @@ impl Scene {
                 NOTE_WIDTH - 16.0,
             );
             Rect::from_min_size(
-                pos2(note.at.0 as f32, note.at.1 as f32),
+                nested::pushed(&nested, pos2(note.at.0 as f32, note.at.1 as f32)),
                 vec2(NOTE_WIDTH, text.size().y + 16.0),
             )
         };
@@ -89,14 +104,18 @@ impl Scene {
         };
         let initial = edits::initial(fsm).and_then(|id| index.get(id));
         let start_mark = initial.map(|&state| start_mark(cards[state]));
-        Self {
+        let mut scene = Self {
             start_mark,
-            arrows: arrows(ui, fsm, &cards, start_mark, &index),
+            arrows: Vec::new(),
             notes: fsm.layout.notes.iter().map(note).collect(),
             groups: fsm.layout.groups.iter().map(group).collect(),
+            ids: fsm.states.iter().map(|state| state.id.clone()).collect(),
             cards,
+            nested,
             magnified: 1.0,
-        }
+        };
+        scene.arrows = arrows(ui, project, fsm, &scene, &index);
+        scene
     }
 
     pub fn bounds(&self) -> Option<Rect> {
@@ -140,32 +159,46 @@ impl Scene {
 
 fn arrows(
     ui: &Ui,
+    project: &Project,
     fsm: &Fsm,
-    cards: &[Rect],
-    start_mark: Option<Rect>,
+    scene: &Scene,
     index: &HashMap<&Id, usize>,
 ) -> Vec<Arrow> {
-    let mut bundles: BTreeMap<(Option<usize>, usize), Vec<usize>> = BTreeMap::new();
+    /// From, to, and the states within that the arrow goes on to.
+    type Ends = (Option<usize>, usize, Vec<usize>);
+    let (cards, start_mark) = (&scene.cards, scene.start_mark);
+    let mut bundles: BTreeMap<Ends, Vec<usize>> = BTreeMap::new();
     for (number, row) in fsm.rows.iter().enumerate() {
         let Some(&to) = index.get(&row.to) else { continue };
-        let named = row.from.iter().filter_map(|from| index.get(from).copied()).map(Some);
-        for from in named.chain(row.from_any.then_some(None)) {
-            let rows = bundles.entry((from, to)).or_default();
+        let is_many = edits::has_many_sources(row);
+        let named = row.from.iter().filter(|_| row.from_any || !is_many);
+        let named = named.filter_map(|from| index.get(from).copied()).map(Some);
+        for from in named.chain(is_many.then_some(None)) {
+            let is_drawn_in = from.is_some_and(|from| from != to);
+            let within = scene.shown_within(to, if is_drawn_in { &row.enter } else { &[] });
+            let rows = bundles.entry((from, to, within)).or_default();
             rows.extend((rows.last() != Some(&number)).then_some(number));
         }
     }
-    // Rows from any state come first, so that the others keep clear of their labels.
+    // Rows from many states come first, so that the others keep clear of their labels.
     let mut obstacles = cards.to_vec();
     let mut taken: Vec<Rect> = cards.iter().copied().chain(start_mark).collect();
-    let arrow = |(&(from, to), rows): (&(Option<usize>, usize), &Vec<usize>)| {
+    let arrow = |(&(from, to, ref within), rows): (&Ends, &Vec<usize>)| {
         let text = |&row: &usize| {
-            let clauses = words::clauses(&fsm.rows[row]);
-            if from.is_none() { format!("Any: {clauses}") } else { clauses }
+            let row = &fsm.rows[row];
+            let is_shown = within.len() == row.enter.len();
+            let entered = if is_shown { String::new() } else { words::entered(project, fsm, row) };
+            let text = words::clauses(row) + &entered;
+            match from {
+                None if row.from_any => format!("Any: {text}"),
+                None => format!("{}: {text}", words::sources(fsm, row)),
+                Some(_) => text,
+            }
         };
         let texts: Vec<String> = rows.iter().map(text).collect();
         let width = |(&row, text): (&usize, &String)| {
             (number_width(row) + wiles_ui::sheet::text_width(ui, text, font::small()) + 10.0)
-                .min(WIDEST_LABEL)
+                .min(if from.is_some() { WIDEST_LABEL } else { WIDEST_LABEL_ABOVE })
         };
         let size = vec2(
             rows.iter().zip(&texts).map(width).fold(0.0, f32::max),
@@ -175,8 +208,10 @@ fn arrows(
         let (path, block) = match from {
             None => {
                 let foot = card.left_top() + vec2(18.0, -20.0);
-                let block =
-                    Rect::from_min_size(foot - vec2((size.x - 30.0).max(18.0), size.y), size);
+                let block = Rect::from_min_size(
+                    foot - vec2((size.x - 30.0).clamp(18.0, 120.0), size.y),
+                    size,
+                );
                 obstacles.push(block);
                 (vec![foot, foot + vec2(0.0, 20.0)], block)
             }
@@ -185,12 +220,14 @@ fn arrows(
                 Rect::from_min_size(card.right_center() + vec2(44.0, -0.5 * size.y), size),
             ),
             Some(from) => {
-                let path = route::between(
-                    cards[from],
-                    card,
-                    bundles.contains_key(&(Some(to), from)),
-                    &obstacles,
-                );
+                let two_way = bundles.contains_key(&(Some(to), from, Vec::new()));
+                let path = if within.is_empty() {
+                    route::between(cards[from], card, two_way, &obstacles)
+                } else {
+                    let (end, mut others) = scene.card_within(to, within);
+                    others.extend(obstacles.iter().filter(|&&other| other != card));
+                    route::between(cards[from], end, two_way, &others)
+                };
                 taken.extend(
                     path.last().map(|&head| Rect::from_center_size(head, Vec2::splat(16.0))),
                 );

@@ -1,9 +1,9 @@
 //! Why a machine is in a state, and why a row fired or does not.
 
-use wiles_runtime::tooling::{Fsm, ItemStatus, Outcome, Row, State};
+use wiles_runtime::tooling::{EventOrder, Fsm, ItemStatus, Outcome, Row, State};
 
 use super::conditions::FRESH_SECS;
-use super::{Explainer, ItemRef, Reason};
+use super::{Explainer, Item, ItemRef, Reason};
 use crate::explain::words::{code, moment};
 
 impl<'a> Explainer<'a> {
@@ -70,12 +70,33 @@ impl<'a> Explainer<'a> {
             row.to == *spot.id && fired_secs.is_some() && fired_secs == started_secs
         };
         let Some(row) = fsm.rows.iter().find(led_here) else {
-            return Reason::new("the machine starts there");
+            return self.why_first(spot, fsm);
         };
         let row_spot = spot.sibling(&row.id);
         let taken = format!("the machine took {}", self.name(row_spot));
         let cause = self.last_firing(row_spot, fsm, row).map(|it| it.followed_by(", so "));
         cause.unwrap_or_default().followed_by(taken).source(self.part(row_spot))
+    }
+
+    /// Why a machine began in this state.
+    fn why_first(&self, spot: ItemRef<'a>, fsm: &'a Fsm) -> Reason {
+        let started_secs = self.seen(spot).started_secs;
+        let mut history = None;
+        for (depth, parent) in self.path_to(spot).into_iter().rev().skip(1).enumerate() {
+            let Some(Item::State(outer, state)) = self.item(parent) else { break };
+            history = history.or((depth == 0 && state.history).then_some(parent));
+            let names_it = |row: &&Row| row.to == state.id && row.enter.get(depth) == Some(spot.id);
+            let mut rows = outer.rows.iter().filter(names_it).map(|row| parent.sibling(&row.id));
+            if let Some(row) = rows.find(|&row| self.seen(row).ended_secs == started_secs) {
+                return self.claim(row, "led straight to it");
+            }
+        }
+        let is_first =
+            fsm.initial.is_empty() && fsm.states.first().is_some_and(|it| it.id == *spot.id);
+        match history.filter(|_| !is_first && fsm.initial != *spot.id) {
+            Some(parent) => self.claim(parent, "keeps history, and was here when it was last left"),
+            None => Reason::new("the machine starts there"),
+        }
     }
 
     /// "the machine is in “Idle”".
@@ -96,7 +117,10 @@ impl<'a> Explainer<'a> {
             .states
             .iter()
             .filter_map(|it| self.item_evidence(spot.sibling(&it.id)).interruption);
-        let mut exits = exits.filter(|exit| Some(exit.at_secs) == fired_secs);
+        // Several rows may fire in one tick.
+        let mut exits = exits.filter(|exit| {
+            Some(exit.at_secs) == fired_secs && exit.by.as_ref().is_none_or(|by| by.item == row.id)
+        });
         let evidence = exits.find_map(|exit| exit.evidence.clone());
         self.firing(row, evidence.map(|it| self.describe_evidence(&it, fired_secs)))
     }
@@ -135,14 +159,23 @@ impl<'a> Explainer<'a> {
             return Some(self.describe_evidence(&evidence, None));
         }
         let has_lasted = row.after_secs.as_number().is_some_and(|it| lasted_secs > f64::from(it));
-        let has_event = self.view.inbox.iter().any(|event| event.name == row.event);
+        let in_order = fsm.events == EventOrder::InOrder;
+        let waiting = || self.view.inbox.iter().filter(|event| event.name == row.event);
+        let has_event = waiting().any(|it| !in_order || f64::from(it.age_secs) < lasted_secs);
+        let remark = match waiting().next() {
+            Some(_) => " again, as the last came too early and was passed over",
+            None if in_order && state.machine().is_some() => {
+                ", unless a nested machine takes it first"
+            }
+            None => "",
+        };
         let needs = [
             row.result.map(|result| format!("the behaviour to {}", endings(result).0)),
             (!row.after_secs.is_empty() && !has_lasted).then(|| {
                 format!("{} in the state, and has had {}", least_time(row), moment(lasted_secs))
             }),
             (!row.event.is_empty() && !has_event)
-                .then(|| format!("the event {}", code(&row.event))),
+                .then(|| format!("the event {}{remark}", code(&row.event))),
         ];
         let needs = needs.into_iter().flatten().collect::<Vec<_>>().join("; and ");
         Some(match self.condition(spot) {
