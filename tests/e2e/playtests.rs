@@ -4,9 +4,9 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+use egui::{Key, Modifiers, PointerButton, vec2};
+use egui_kittest::kittest::Queryable as _;
 use serde_json::{Value, json};
-use wiles_lab::live::Control;
-use wiles_lab::playtest::{Finding, Sought};
 use wiles_runtime::tooling::{Curve, Id, Motive};
 
 use crate::cli::Terminal;
@@ -158,28 +158,73 @@ fn a_killed_village_opens_explains_anybody_and_shows_what_a_curve_would_change()
     app.type_into("Recording file", &terminal.at("killed.replay").display().to_string());
     assert!(app.shows("The replay matches the recording") && app.shows("Finn's lane"));
     assert!(app.shows("Finn in the scene"));
-    let control = |app: &mut Driver, control| app.with_cx(|cx| cx.control(control));
-    control(&mut app, Control::Search(Some(Sought::Doing("Eat".into()))));
-    let found = app.live().playback().unwrap().search().unwrap().1.found();
-    let meal = found.into_iter().find(|it| it.agent.as_ref().unwrap().1 == "Finn").unwrap().clone();
-    control(&mut app, Control::Seek(meal.tick + 3));
-    control(&mut app, Control::Agent(meal.agent.map(|(agent, _)| agent)));
-    app.open("motives/needs.utility.ron");
-    assert!(app.shows("Score of Eat, chosen") && app.shows("outscored Work"));
-    assert_eq!(app.live().playback().unwrap().differences().unwrap().found().count(), 0);
+    assert!(app.shows("killed.replay, cut off") && app.shows("No decision would change"));
+    app.click("Find");
+    app.type_into("Text to find", "eat");
+    click_first(&mut app, "Finn: Day");
+    assert_eq!(app.live().agent_name(app.live().agent().unwrap()), "Finn");
+    assert!(app.shows("Eat beat Work") && app.shows("hungry made the most difference"));
+
+    app.click("Changes");
+    app.open(HUNGRY);
+    let from = app.locate("Curve midpoint");
+    let to = from - vec2(200.0, 0.0);
+    app.begin_drag(from, to);
+    assert!(app.shows("decisions would change"), "they show before the drag ends");
+    app.end_drag(to);
+    click_first(&mut app, ": Eat, not Work");
+    assert!(app.shows("as recorded: Work") && app.shows("“Eat”. Running since"));
+    let choice = |app: &Driver| {
+        let scores = app.live().view().unwrap().call_of(&Id::new("needs")).unwrap().scores.clone();
+        scores.unwrap().candidates.into_iter().find(|it| it.chosen).unwrap().option
+    };
+    assert_eq!(choice(&app), Id::new("work"));
+    app.click("With these assets: Eat");
+    assert_eq!(choice(&app), Id::new("eat"));
+    let shown = (app.live().tick(), app.live().agent());
+    app.click("Go to the next change");
+    assert!(app.live().tick() >= shown.0);
+    assert!((app.live().tick(), app.live().agent()) != shown && app.shows("as recorded"));
+}
+
+#[test]
+fn a_playtest_opens_beside_its_project_where_a_moment_is_kept_and_a_folder_is_added_up() {
+    let terminal = recorded();
+    terminal.write("again.replay", terminal.bytes("day.replay"));
+    let mut app = crate::attach::village_project();
+    app.run_command("Open recording…");
+    app.type_into("Recording file", &terminal.at("day.replay").display().to_string());
+    assert!(app.project().root().is_some() && app.shows("No decision would change"));
+
+    app.click("Time spent");
+    app.click("Add up");
+    while app.shows("Cancel") {
+        std::thread::sleep(Duration::from_millis(50));
+        app.settle();
+    }
+    assert!(app.shows("In 2 recordings") && app.shows("Nap"));
 
     let curve = Curve::Linear { from: 0.3, to: 1.6 };
     let eager = Motive { curve, ..app.project().get::<Motive>(HUNGRY).unwrap().clone() };
     app.with_cx(|cx| cx.edit("Change curve", HUNGRY, eager));
-    let mut changed = app.live().playback().unwrap().differences().unwrap().found();
-    let expected = Finding::Differs { was: "Work".into(), now: "Eat".into() };
-    let difference = changed.find(|it| it.finding == expected).unwrap().clone();
-    drop(changed);
-    control(&mut app, Control::Agent(Some(difference.agent)));
-    control(&mut app, Control::Seek(difference.tick));
-    assert_eq!(app.live().playback().unwrap().sides().unwrap().difference, difference);
-    assert!(app.shows("Score of Work, chosen"));
-    control(&mut app, Control::ShowEdited(true));
-    let scores = app.live().view().unwrap().call_of(&Id::new("needs")).unwrap().scores.clone();
-    assert!(scores.unwrap().candidates.iter().any(|it| it.chosen && it.option == Id::new("eat")));
+    app.click("Changes");
+    click_first(&mut app, ": Eat, not Work");
+    app.click("Test");
+    app.pick("What it should do", "Eat");
+    app.type_into("Name of the test", "eats in time");
+    app.click("Keep as a test");
+    assert!(app.shows("tests/eats_in_time.replay"));
+    app.press(Modifiers::COMMAND, Key::S);
+    terminal.run_with("test --only eats_in_time", &[&app.file("")]).expect(0, &[]);
+    std::fs::write(app.file(HUNGRY), terminal.read(&format!("same/{HUNGRY}"))).unwrap();
+    terminal.run_with("test --only eats_in_time", &[&app.file("")]).expect(1, &[]);
+
+    app.click("Close");
+    assert!(app.live().is_in_sandbox(app.project()) && !app.shows("Recording tab"));
+}
+
+#[track_caller]
+fn click_first(app: &mut Driver, text: &str) {
+    let row = app.harness.query_all_by_label_contains(text).next().expect(text).rect().center();
+    app.click_at(row, PointerButton::Primary);
 }

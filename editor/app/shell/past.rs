@@ -24,9 +24,16 @@ pub(super) fn project_for<'a>(
     })
 }
 
+/// A real game's recording has no present to go back to.
+fn has_left_the_present(live: &Live) -> bool {
+    live.is_past() && live.playback().is_none()
+}
+
 /// For the menu bar, where it moves nothing else.
 pub(super) fn sign(ui: &mut Ui, cx: &mut Cx) {
-    let Some(timeline) = cx.live.timeline().filter(|_| cx.live.is_past()) else { return };
+    let Some(timeline) = cx.live.timeline().filter(|_| has_left_the_present(cx.live)) else {
+        return;
+    };
     let theme = Theme::of(ui);
     let (now, end) = (timeline.moment(cx.live.tick()), timeline.moment(timeline.end()));
     let text = format!("{}  In the past: {now} of {end}", icon::CLOCK_COUNTER_CLOCKWISE);
@@ -42,7 +49,7 @@ pub(super) fn sign(ui: &mut Ui, cx: &mut Cx) {
 }
 
 pub(super) fn outline(ui: &Ui, live: &Live) {
-    if live.is_past() {
+    if has_left_the_present(live) {
         let stroke = (2.0, Theme::of(ui).warning);
         ui.painter().rect_stroke(ui.max_rect(), 0, stroke, StrokeKind::Inside);
     }
@@ -101,10 +108,24 @@ impl Workspace {
         let failure = self.live.divergence().map(|it| format!("The replay {it}"));
         // Work that was recovered belongs to the built-in examples, the other project with no folder.
         self.start(ctx, None);
-        self.show_panel(Tool::Simulation);
-        self.show_panel(Tool::Timeline);
+        self.show_recording_panels();
         if !is_opening {
             self.notices.failure = failure;
+        }
+    }
+
+    /// Keeps the project, whose assets are then played against it.
+    pub(super) fn open_beside(&mut self, recording: &AnyRecording) {
+        self.live.open_recording(recording);
+        self.live.sync(&self.project);
+        self.show_recording_panels();
+    }
+
+    fn show_recording_panels(&mut self) {
+        self.show_panel(Tool::Simulation);
+        self.show_panel(Tool::Timeline);
+        if self.live.playback().is_some() {
+            self.show_panel(wiles_debugger::RECORDING);
         }
     }
 

@@ -66,7 +66,11 @@ fn run_state(ui: &mut Ui, cx: &mut Cx) {
         cx.request(Request::Show(Tool::Timeline));
     }
     let attached = live.remote().map(|game| (icon::PLUGS_CONNECTED, game.name.clone()));
-    match attached.or(live.solo().map(|path| (icon::FLASK, format!("{}, alone", title_of(path))))) {
+    let recording = live.playback().map(|_| (icon::FILM_REEL, "A recording".to_owned()));
+    match attached
+        .or(recording)
+        .or(live.solo().map(|path| (icon::FLASK, format!("{}, alone", title_of(path)))))
+    {
         Some((glyph, title)) => {
             if item(ui, glyph, theme.subdued, &title).clicked() {
                 cx.request(Request::Show(Tool::Simulation));

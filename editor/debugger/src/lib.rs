@@ -5,9 +5,10 @@
 pub mod blackboard;
 mod experiments;
 pub mod explain;
+mod recording;
 mod register;
 pub mod scene;
 mod scores;
 pub mod timeline;
 
-pub use register::{BREAKPOINTS, EXPERIMENTS, TEAM, register};
+pub use register::{BREAKPOINTS, EXPERIMENTS, RECORDING, TEAM, register};

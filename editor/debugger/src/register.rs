@@ -3,10 +3,11 @@
 use wiles_ui::pane::{PanelKind, Placement, Registry, Tool};
 use wiles_ui::theme::icon;
 
-use crate::{blackboard, experiments, explain, scene, scores, timeline};
+use crate::{blackboard, experiments, explain, recording, scene, scores, timeline};
 
 pub const EXPERIMENTS: Tool = Tool("Experiments");
 pub const TEAM: Tool = Tool("Team");
+pub const RECORDING: Tool = Tool("Recording");
 pub const BREAKPOINTS: Tool = Tool("Breakpoints");
 
 pub fn register(registry: &mut Registry) {
@@ -30,6 +31,12 @@ pub fn register(registry: &mut Registry) {
             placement: Placement::Beside(Tool::Simulation),
             has_maximize_button: true,
             ..PanelKind::new(EXPERIMENTS, "Experiments", icon::FLASK)
+        },
+        PanelKind {
+            create: || Box::new(recording::RecordingPanel::default()),
+            placement: Placement::Beside(Tool::Scores),
+            is_offered: |_, live| live.playback().is_some(),
+            ..PanelKind::new(RECORDING, "Recording", icon::FILM_REEL)
         },
         PanelKind {
             create: || Box::new(scores::ScoresPanel::default()),

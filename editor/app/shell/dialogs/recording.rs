@@ -17,6 +17,7 @@ use crate::shell::{App, title_of};
 
 pub(crate) struct RecordingForm {
     is_saving: bool,
+    keeps_project: bool,
     file: String,
     failure: Option<String>,
     reading: Option<Task<Result<AnyRecording, Diagnostics>>>,
@@ -27,9 +28,14 @@ impl RecordingForm {
         let folder = folder_beside(app.project());
         let (scenario, seed) =
             (title_of(app.live().scenario().unwrap_or("run")), app.live().seed());
-        let name = if is_saving { format!("{scenario}-{seed}.{EXTENSION}") } else { String::new() };
+        let name = match app.live().remote() {
+            _ if !is_saving => String::new(),
+            Some(_) => format!("playtest.{EXTENSION}"),
+            None => format!("{scenario}-{seed}.{EXTENSION}"),
+        };
         Self {
             is_saving,
+            keeps_project: app.project().root().is_some(),
             file: folder.join(name).display().to_string(),
             failure: None,
             reading: None,
@@ -44,7 +50,7 @@ impl RecordingForm {
         let (title, hint, verb) = if self.is_saving {
             ("Save recording", "One file with the run so far and every asset in it.", "Save")
         } else {
-            ("Open recording", "It opens with its own assets, in place of this project.", "Open")
+            ("Open recording", "It holds its own assets, and needs no game.", "Open")
         };
         heading(ui, title);
         ui.weak(hint);
@@ -54,6 +60,15 @@ impl RecordingForm {
             pick(("Wiles recording", EXTENSION))
         });
         claim_keyboard(&field, &self.file);
+        if !is_saving && app.project().root().is_some() {
+            ui.checkbox(
+                &mut self.keeps_project,
+                "Open it beside this project, if it is a playtest of these brains",
+            )
+            .on_hover_text(
+                "Then you see what its assets would have changed, and can keep a moment as a test.",
+            );
+        }
         let replaces = self.is_saving && Recording::is_at(&typed_path(&self.file));
         if let Some(failure) = &self.failure {
             alert(ui, Tone::Error, failure);
@@ -95,8 +110,12 @@ impl RecordingForm {
             }
         };
         self.reading = None;
-        let opened =
-            read.map(|recording| app.leave(ui, Leaving::ForRecording(Arc::new(recording))));
+        let opened = read.map(|recording| match &recording {
+            AnyRecording::Playtest(it) if self.keeps_project && it.is_of(app.project()) => {
+                app.workspace.open_beside(&recording);
+            }
+            _ => app.leave(ui, Leaving::ForRecording(Arc::new(recording))),
+        });
         conclude(opened, &mut self.failure)
     }
 }

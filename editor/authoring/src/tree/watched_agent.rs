@@ -42,7 +42,7 @@ impl WatchedAgent {
             if button(ui, icon::EYE, &format!("Watch {}", live.agent_name(user))).clicked() {
                 cx.control(Control::Agent(Some(user)));
             }
-        } else if live.remote().is_none() {
+        } else if live.is_local() {
             self.awaits_a_user |= cx.registry.agent_offers.iter().any(|offer| offer(ui, cx, path));
         }
     }

@@ -13,7 +13,7 @@ use super::breakpoints::{self, Breakpoint, Moment, Trigger};
 use super::words;
 
 /// The one node, option, state or row that is selected in the active editor.
-pub(super) fn selected_part(cx: &Cx) -> Option<Part> {
+pub(crate) fn selected_part(cx: &Cx) -> Option<Part> {
     let path = cx.active_path()?;
     let [item] = cx.selection(path) else { return None };
     let part = Part { asset: cx.project.asset(path)?.id().clone(), item: item.clone() };
@@ -28,6 +28,7 @@ pub(super) fn forced(cx: &Cx, part: &Part) -> Option<Status> {
 pub fn is_available(cx: &Cx, command: &Command) -> bool {
     let can_force = |part: Part| {
         matches!(cx.project.find(&part.asset), Some((_, Asset::Tree(_))))
+            && cx.live.playback().is_none()
             && cx.live.view().is_some_and(|view| view.call_of(&part.asset).is_some())
     };
     match *command {

@@ -6,6 +6,7 @@ mod key_history;
 mod marks;
 mod panel;
 mod prose;
+mod sides;
 mod why;
 mod words;
 

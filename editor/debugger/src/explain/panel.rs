@@ -45,6 +45,9 @@ impl Panel for ExplainPanel {
             let hint = "Click an agent in the simulation, then any node, option, state or row.";
             return crate::scene::no_agent(ui, cx, icon::QUESTION, hint);
         };
+        if let Some((playback, sides)) = live.playback().and_then(|it| Some((it, it.sides()?))) {
+            return super::sides::show(ui, cx, playback, sides);
+        }
         let changes = live.history().map_or(0, |history| history.entries().len());
         let pause =
             live.view().filter(|_| !live.is_playing()).map(|it| (it.now_secs.to_bits(), changes));
@@ -115,7 +118,7 @@ fn debug_buttons(ui: &mut Ui, cx: &mut Cx, about: &Part) {
     breakpoints::menu_button(ui, cx, about);
 }
 
-fn paragraph(ui: &mut Ui, cx: &mut Cx, about: &Part, reason: &Reason, is_first: bool) {
+pub(super) fn paragraph(ui: &mut Ui, cx: &mut Cx, about: &Part, reason: &Reason, is_first: bool) {
     let theme = Theme::of(ui);
     ui.spacing_mut().interact_size.y = 0.0;
     ui.horizontal_top(|ui| {

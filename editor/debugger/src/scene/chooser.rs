@@ -121,7 +121,7 @@ impl Chooser {
     pub fn ui(&mut self, ui: &mut Ui, cx: &mut Cx) {
         self.look(ui, cx);
         ui.request_repaint_after_secs(LOOK_EVERY_SECS as f32);
-        if cx.live.remote().is_some() || cx.live.solo().is_some() {
+        if !cx.live.is_local() || cx.live.solo().is_some() {
             cx.user_state::<AskedFor>().0 = false;
         }
         notices::troubles(ui, cx);

@@ -146,7 +146,11 @@ impl<E: Extension> GamePanel<E> {
                 (_, Some(path)) => {
                     Some((icon::STOP, "Leave", format!("{}, alone", title_of(path))))
                 }
-                _ => None,
+                _ => live.playback().map(|it| {
+                    let cut = if it.playtest.capture.is_complete() { "" } else { ", cut off" };
+                    let name = it.playtest.name.rsplit(['/', '\\']).next().unwrap_or_default();
+                    (icon::EJECT, "Close", format!("{name}{cut}"))
+                }),
             };
             if detachable
                 .as_ref()

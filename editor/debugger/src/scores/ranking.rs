@@ -123,6 +123,11 @@ impl Ranking {
     }
 }
 
+/// In a recording, the game may never have been asked what a score needs.
+fn known_total(candidate: &Candidate) -> Option<f32> {
+    (!candidate.is_unknown()).then_some(candidate.total)
+}
+
 /// Eligible before barred, then by score.
 fn by_merit(a: Option<&Candidate>, b: Option<&Candidate>) -> std::cmp::Ordering {
     let merit = |one: Option<&Candidate>| {
@@ -170,7 +175,7 @@ fn option_line(ui: &mut Ui, cx: &Cx, entry: &Entry, is_open: bool) -> Response {
     write(ui, line.name, &name, font, ink);
     line.write_total(
         ui,
-        leader.map(|leader| leader.total),
+        leader.and_then(known_total),
         if before.is_some() { theme.warning } else { ink },
     );
     match leader {
@@ -290,7 +295,8 @@ fn details(ui: &mut Ui, cx: &mut Cx, entry: &Entry) {
         let line =
             Line::allocate(ui, ui.id().with((&option.id, "motive", place)), LINE_HEIGHT, 32.0);
         let name = live::motive_name(cx.project, &score.motive);
-        line.write(ui, name, font::small(), Some(score.output * score.weight), theme.subdued);
+        let share = (!score.is_unknown).then_some(score.output * score.weight);
+        line.write(ui, name, font::small(), share, theme.subdued);
         let (picture, sum) = line.bar.split_left_right_at_x(line.bar.left() + 28.0);
         if let Some((_, curve)) = live::motive_for(cx, Some(shown.agent), &score.motive) {
             let at = thumbnail(ui.painter(), picture.shrink(1.0), curve, theme.faint);
@@ -306,6 +312,8 @@ fn details(ui: &mut Ui, cx: &mut Cx, entry: &Entry) {
             score.output,
             number(score.weight)
         );
+        let text =
+            if score.is_unknown { "unknown: the game was not asked".to_owned() } else { text };
         write(ui, sum.with_min_x(sum.left() + size::GAP), &text, font::small(), theme.subdued);
         let response = labelled(line.response, &format!("Share of {name} in {}", option.name));
         if response.on_hover_text("Input → curve × weight. Click to open the motive.").clicked()
@@ -337,7 +345,7 @@ fn details(ui: &mut Ui, cx: &mut Cx, entry: &Entry) {
             ui,
             &name,
             font::small(),
-            Some(candidate.total),
+            known_total(candidate),
             if candidate.barred.is_some() { theme.subdued } else { theme.text },
         );
         score_bar(ui, cx, line.bar, entry, candidate);

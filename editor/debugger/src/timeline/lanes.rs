@@ -2,8 +2,12 @@
 
 use std::collections::HashMap;
 
-use egui::{Color32, Rangef, Rect, ScrollArea, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2};
+use egui::{
+    Align2, Color32, Rangef, Rect, Response, ScrollArea, Sense, Ui, WidgetInfo, WidgetType, pos2,
+    vec2,
+};
 use wiles_debug::tooling::MOST_WATCHED;
+use wiles_lab::playtest::Difference;
 use wiles_lab::timeline::{Lane, Span, Timeline, key_of};
 use wiles_ui::pane::{Control, Cx, Live};
 use wiles_ui::theme::{Theme, font, size};
@@ -11,6 +15,7 @@ use wiles_ui::widgets::{elided, labelled};
 
 use super::axis::Axis;
 use super::ghost_of;
+use crate::recording::changes;
 use crate::scene::group_color;
 
 const BAND_HEIGHT: f32 = 15.0;
@@ -141,9 +146,12 @@ impl Lanes {
         let track = Rect::from_x_y_ranges(axis.screen, row.y_range());
         let track = ui.interact(track, ui.id().with(("lane", &lane.key)), Sense::click_and_drag());
         let track = labelled(track, &format!("{}'s lane", lane.name));
-        axis.scrub(cx, &track, None);
-        if track.clicked() {
-            select(cx, &lane.key);
+        let change = paint_changes(ui, live, axis, lane, row.top() + BAND_HEIGHT / 2.0, &track);
+        axis.scrub(cx, &track, change.map(|it| it.tick));
+        match change {
+            Some(change) if track.clicked() => changes::visit(cx, change),
+            None if track.clicked() => select(cx, &lane.key),
+            _ => {}
         }
         let Some(tick) = track.hover_pos().map(|pointer| axis.tick(pointer.x)) else { return };
         let now = (strip.from..=strip.end).contains(&tick).then(|| strip.doing(tick));
@@ -152,6 +160,7 @@ impl Lanes {
             track.on_hover_ui_at_pointer(|ui| {
                 ui.weak(format!("{} at {}", lane.name, timeline.moment(tick)));
                 now.map(|now| ui.label(now));
+                change.map(|it| ui.label(format!("With these assets, {}", changes::sentence(it))));
                 before.map(|before| ui.weak(format!("In the old run: {before}")));
             });
         }
@@ -186,6 +195,36 @@ impl Lanes {
         }
         theme.series(order[name] + 3 * level)
     }
+}
+
+/// Marks what an edit would have changed in a recording. Gives the one that is under the pointer.
+fn paint_changes<'a>(
+    ui: &Ui,
+    live: &'a Live,
+    axis: &Axis,
+    lane: &Lane,
+    y: f32,
+    track: &Response,
+) -> Option<&'a Difference> {
+    const RADIUS: f32 = 6.5;
+    let (theme, mut painted_to) = (Theme::of(ui), f32::MIN);
+    let own =
+        changes::all(live).filter(|it| live.lane(it.agent).is_some_and(|it| it.key == lane.key));
+    let own = Vec::from_iter(own.filter(|it| axis.screen.contains(axis.x(it.tick))));
+    for difference in &own {
+        let (at, (glyph, color)) =
+            (pos2(axis.x(difference.tick), y), changes::look(theme, difference));
+        if at.x >= painted_to {
+            ui.painter().circle(at, RADIUS, color, (1.0, theme.panel));
+            ui.painter().text(at, Align2::CENTER_CENTER, glyph, font::icon(10.0), theme.panel);
+            painted_to = at.x + RADIUS / 2.0;
+        }
+    }
+    let pointer = track.hover_pos()?;
+    let distance = |it: &Difference| pos2(axis.x(it.tick), y).distance(pointer);
+    own.into_iter()
+        .filter(|it| distance(it) <= RADIUS + 1.0)
+        .min_by(|a, b| distance(a).total_cmp(&distance(b)))
 }
 
 fn name(ui: &Ui, cx: &mut Cx, timeline: &Timeline, strip: Strip, cell: Rect) {

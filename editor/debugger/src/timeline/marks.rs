@@ -4,6 +4,7 @@ use egui::{Align2, Color32, Rect, Response, Ui, pos2, vec2};
 use wiles_debug::tooling::LogKind;
 use wiles_lab::InputMark;
 use wiles_lab::history::{Change, History, Intervention};
+use wiles_lab::playtest::Found;
 use wiles_lab::timeline::Timeline;
 use wiles_runtime::AgentId;
 use wiles_runtime::tooling::asset_name;
@@ -22,6 +23,9 @@ enum Mark<'a> {
     /// By its index in the history.
     Reload(usize),
     Intervention(InputMark),
+    /// Of a real game or its tester.
+    Note(&'a str),
+    Found(&'a Found),
     Divergence,
 }
 
@@ -56,9 +60,14 @@ pub fn show(
         .divergence()
         .filter(|it| is_on_screen(it.tick))
         .map(|it| (it.tick, Mark::Divergence));
+    let search = cx.live.playback().and_then(|playback| playback.search());
+    let found =
+        search.into_iter().flat_map(|(_, it)| it.found()).map(|it| (it.tick, Mark::Found(it)));
+    let notes = cx.live.marks().into_iter().map(|(tick, text)| (tick, Mark::Note(text)));
     let marks: Vec<_> = events
         .map(|it| (it.0, Mark::Event(Line::of(it))))
         .chain(entries)
+        .chain(found.chain(notes).filter(|it| is_on_screen(it.0)))
         .chain(divergence)
         .collect();
     let mut last = (f32::MIN, "");
@@ -102,6 +111,8 @@ fn look(theme: &Theme, mark: &Mark) -> (&'static str, Color32) {
         Mark::Reload(_) => (icon::ARROWS_CLOCKWISE, theme.accent),
         Mark::Intervention(mark) if mark.is_minor => ("", theme.accent),
         Mark::Intervention(_) => (icon::HAND_POINTING, theme.aborted),
+        Mark::Note(_) => (icon::FLAG, theme.aborted),
+        Mark::Found(_) => (icon::CARET_DOWN, theme.accent),
         Mark::Divergence => (icon::X_CIRCLE, theme.error),
     }
 }
@@ -111,6 +122,9 @@ fn words(live: &Live, mark: &Mark) -> String {
         Mark::Event(line) => Some(line.sentence(live)),
         Mark::Reload(index) => live.history().and_then(|history| reloaded(history, *index)),
         Mark::Intervention(mark) => Some(mark.text.clone()),
+        Mark::Note(text) => Some(format!("Marked: {text}")),
+        Mark::Found(Found { agent: Some((_, name)), text, .. }) => Some(format!("{name}: {text}")),
+        Mark::Found(found) => Some(found.text.clone()),
         Mark::Divergence => live.divergence().map(|it| format!("The replay {it}")),
     };
     words.unwrap_or_default()

@@ -15,6 +15,7 @@ use wiles_ui::widgets::{empty_hint, icon_button, labelled, toolbar};
 
 use self::axis::Axis;
 use self::lanes::Lanes;
+use crate::recording::changes;
 use crate::scene::transport::needing;
 
 const FIT: Command = Command::new("Fit the whole run").icon(icon::ARROWS_OUT_LINE_HORIZONTAL);
@@ -140,8 +141,22 @@ fn remark(ui: &mut Ui, cx: &mut Cx, timeline: &Timeline) {
     if ui.available_width() < 3.0 * size::ROW {
         return;
     }
+    if let Some(text) = changes::summary(cx.live) {
+        let button = Button::new((icon::GIT_FORK, text.as_str())).frame_when_inactive(false);
+        let response = labelled(ui.add(button.truncate()), "Go to the next change");
+        if response.on_hover_text("Go to the next").clicked() {
+            changes::visit_next(cx);
+        }
+        return;
+    }
     let Some(ghost) = ghost_of(cx.live) else {
         let hint = match (cx.live.heading(), cx.live.is_past()) {
+            _ if cx.live.playback().is_some_and(|it| it.progress().is_some()) => {
+                "Playing it through…"
+            }
+            _ if cx.live.playback().is_some() => {
+                "An edit marks here each decision that it would have changed."
+            }
             (Some(_), _) => "Seeking…",
             _ if !cx.live.history().is_none_or(History::is_whole) => {
                 "The start of the run was dropped to save memory."

@@ -38,7 +38,7 @@ fn new_scenario_path(cx: &Cx) -> String {
 }
 
 fn play(cx: &mut Cx, path: &str) {
-    if cx.live.scenario() != Some(path) || cx.live.remote().is_some() {
+    if cx.live.scenario() != Some(path) || !cx.live.is_local() {
         cx.control(Control::Scenario(path.to_owned()));
     }
     cx.control(Control::Play);

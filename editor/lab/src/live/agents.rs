@@ -5,8 +5,7 @@ use std::collections::{HashMap, HashSet};
 use wiles_debug::tooling::{Detail, Listed};
 use wiles_project::Project;
 use wiles_runtime::tooling::{
-    AgentView, Asset, AssetKind, Fsm, Id, ItemEvidence, KeyHistory, NodeKind, Part, Tree, Utility,
-    asset_name,
+    AgentView, Asset, AssetKind, Fsm, Id, KeyHistory, NodeKind, Part, Tree, Utility, asset_name,
 };
 use wiles_runtime::{AgentId, Entity, Status, Value};
 
@@ -19,7 +18,8 @@ impl Live {
         self.agent
     }
 
-    fn detail(&self) -> Option<&Detail> {
+    /// With the evidence for what the selected agent does.
+    pub fn detail(&self) -> Option<&Detail> {
         self.report()?.detail.as_ref().filter(|detail| Some(detail.agent) == self.agent)
     }
 
@@ -125,12 +125,6 @@ impl Live {
         let mut steps: Vec<&str> = steps.map(|(_, step)| step.as_str()).collect();
         steps.dedup();
         steps
-    }
-
-    /// For an item in one of the selected agent's calls.
-    pub fn item_evidence(&self, call: usize, item: &Id) -> ItemEvidence {
-        let mut all = self.detail().into_iter().flat_map(|detail| &detail.item_evidence);
-        all.find(|it| it.0 == call && it.1 == *item).map(|it| it.2.clone()).unwrap_or_default()
     }
 
     /// For a key as the selected agent's view names it.

@@ -21,7 +21,7 @@ pub use what_if::{Difference, Sides, differences};
 use wiles_debug::tooling::{Capture, Note, begins_capture};
 use wiles_project::{Documents, PROJECT_FILE, Project, Setup};
 pub use wiles_runtime::tooling::Finding;
-use wiles_runtime::tooling::{AssetKind, layout::quote};
+use wiles_runtime::tooling::{Asset, AssetKind, layout::quote};
 use wiles_runtime::{Diagnostic, Diagnostics};
 
 use crate::platform::{read_in_pieces, start_of_file};
@@ -79,6 +79,11 @@ impl Playtest {
     /// The assets as they were at its end, in memory.
     pub fn project(&self) -> Project {
         Project::holding(&self.documents, self.setup.clone())
+    }
+
+    /// Whether the project has any of the assets that the game ran.
+    pub fn is_of(&self, project: &Project) -> bool {
+        self.documents.all::<Asset>().any(|(_, asset)| project.find(asset.id()).is_some())
     }
 
     /// What the game's clock showed.

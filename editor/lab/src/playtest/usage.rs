@@ -1,12 +1,17 @@
 //! Coverage and time spent, which add up over any number of recordings.
 
 use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
 
 use wiles_debug::tooling::{Capture, Occupation, Player};
-use wiles_runtime::AgentId;
+use wiles_project::Setup;
+use wiles_runtime::{AgentId, Diagnostic, Diagnostics};
 
 use super::sweep::map_segments;
+use super::{Playtest, blame};
 use crate::experiment::{Progress, Stop, Tallies};
+use crate::platform::files_under;
+use crate::recording::EXTENSION;
 
 #[derive(Clone, Debug, Default)]
 pub struct Usage {
@@ -32,6 +37,36 @@ impl Usage {
         let parts = map_segments(capture, progress, |it| Self::of_segment(capture, it, progress))?;
         parts.into_iter().for_each(|part| total.add(part));
         Ok(total)
+    }
+
+    /// Of each real game's recording under a folder, with how many there are.
+    pub fn of_folder(
+        folder: &Path,
+        setup: &Setup,
+        progress: &Progress,
+    ) -> Result<(Self, usize), Stop> {
+        let refuse = |why: String| {
+            Diagnostics::from(Diagnostic::error(
+                &folder.to_string_lossy(),
+                why,
+                "Check the folder's name.",
+            ))
+        };
+        let mut files = files_under(folder, EXTENSION)
+            .map_err(|it| refuse(format!("it cannot be read: {it}")))?;
+        files.retain(|file| Playtest::is_at(file));
+        if files.is_empty() {
+            return Err(refuse("there is no recording of a real game in the folder".into()).into());
+        }
+        let mut total = Self::default();
+        for file in &files {
+            let playtest = Playtest::read(file, setup)?;
+            total.add(Self::of(&playtest.capture, progress).map_err(|stop| match stop {
+                Stop::Failed(why) => Stop::Failed(blame(&playtest.name, why)),
+                cancelled => cancelled,
+            })?);
+        }
+        Ok((total, files.len()))
     }
 
     pub fn add(&mut self, other: Self) {

@@ -50,8 +50,16 @@ impl Editor for TestEditor {
         page(ui, |ui| {
             section_header(ui, "Test");
             multiline_row(ui, "Description", "What must stay true", &mut test.description);
-            subject(ui, &*game, project, key.as_deref(), &mut test);
+            let is_recorded = !test.recording.is_empty();
+            if is_recorded {
+                let help =
+                    "The project's assets are played against what the game told its agents there.";
+                PropertyRow::new("Recording").help(help).show(ui, |ui| ui.label(&test.recording));
+            } else {
+                subject(ui, &*game, project, key.as_deref(), &mut test);
+            }
             match &mut test.script {
+                _ if is_recorded => {}
                 Some(script) => typed = self.script.show(ui, project, path, script),
                 None => runs(ui, Form::new(project, path), scenario.as_ref(), &mut test),
             }
@@ -59,7 +67,7 @@ impl Editor for TestEditor {
             for fault in faults.iter().filter(|fault| fault.item.is_none()) {
                 alert(ui, Tone::Error, &explanation(fault));
             }
-            if test.script.is_none() && game.scenarios(project).is_empty() {
+            if test.script.is_none() && !is_recorded && game.scenarios(project).is_empty() {
                 alert(ui, Tone::Info, &format!("There is no scenario to play. {}", game.remedy()));
             }
             let spawns = key.as_ref().and_then(|key| game.spawns(project, key));

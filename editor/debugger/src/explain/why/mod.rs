@@ -10,13 +10,14 @@ mod outcome;
 use std::cell::OnceCell;
 use std::iter::successors;
 
+use wiles_debug::tooling::Detail;
 use wiles_project::Project;
 use wiles_project::tree_edit::Outline;
+use wiles_runtime::Status;
 use wiles_runtime::tooling::{
     AgentView, Asset, CallView, Fsm, Id, ItemEvidence, ItemStatus, ItemView, Node, Part, Row,
     State, Tree, Utility, UtilityOption,
 };
-use wiles_runtime::{AgentId, Status};
 use wiles_ui::pane::Live;
 
 use super::words::{self, moment};
@@ -89,7 +90,7 @@ enum Item<'a> {
 pub struct Explainer<'a> {
     project: &'a Project,
     live: &'a Live,
-    agent: AgentId,
+    detail: &'a Detail,
     view: &'a AgentView,
     /// By call.
     outlines: Vec<OnceCell<Outline>>,
@@ -99,9 +100,12 @@ pub struct Explainer<'a> {
 
 impl<'a> Explainer<'a> {
     pub fn new(project: &'a Project, live: &'a Live) -> Option<Self> {
-        let (agent, view) = (live.agent()?, live.view()?);
-        let outlines = vec![OnceCell::new(); view.calls.len()];
-        Some(Self { project, live, agent, view, outlines, subject: None })
+        Some(Self::of(project, live, live.detail()?))
+    }
+
+    pub fn of(project: &'a Project, live: &'a Live, detail: &'a Detail) -> Self {
+        let outlines = vec![OnceCell::new(); detail.view.calls.len()];
+        Self { project, live, detail, view: &detail.view, outlines, subject: None }
     }
 
     /// Why `part` ran or did not, the nearest cause first.
@@ -109,7 +113,7 @@ impl<'a> Explainer<'a> {
         let shown = self.view.call_of(&part.asset);
         let is_shown = |call: &CallView| shown.is_some_and(|shown| std::ptr::eq(call, shown));
         let Some(call) = self.view.calls.iter().position(is_shown) else {
-            let agent = self.live.agent_name(self.agent);
+            let agent = self.live.agent_name(self.detail.agent);
             return vec![Reason::new(format!("This asset is not in the brain of {agent}."))];
         };
         let spot = ItemRef { call, id: &part.item };
@@ -145,6 +149,21 @@ impl<'a> Explainer<'a> {
         let running = running.filter(|&spot| self.is_running(spot));
         let deepest = running.max_by_key(|&spot| (self.path_to(spot).len(), spot.id.as_str()));
         deepest.map(|spot| self.part(spot))
+    }
+
+    /// The outermost thing that the agent is doing, and is not doing in the other view.
+    pub fn part_not_running_in(&self, other: &AgentView) -> Option<Part> {
+        let runs_there = |spot: ItemRef| {
+            let calls =
+                other.calls.iter().filter(|it| it.asset == self.view.calls[spot.call].asset);
+            calls.filter_map(|it| it.items.get(spot.id)).any(|it| it.status == ItemStatus::Running)
+        };
+        let calls = self.view.calls.iter().enumerate().filter(|(_, it)| it.running);
+        let spots =
+            calls.flat_map(|(call, it)| it.items.keys().map(move |id| ItemRef { call, id }));
+        let own = spots.filter(|&spot| self.is_running(spot) && !runs_there(spot));
+        let first = own.min_by_key(|&spot| (spot.call, self.path_to(spot).len(), spot.id.as_str()));
+        first.map(|spot| self.part(spot))
     }
 
     fn asset(&self, call: usize) -> Option<&'a Asset> {
@@ -222,7 +241,10 @@ impl<'a> Explainer<'a> {
     }
 
     fn item_evidence(&self, spot: ItemRef) -> ItemEvidence {
-        self.live.item_evidence(spot.call, spot.id)
+        let mut all = self.detail.item_evidence.iter();
+        all.find(|it| it.0 == spot.call && it.1 == *spot.id)
+            .map(|it| it.2.clone())
+            .unwrap_or_default()
     }
 
     fn part(&self, spot: ItemRef) -> Part {

@@ -197,6 +197,9 @@ impl<'a> Explainer<'a> {
                 weight if weight == 1.0 || share == 0.0 => String::new(),
                 weight => format!(" ({:.2} × {})", score.output, number(weight)),
             };
+            if score.is_unknown {
+                return format!("{name} is unknown: the game was not asked");
+            }
             format!("{name} {} → score {share:.2}{factors}", input_text(score.input, score.range))
         });
         shares.collect()

@@ -2,6 +2,7 @@
 
 mod edits;
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
 use wiles_debug::tooling::{Order, Report};
@@ -23,6 +24,7 @@ const FIXED: &str = "This is a recording of a real game, so what happened in it 
 
 pub struct Playback {
     pub playtest: Playtest,
+    recorded_project: OnceCell<Project>,
     viewer: Viewer,
     tick: u64,
     selected: Option<AgentId>,
@@ -49,6 +51,7 @@ pub struct Playback {
 impl Playback {
     pub(super) fn open(playtest: Playtest) -> Self {
         let mut playback = Self {
+            recorded_project: OnceCell::new(),
             viewer: Viewer::default(),
             tick: playtest.capture.ticks().start,
             selected: None,
@@ -75,6 +78,11 @@ impl Playback {
     /// The share of the timeline's lanes that has been worked out. `None` once they all are.
     pub fn progress(&self) -> Option<f32> {
         self.lanes.as_ref().map(|job| job.status().0)
+    }
+
+    /// The assets that the game had at the end, whatever the project's are now.
+    pub fn recorded_project(&self) -> &Project {
+        self.recorded_project.get_or_init(|| self.playtest.project())
     }
 
     /// What the project's assets would have changed. `None` until they first compile.
