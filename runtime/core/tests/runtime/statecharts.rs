@@ -231,9 +231,11 @@ fn mistakes_in_a_statechart_are_named() {
 struct Case {
     seed: u64,
     files: Vec<(String, String)>,
-    /// The events sent before each tick with their payloads, and what the library made of them.
-    ticks: Vec<(Vec<(String, Option<f32>)>, String)>,
+    /// The events sent before each tick, and what the library made of them.
+    ticks: Vec<(Vec<EventAndPayload>, String)>,
 }
+
+type EventAndPayload = (String, Option<f32>);
 
 #[test]
 #[ignore = "tests/statecharts.sh makes its cases"]
