@@ -17,7 +17,7 @@ use crate::harness::Driver;
 pub const SENTRY_RUNS: [&str; 6] = ["Walk", "Walk", "Hide", "Hide", "Reel", "Reel"];
 
 /// The projects whose files, between them, use every field of every format.
-pub const EVERY_FIELD: [&str; 2] = ["every_field", "sandbox"];
+pub const EVERY_FIELD: [&str; 3] = ["every_field", "sandbox", "choosing"];
 
 pub fn frozen(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen/v1").join(path)
@@ -100,6 +100,18 @@ fn a_project_runs_as_it_did_under_a_script_of_either_kind() {
         let ran = terminal.run(&format!("trace sentry --project game --json --script {script}"));
         assert_eq!(actions_run(&ran.expect(0, &[]).out), SENTRY_RUNS);
     }
+}
+
+#[test]
+fn a_query_a_claim_on_a_place_and_a_named_cooldown_run_as_they_did() {
+    let terminal = Terminal::new();
+    write_new_folder(&terminal.at("game"), frozen_files("choosing")).unwrap();
+    terminal.run("check game --deny-warnings").expect(0, &[]);
+    let script = r#"{"ticks": 8, "actions": {"Sit": "RS", "Wave": "S", "Nod": "S"}}"#;
+    terminal.write("script.json", script);
+    let ran = terminal.run("trace guest --project game --json --script script.json");
+    let expected = ["", "", "Sit", "Sit", "Nod", "Wave", "Nod", "Wave"];
+    assert_eq!(actions_run(&ran.expect(0, &[]).out), expected);
 }
 
 #[test]

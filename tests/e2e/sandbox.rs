@@ -135,6 +135,19 @@ fn a_running_fight_takes_an_edit_and_is_rewound_and_recorded() {
 }
 
 #[test]
+fn the_scene_shows_a_querys_candidates_and_why_some_are_ruled_out() {
+    let mut app = copy_of("examples/arena");
+    app.ticks(1);
+    let healer = named(&app, "Healer");
+    control(&mut app, Control::Agent(Some(healer)));
+    let both = (0..60).any(|_| {
+        app.ticks(30);
+        app.shows(", chosen") && app.shows("Behind the boss: ruled out: needs distance(")
+    });
+    assert!(both);
+}
+
+#[test]
 fn a_person_takes_the_keys_walks_and_gives_them_up() {
     let mut app = copy_of("examples/arena");
     app.ticks(1);

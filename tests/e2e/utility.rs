@@ -298,3 +298,22 @@ fn a_pasted_option_brings_the_keys_and_parameters_that_it_uses() {
     assert!(set(&app).keys.iter().map(|it| &it.name).eq(["awake"]));
     assert!(app.project().program().is_some());
 }
+
+#[test]
+fn a_motive_is_written_in_its_option_and_a_shared_one_gets_a_curve_of_the_options_own() {
+    let mut app = scored();
+    let shared = curve(&app);
+    app.click("Weight of hungry in Eat");
+    app.click("Own curve");
+    let from = app.locate("Curve point 2");
+    app.drag(from, from + vec2(0.0, 30.0));
+    let own = set(&app).options[0].motives[0].curve.clone().unwrap();
+    assert!(own != shared && curve(&app) == shared);
+
+    app.click("Write a motive here, with no file");
+    app.type_into("Input", "hunger");
+    app.type_into("Own range to", "6");
+    app.ticks(1);
+    assert_eq!(totals(&app)[0], format!("{:.2}", own.sample(0.6) + 1.0));
+    assert_eq!(app.project().all::<Motive>().count(), 2);
+}

@@ -22,6 +22,10 @@ pub const JOINED_TEXT_BYTES: usize = 4096;
 pub const LIST_CAPACITY: u32 = 1024;
 /// Children of a shuffled node, and options of a set; each choice looks at all of them.
 pub const CHOICES: usize = 1024;
+/// Candidates that one run of a Query weighs.
+pub const CANDIDATES: usize = 4096;
+/// Targets of one option that can sit out a failure at once.
+pub const FAILED_TARGETS: u32 = 128;
 /// A weighted pick is among at most this many.
 pub const PICKS: usize = 16;
 /// The children of a reactive node share memory if none needs more words than this.

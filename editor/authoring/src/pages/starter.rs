@@ -3,6 +3,8 @@
 use wiles_project::{Document, Project, blank_asset, fresh_id};
 use wiles_runtime::tooling::{Asset, AssetKind, Id, State, UtilityOption};
 
+use crate::utility::new_option;
+
 pub fn asset(project: &Project, path: &str) -> Document {
     let kind = AssetKind::ALL.into_iter().find(|kind| path.ends_with(kind.suffix()));
     filled_in(project, blank_asset(kind.unwrap_or(AssetKind::Tree))).into()
@@ -15,7 +17,7 @@ pub fn test(project: &Project, _: &str) -> Document {
 fn filled_in(project: &Project, mut asset: Asset) -> Asset {
     let (id, name) = (fresh_id(), "Idle".to_owned());
     match &mut asset {
-        Asset::Utility(set) => set.options.push(UtilityOption { id, name, ..Default::default() }),
+        Asset::Utility(set) => set.options.push(UtilityOption { id, name, ..new_option() }),
         Asset::Fsm(machine) => machine.states.push(State { id, name, ..Default::default() }),
         Asset::Agent(agent) => agent.brain = latest_brain(project).unwrap_or_default(),
         Asset::Tree(_) | Asset::Motive(_) | Asset::Board(_) => {}

@@ -17,6 +17,12 @@ impl Column {
         Some(Self { motive, repeat })
     }
 
+    /// Its first use, if it is a motive that is written in its options and has no file.
+    pub fn written_in<'a>(&self, set: &'a Utility) -> Option<&'a MotiveUse> {
+        let uses = set.options.iter().filter_map(|it| it.motives.get(self.place_in(it)?));
+        uses.take(1).find(|used| !used.input.is_empty())
+    }
+
     /// Where this column's motive is in the option's list.
     pub fn place_in(&self, option: &UtilityOption) -> Option<usize> {
         (0..option.motives.len())
@@ -48,7 +54,11 @@ pub fn add_option(set: &mut Utility, index: usize, id: Id, template: UtilityOpti
 }
 
 pub fn add_use(option: &mut UtilityOption, motive: Id) -> Option<Column> {
-    option.motives.push(MotiveUse { motive, ..Default::default() });
+    push_use(option, MotiveUse { motive, ..Default::default() })
+}
+
+pub fn push_use(option: &mut UtilityOption, used: MotiveUse) -> Option<Column> {
+    option.motives.push(used);
     Column::of_use(option, option.motives.len() - 1)
 }
 

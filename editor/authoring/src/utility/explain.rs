@@ -34,6 +34,7 @@ pub fn lack<'a>(candidate: &'a Candidate, option: &'a UtilityOption) -> &'a str 
 pub fn why_barred(candidate: &Candidate, option: &UtilityOption) -> Option<String> {
     Some(match candidate.barred? {
         Barred::RuledOut => format!("ruled out: needs {}", lack(candidate, option)),
+        Barred::TooLow => "below its least score".to_owned(),
         Barred::Cooling => "cooling down".to_owned(),
         Barred::Failed => "failed, and waits to retry".to_owned(),
     })

@@ -13,7 +13,7 @@ use wiles_ui::widgets::{
 };
 
 use super::edits::Column;
-use super::{add_motive, live, motive};
+use super::{add_motive, live, motive, own_motive};
 
 const COMBINES: [(Combine, &str, &str); 6] = [
     (Combine::Sum, "Sum", "Each motive adds its share."),
@@ -30,6 +30,16 @@ const COMBINES: [(Combine, &str, &str); 6] = [
 
 pub fn weight_field(label: &str) -> Field<'_> {
     Field::new("weight", label).ty(Type::Float).hint("1").help("Multiplies the curve's output.")
+}
+
+fn least_field(hint: &str) -> Field<'_> {
+    let field = Field::new("min_score", "Least score").ty(Type::Float).range(0.0, 2.0);
+    field.hint(hint).help("An option or target that scores less is not eligible.")
+}
+
+/// What an option's empty field stands for.
+fn inherited(shared: &str, otherwise: &str) -> String {
+    if shared.trim().is_empty() { otherwise.to_owned() } else { format!("{shared}, as the set") }
 }
 
 pub fn set(ui: &mut Ui, cx: &mut Cx, path: &str, set: &Utility) {
@@ -68,6 +78,7 @@ pub fn set(ui: &mut Ui, cx: &mut Cx, path: &str, set: &Utility) {
         &every.help("The time between scorings while an option runs."),
         &mut set.every_secs,
     );
+    changed |= form.expr_row(ui, &least_field("none"), &mut set.min_score);
 
     section_header(ui, "Commitment of every option");
     changed |= commitment(ui, form, &mut set.commit, None);
@@ -97,8 +108,12 @@ pub fn option(
     changed |= targets(ui, form, &mut option.targets);
     changed |= form.behaviour(ui, "Behaviour", &mut option.run);
     changed |= motives(ui, cx, path, form, &mut option, column);
+    let hint = inherited(set.min_score.as_str(), "none");
+    changed |= form.expr_row(ui, &least_field(&hint), &mut option.min_score);
     section_header(ui, "Commitment");
     changed |= commitment(ui, form, &mut option.commit, Some(&set.commit));
+    changed |= form.effects(ui, "On start", &mut option.on_enter);
+    changed |= form.effects(ui, "On end", &mut option.on_exit);
     changed |= forms::multiline_row(ui, "Comment", "", &mut option.comment);
     if changed {
         let mut set = set.clone();
@@ -137,13 +152,20 @@ fn motives(
     column: &mut Option<Column>,
 ) -> bool {
     let project = cx.project;
-    let add = section_header_with(ui, "Motives", |ui| icon_button(ui, icon::PLUS, "Add a motive"));
+    let (add, add_own) = section_header_with(ui, "Motives", |ui| {
+        let add = icon_button(ui, icon::PLUS, "Add a motive");
+        (add, icon_button(ui, icon::FUNCTION, "Write a motive here, with no file").clicked())
+    });
+    if add_own {
+        *column = own_motive::add(option);
+    }
     if add.clicked() {
         add_motive::picker(path).open_at(ui, add.rect.left_bottom());
     }
-    let mut changed = property_row(ui, "Combine by", |ui| {
-        sheet::choice(ui, "Combine by", &mut option.combine, &COMBINES)
-    });
+    let mut changed = add_own
+        | property_row(ui, "Combine by", |ui| {
+            sheet::choice(ui, "Combine by", &mut option.combine, &COMBINES)
+        });
     let chosen = column.as_ref().and_then(|column| column.place_in(option));
     for (place, used) in option.motives.iter().enumerate() {
         let weight =
@@ -157,12 +179,21 @@ fn motives(
     }
     let Some(place) = chosen else { return changed };
     let used = &mut option.motives[place];
-    let swapped = property_row(ui, "Motive", |ui| {
-        form.asset(ui, "Chosen motive", &[AssetKind::Motive], &mut used.motive)
+    let has_file = used.input.is_empty();
+    let swapped = match has_file {
+        true => property_row(ui, "Motive", |ui| {
+            form.asset(ui, "Chosen motive", &[AssetKind::Motive], &mut used.motive)
+        }),
+        false => ui.push_id((place, "input"), |ui| own_motive::input_rows(ui, form, used)).inner,
+    };
+    let own_rows = ui.push_id(place, |ui| {
+        form.expr_row(ui, &weight_field("Weight"), &mut used.weight)
+            | own_motive::shape_rows(ui, cx, form, used, option.targets.is_some())
     });
-    changed |=
-        ui.push_id(place, |ui| form.expr_row(ui, &weight_field("Weight"), &mut used.weight)).inner;
-    if let Some((motive_path, motive)) = live::find_motive(project, &used.motive) {
+    changed |= own_rows.inner;
+    if let Some((motive_path, motive)) =
+        live::find_motive(project, &used.motive).filter(|_| has_file)
+    {
         changed |= form.args(ui, &motive.params, &mut used.args);
         ui.label(
             RichText::new(format!("Wherever {} is used", asset_name(motive_path))).small().weak(),
@@ -170,7 +201,7 @@ fn motives(
         ui.push_id(motive_path, |ui| motive::input_form(ui, cx, motive_path));
     }
     if swapped {
-        if used.motive.is_empty() {
+        if has_file && used.motive.is_empty() {
             option.motives.remove(place);
         }
         *column = Column::of_use(option, place);
@@ -190,9 +221,7 @@ fn commitment(
                value: &mut Expr,
                of: fn(&Commitment) -> &Expr,
                otherwise: &str| {
-        let inherited = shared.map(of).filter(|inherited| !inherited.is_empty());
-        let hint = inherited
-            .map_or_else(|| otherwise.to_owned(), |inherited| format!("{inherited}, as the set"));
+        let hint = inherited(shared.map_or("", |shared| of(shared).as_str()), otherwise);
         form.expr_row(ui, &field.hint(&hint), value)
     };
     let score = |name, label| Field::new(name, label).ty(Type::Float).range(0.0, 2.0);
@@ -201,18 +230,9 @@ fn commitment(
     let least = Field::seconds("min_secs", "Runs at least");
     changed |= row(ui, least, &mut commit.min_secs, |all| &all.min_secs, "no time");
 
-    let inherited = match shared {
-        Some(shared) if shared.to_end == Some(true) => "Yes, as the set",
-        Some(_) => "No, as the set",
-        None => "Not set",
-    };
-    let answers = [
-        (None, inherited, "Leaves it unsaid, which for a set means no."),
-        (Some(true), "Yes", "Nothing displaces it until it finishes."),
-        (Some(false), "No", "A better option displaces it."),
-    ];
-    changed |= PropertyRow::new("Runs to its end")
-        .show(ui, |ui| sheet::choice(ui, "Runs to its end", &mut commit.to_end, &answers));
+    let answers = ["Nothing displaces it until it finishes.", "A better option displaces it."];
+    changed |=
+        switch_row(ui, "Runs to its end", answers, &mut commit.to_end, shared.map(|it| it.to_end));
 
     let unless = score("unless_above", "Unless above")
         .help("A rival that scores above this breaks in all the same.");
@@ -220,7 +240,33 @@ fn commitment(
     let cooldown = Field::seconds("cooldown_secs", "Cooldown")
         .help("It sits out this long after it succeeds or is displaced.");
     changed |= row(ui, cooldown, &mut commit.cooldown_secs, |all| &all.cooldown_secs, "none");
+    let hint = inherited(shared.map_or("", |shared| &shared.cooldown_name), "not shared");
+    changed |= forms::text_row(ui, "Shared as", &hint, &mut commit.cooldown_name);
     let retry =
         Field::seconds("retry_secs", "Retry after").help("It sits out this long after it fails.");
-    changed | row(ui, retry, &mut commit.retry_secs, |all| &all.retry_secs, "1 s")
+    changed |= row(ui, retry, &mut commit.retry_secs, |all| &all.retry_secs, "1 s");
+    let answers = ["Only the target that it failed on sits out.", "The whole option sits out."];
+    let of_set = shared.map(|it| it.per_target);
+    changed | switch_row(ui, "Retry per target", answers, &mut commit.per_target, of_set)
+}
+
+/// Yes, no, or unsaid. `of_set` is given for an option.
+fn switch_row(
+    ui: &mut Ui,
+    label: &str,
+    [yes, no]: [&str; 2],
+    value: &mut Option<bool>,
+    of_set: Option<Option<bool>>,
+) -> bool {
+    let unsaid = match of_set {
+        Some(Some(true)) => "Yes, as the set",
+        Some(_) => "No, as the set",
+        None => "Not set",
+    };
+    let answers = [
+        (None, unsaid, "Leaves it unsaid, which for a set means no."),
+        (Some(true), "Yes", yes),
+        (Some(false), "No", no),
+    ];
+    PropertyRow::new(label).show(ui, |ui| sheet::choice(ui, label, value, &answers))
 }

@@ -92,6 +92,8 @@ pub fn place_of(input: f32, range: (f32, f32)) -> f32 {
 pub fn target_name(cx: &Cx, target: &Value) -> String {
     match target {
         Value::Entity(entity) => cx.live.entity_name(*entity),
+        Value::Vec2([x, y]) => format!("({x:.1}, {y:.1})"),
+        Value::Vec3([x, y, z]) => format!("({x:.1}, {y:.1}, {z:.1})"),
         _ => target.to_string(),
     }
 }

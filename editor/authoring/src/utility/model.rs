@@ -1,9 +1,11 @@
 //! A utility set as arithmetic on its inputs, to ask what it would choose if they were different.
 
+use std::borrow::Cow;
+
 use wiles_lab::timeline::scores::leader_of;
 use wiles_runtime::tooling::{
-    Combine, Curve, Expr, Id, Motive, MotiveScore, MotiveUse, ParamDecl, Scores, Utility,
-    UtilityOption,
+    Barred, Candidate, Combine, Curve, Expr, Id, Motive, MotiveScore, MotiveUse, ParamDecl, Scores,
+    Utility, UtilityOption,
 };
 use wiles_runtime::tooling::{TokenKind, lex};
 
@@ -37,6 +39,8 @@ pub struct Contender<'a> {
     pub name: &'a str,
     /// Ruled out, sitting out or without a target at the moment.
     pub barred: bool,
+    /// With a lower score it cannot win.
+    least: f32,
     combine: Combine,
     terms: Vec<Term<'a>>,
 }
@@ -59,6 +63,27 @@ pub struct WinningRange {
 pub fn constant(expr: &Expr, params: &[ParamDecl]) -> Option<f32> {
     let named = || params.iter().find(|param| param.name == expr.as_str().trim());
     expr.as_number().or_else(|| named()?.default.as_number())
+}
+
+/// A motive and its curve, with what the option gives of its own put in. `shared` is the motive's file.
+pub fn as_used<'a>(
+    used: &'a MotiveUse,
+    shared: Option<(&'a Motive, &'a Curve)>,
+) -> Option<(Cow<'a, Motive>, &'a Curve)> {
+    static LINE: Curve = Curve::Linear { from: 0.0, to: 1.0 };
+    let (mut motive, curve) = if used.input.is_empty() {
+        shared.map(|(motive, curve)| (Cow::Borrowed(motive), curve))?
+    } else {
+        let (id, input, range) = (used.motive.clone(), used.input.clone(), (0.into(), 1.into()));
+        (Cow::Owned(Motive { id, input, range, ..Default::default() }), &LINE)
+    };
+    if used.normalize {
+        // Only a scoring can tell these ends.
+        motive.to_mut().range = ("one extreme".into(), "the other".into());
+    } else if let Some(range) = &used.range {
+        motive.to_mut().range = range.clone();
+    }
+    Some((motive, used.curve.as_ref().unwrap_or(curve)))
 }
 
 /// A motive's range as numbers. What is typed wins over `live`, which lags while the run is paused.
@@ -137,13 +162,13 @@ impl<'a> Model<'a> {
             let candidate = live.and_then(|scores| leader_of(scores, &option.id));
             let mut terms = Vec::new();
             for (place, used) in option.motives.iter().enumerate() {
-                let Some((motive, curve)) = motive(&used.motive) else { continue };
+                let Some((motive, curve)) = as_used(used, motive(&used.motive)) else { continue };
                 let score = candidate.and_then(|candidate| candidate.motives.get(place));
                 let score = score.filter(|score| score.motive == used.motive);
-                let range = range_of(motive, score).unwrap_or((0.0, 1.0));
+                let range = range_of(&motive, score).unwrap_or((0.0, 1.0));
                 let weight = weight_of(used, set, score);
                 let value = score.map(|score| score.input).filter(|input| input.is_finite());
-                let name = input_name(motive, used, option);
+                let name = input_name(&motive, used, option);
                 let plain = without_not(&name);
                 let input = match plain {
                     Some(plain) => model.input(
@@ -156,9 +181,13 @@ impl<'a> Model<'a> {
                 };
                 terms.push(Term { input, negated: plain.is_some(), curve, range, weight });
             }
-            let barred = live.is_some() && candidate.is_none_or(|one| one.barred.is_some());
+            let is_barred = |one: &Candidate| one.barred.is_some_and(|it| it != Barred::TooLow);
+            let barred = live.is_some() && candidate.is_none_or(is_barred);
+            let least =
+                if option.min_score.is_empty() { &set.min_score } else { &option.min_score };
+            let least = constant(least, &set.params).unwrap_or(f32::NEG_INFINITY);
             let (name, combine) = (option.name.as_str(), option.combine);
-            model.contenders.push(Contender { index, name, barred, combine, terms });
+            model.contenders.push(Contender { index, name, barred, least, combine, terms });
         }
         model
     }
@@ -200,6 +229,7 @@ impl<'a> Model<'a> {
     pub fn winner(&self, moved: Option<(usize, f32)>) -> Option<usize> {
         let eligible = (0..self.contenders.len()).filter(|&index| !self.contenders[index].barred);
         let scored = eligible.map(|index| (index, self.total(index, moved)));
+        let scored = scored.filter(|&(index, total)| total >= self.contenders[index].least);
         scored.reduce(|best, next| if next.1 > best.1 { next } else { best }).map(|best| best.0)
     }
 
@@ -211,9 +241,12 @@ impl<'a> Model<'a> {
     /// Who wins as `input` goes through its span. Each range but the first starts at a crossover.
     pub fn winning_ranges(&self, input: usize) -> Vec<WinningRange> {
         let mut winning_ranges: Vec<WinningRange> = Vec::new();
+        let mut had_winner = false;
         for value in self.sweep_values(input) {
-            let Some(contender) = self.winner(Some((input, value))) else { break };
-            match winning_ranges.last_mut() {
+            let winner = self.winner(Some((input, value)));
+            let follows_on = std::mem::replace(&mut had_winner, winner.is_some());
+            let Some(contender) = winner else { continue };
+            match winning_ranges.last_mut().filter(|_| follows_on) {
                 Some(last) if last.contender == contender => last.to = value,
                 Some(last) => {
                     let lost = |value| self.winner(Some((input, value))) != Some(last.contender);
@@ -295,6 +328,21 @@ mod tests {
             (winning_ranges[0].from, winning_ranges[0].to, winning_ranges[1].to),
             (0.0, winning_ranges[1].from, 4.0)
         );
+    }
+
+    #[test]
+    fn an_own_input_and_curve_count_and_nothing_wins_below_the_least_score() {
+        let mut options = vec![option("Work", "calm", ""), option("Flee", "nerves", "")];
+        options[0].motives[0].curve = Some(Curve::Linear { from: 0.0, to: 0.5 });
+        options[1].motives[0].input = "noise * 1".into();
+        options[1].motives[0].range = Some((0.into(), 4.into()));
+        let set = Utility { options, min_score: 0.4.into(), ..Default::default() };
+        let motives = motives();
+        let model = model(&set, &motives);
+        let winners = [0.0, 1.0, 3.0].map(|noise| model.winner(Some((0, noise))));
+        assert_eq!((model.total(0, Some((0, 0.0))), winners), (0.5, [Some(0), None, Some(1)]));
+        let [work, flee] = &model.winning_ranges(0)[..] else { panic!("not two ranges") };
+        assert!(work.to < 0.5 && flee.from > 1.5);
     }
 
     #[test]

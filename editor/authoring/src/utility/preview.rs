@@ -15,7 +15,7 @@ use wiles_ui::pane::Cx;
 
 use super::explain::{option_name, option_of};
 use super::live::{find_motive, motive_for};
-use super::model::{output_of, range_of, weight_of};
+use super::model::{as_used, output_of, range_of, weight_of};
 
 /// A smaller difference is rounding.
 const LEAST_CHANGE: f32 = 1e-4;
@@ -81,14 +81,14 @@ fn differ(before: &Candidate, after: &Candidate) -> bool {
 /// Leaves a candidate as it is if it was scored by other motives, whose inputs are of no use.
 fn rescore<'a>(
     candidate: &mut Candidate,
-    set: &Utility,
+    set: &'a Utility,
     motive: impl Fn(&Id) -> Option<(&'a Motive, &'a Curve)>,
 ) -> Option<()> {
     let option = option_of(set, &candidate.option)?;
     let motives = option.motives.iter().enumerate().map(|(place, used)| {
         let reported = candidate.motives.get(place).filter(|it| it.motive == used.motive)?;
-        let (motive, curve) = motive(&used.motive)?;
-        let range = range_of(motive, Some(reported))?;
+        let (motive, curve) = as_used(used, motive(&used.motive))?;
+        let range = range_of(&motive, Some(reported))?;
         let (input, weight) = (reported.input, weight_of(used, set, Some(reported)));
         let output = output_of(curve, input, range);
         Some(MotiveScore {
@@ -154,10 +154,13 @@ fn fingerprint(project: &Project, set: &Utility) -> u64 {
     let (mut texts, mut params) = (Vec::new(), Vec::from_iter(&set.params));
     for option in set.options.iter().filter(|option| !option.disabled) {
         texts.extend([option.id.as_str(), option.when.as_str()]);
+        texts.extend([option.min_score.as_str(), set.min_score.as_str()]);
         texts.extend(option.targets.iter().map(|targets| targets.list.as_str()));
         for used in &option.motives {
             texts.extend([used.motive.as_str(), unless_number(&used.weight)]);
             texts.extend(used.args.values().map(Expr::as_str));
+            texts.extend([used.input.as_str(), if used.normalize { "normalize" } else { "" }]);
+            texts.extend(used.range.iter().flat_map(|(from, to)| [from, to]).map(unless_number));
             let Some((_, motive)) = find_motive(project, &used.motive) else { continue };
             let (from, to) = &motive.range;
             texts.extend([motive.input.as_str(), unless_number(from), unless_number(to)]);

@@ -3,7 +3,9 @@
 use egui::{Align, CentralPanel, Frame, Key, Label, Layout, Modifiers, Panel, RichText, Ui};
 use wiles_lab::timeline::scores::by_option;
 use wiles_project::{Locals, fresh_id};
-use wiles_runtime::tooling::{Asset, FORMAT_VERSION, Utility, UtilityOption, asset_name};
+use wiles_runtime::tooling::{
+    Asset, Commitment, FORMAT_VERSION, Motive, Utility, UtilityOption, asset_name,
+};
 use wiles_ui::forms::Form;
 use wiles_ui::pane::{Command, Cx, Editor};
 use wiles_ui::sheet::clipboard::{self, COPY, CUT, PASTE};
@@ -13,7 +15,7 @@ use wiles_ui::widgets::{button, empty_hint, icon_button, scrolled, toolbar};
 
 use super::matrix::Matrix;
 use super::what_if::WhatIf;
-use super::{add_motive, edits, inspector, live, motive};
+use super::{add_motive, edits, inspector, live, motive, own_motive};
 use crate::tree::WatchedAgent;
 
 pub const ADD: Command = Command::new("Add option").icon(icon::PLUS);
@@ -203,12 +205,18 @@ impl SetEditor {
                 "A motive turns something the agent knows into a score. Add one to an option.";
             return empty_hint(ui, icon::CHART_LINE, "No motive chosen", hint);
         };
-        let Some((motive_path, _)) = live::find_motive(cx.project, &column.motive) else {
+        let place_in = |index: usize| Some((index, column.place_in(&set.options[index])?));
+        let motive_path = live::find_motive(cx.project, &column.motive).map(|(path, _)| path);
+        // A motive that has no file is shown as the first option that has it does.
+        let cell = selected_option(cx, path, set).and_then(place_in).or_else(|| {
+            (0..set.options.len()).find_map(place_in).filter(|_| motive_path.is_none())
+        });
+        let used = cell.map(|(index, place)| &set.options[index].motives[place]);
+        let motive_path = motive_path.filter(|_| used.is_none_or(|it| it.input.is_empty()));
+        if motive_path.is_none() && used.is_none_or(|used| used.input.is_empty()) {
             let hint = "Its file is gone. Choose another in the inspector, or remove the column.";
             return empty_hint(ui, icon::LINK_BREAK, "This motive is missing", hint);
-        };
-        let cell = selected_option(cx, path, set)
-            .and_then(|index| Some((index, column.place_in(&set.options[index])?)));
+        }
         ui.horizontal(|ui| curve_title(ui, cx, path, set, draft, motive_path, cell));
         let scores = match (cell, live::scores(cx, &set.id)) {
             (Some((index, place)), Some(scores)) => {
@@ -220,7 +228,22 @@ impl SetEditor {
             }
             _ => live::motive_scores(cx, &column.motive),
         };
-        motive::curve(ui, cx, motive_path, &scores);
+        match (cell.zip(used), motive_path) {
+            (Some(((index, place), used)), _) if own_motive::has_own_shape(used) => {
+                let shared = motive_path.filter(|_| used.curve.is_none());
+                let Some(curve) = own_motive::curve(ui, cx, used, &scores) else { return };
+                match shared.and_then(|path| Some((path, cx.project.get::<Motive>(path)?))) {
+                    Some((path, motive)) => {
+                        cx.edit("Shape curve", path, Motive { curve, ..motive.clone() })
+                    }
+                    None => {
+                        draft.edit("Shape curve").options[index].motives[place].curve = Some(curve)
+                    }
+                }
+            }
+            (_, Some(motive_path)) => motive::curve(ui, cx, motive_path, &scores),
+            (_, None) => {}
+        }
     }
 }
 
@@ -230,15 +253,19 @@ fn curve_title(
     path: &str,
     set: &Utility,
     draft: &mut Draft<Utility>,
-    motive_path: &str,
+    motive_path: Option<&str>,
     cell: Option<(usize, usize)>,
 ) {
     ui.spacing_mut().item_spacing.x = size::GAP / 2.0;
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        if icon_button(ui, icon::ARROW_SQUARE_OUT, "Open the motive").clicked() {
+        if let Some(motive_path) = motive_path
+            && icon_button(ui, icon::ARROW_SQUARE_OUT, "Open the motive").clicked()
+        {
             cx.open(motive_path);
         }
-        let mut title = asset_name(motive_path).to_owned();
+        let used = cell.map(|(index, place)| &set.options[index].motives[place]);
+        let own_name = used.map_or("", |used| used.motive.as_str());
+        let mut title = motive_path.map_or(own_name, asset_name).to_owned();
         if let Some((index, place)) = cell {
             let option = &set.options[index];
             if icon_button(ui, icon::MINUS_CIRCLE, "Remove from this option").clicked() {
@@ -257,7 +284,9 @@ fn curve_title(
                 draft.edit("Change weight").options[index].motives[place].weight = weight;
             }
             ui.label(RichText::new("Weight").weak());
-            if ui.available_width() > 240.0 {
+            if option.motives[place].curve.is_some() {
+                title = format!("{title}: {}’s own curve", option.name);
+            } else if ui.available_width() > 240.0 {
                 title = format!("{title} in {}", option.name);
             }
         }
@@ -275,6 +304,7 @@ pub fn selected_option(cx: &Cx, path: &str, set: &Utility) -> Option<usize> {
     set.options.iter().position(|option| option.id == *id)
 }
 
-fn new_option() -> UtilityOption {
-    UtilityOption { name: "New option".to_owned(), ..Default::default() }
+pub fn new_option() -> UtilityOption {
+    let commit = Commitment { per_target: Some(true), ..Default::default() };
+    UtilityOption { name: "New option".to_owned(), commit, ..Default::default() }
 }

@@ -1,9 +1,12 @@
 //! What the editor adds to a game's scene, from what the selected agent knows.
 
+use std::collections::HashMap;
+
 use egui::{Pos2, Shape, Stroke, Ui};
+use wiles_authoring::utility::{explain, motive_name};
 use wiles_debug::{Axes, Point};
-use wiles_lab::timeline::scores::{by_option, leader};
-use wiles_runtime::tooling::{AgentView, Candidate, KeyView, Part};
+use wiles_lab::timeline::scores::leader;
+use wiles_runtime::tooling::{AgentView, CallView, Candidate, KeyView, Part, Utility};
 use wiles_runtime::{Entity, Value};
 use wiles_ui::pane::Cx;
 use wiles_ui::theme::{Theme, icon};
@@ -114,20 +117,48 @@ fn is_a_direction(key: &KeyView) -> bool {
     (length - 1.0).abs() < 1e-4 || key.unit.contains('/')
 }
 
-/// The best that any running set makes of each target, from red for the worst to green.
+/// A query is over in a moment, so it is shown for as long as its caller runs, and a little longer.
+fn is_current(view: &AgentView, call: &CallView) -> bool {
+    const LINGER_SECS: f64 = 1.0;
+    let caller = call.caller.as_ref().and_then(|(caller, _)| view.calls.get(*caller));
+    let is_recent = call.scores.as_ref().is_some_and(|it| view.now_secs - it.at_secs < LINGER_SECS);
+    call.running || call.is_query && (is_recent || caller.is_some_and(|caller| caller.running))
+}
+
+/// "Hide: 0.62, chosen" and each motive's share, or why it is barred.
+fn finding(cx: &Cx, part: &Part, candidate: &Candidate) -> String {
+    let set = cx.project.find(&part.asset).and_then(|(path, _)| cx.project.get::<Utility>(path));
+    let option = set.and_then(|set| explain::option_of(set, &part.item));
+    let name = wiles_project::part_title(cx.project, part).unwrap_or_default();
+    if let Some(why) = option.and_then(|option| explain::why_barred(candidate, option)) {
+        return format!("\n{name}: {why}");
+    }
+    let shares = candidate.motives.iter().map(|it| {
+        format!("\n    {:.2}  {}", it.output * it.weight, motive_name(cx.project, &it.motive))
+    });
+    let chosen = if candidate.chosen { ", chosen" } else { "" };
+    format!("\n{name}: {:.2}{chosen}{}", candidate.total, shares.collect::<String>())
+}
+
+/// The best that any current set or query makes of each target, from red for the worst to green.
 fn candidates(ui: &Ui, tags: &mut Tags, cx: &Cx, places: &Places, view: &AgentView) {
-    const MOST_MARKED: usize = 128;
+    /// With more, figures would hide the colours, so only the chosen have theirs.
+    const MOST_LABELLED: usize = 12;
     let theme = Theme::of(ui);
     let mut by_target: Vec<Vec<(Part, &Candidate)>> = Vec::new();
-    for call in view.calls.iter().filter(|call| call.running) {
-        let all = call.scores.iter().flat_map(by_option).flatten();
-        for candidate in all.filter(|it| it.target.is_some()).take(MOST_MARKED) {
-            let entry =
-                (Part { asset: call.asset.clone(), item: candidate.option.clone() }, candidate);
-            match by_target.iter_mut().find(|known| known[0].1.target == candidate.target) {
-                Some(known) => known.push(entry),
-                None => by_target.push(vec![entry]),
-            }
+    let mut by_place = HashMap::new();
+    for call in view.calls.iter().filter(|call| is_current(view, call)) {
+        for candidate in call.scores.iter().flat_map(|scores| &scores.candidates) {
+            let Some((at, radius)) = candidate.target.as_ref().and_then(|it| places.of(it)) else {
+                continue;
+            };
+            let place = [at.x, at.y, radius].map(f32::to_bits);
+            let nth = *by_place.entry(place).or_insert_with(|| {
+                by_target.push(Vec::new());
+                by_target.len() - 1
+            });
+            let part = Part { asset: call.asset.clone(), item: candidate.option.clone() };
+            by_target[nth].push((part, candidate));
         }
     }
     let totals =
@@ -147,16 +178,20 @@ fn candidates(ui: &Ui, tags: &mut Tags, cx: &Cx, places: &Places, view: &AgentVi
                 .lerp_to_gamma(theme.success, ((best.total - low) / (high - low)).clamp(0.0, 1.0)),
         };
         ui.painter().circle_stroke(at, radius + 3.0, (if best.chosen { 3.0 } else { 1.5 }, color));
-        if best.barred.is_none() {
+        match best.barred {
+            _ if matches!(target, Value::Entity(_)) => {}
+            None => _ = ui.painter().circle_filled(at, radius + 1.0, color),
+            Some(_) => {
+                for arm in [egui::vec2(radius, radius), egui::vec2(radius, -radius)] {
+                    ui.painter().line_segment([at - arm, at + arm], (1.0, color));
+                }
+            }
+        }
+        if best.barred.is_none() && (best.chosen || by_target.len() <= MOST_LABELLED) {
             let mark = if best.chosen { icon::CHECK } else { "" };
             tags.label(at, radius + 3.0, format!("{mark} {:.2}", best.total).trim(), color);
         }
-        let lines = scorings.iter().map(|(option, it)| {
-            let name = wiles_project::part_title(cx.project, option).unwrap_or_default();
-            let finding =
-                it.barred.map_or(format!("{:.2}", it.total), |_| "not eligible".to_owned());
-            format!("\n{name}: {finding}{}", if it.chosen { ", chosen" } else { "" })
-        });
+        let lines = scorings.iter().map(|(option, it)| finding(cx, option, it));
         let text = format!(
             "Candidate {}{}",
             crate::blackboard::value_text(cx, target),

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use egui::{Align2, Color32, Rect, Response, Sense, Ui, pos2, vec2};
 use wiles_authoring::utility::curve::thumbnail;
+use wiles_authoring::utility::model::as_used;
 use wiles_authoring::utility::plot::{input_text, number};
 use wiles_authoring::utility::preview::Preview;
 use wiles_authoring::utility::{explain, live};
@@ -298,7 +299,8 @@ fn details(ui: &mut Ui, cx: &mut Cx, entry: &Entry) {
         let share = (!score.is_unknown).then_some(score.output * score.weight);
         line.write(ui, name, font::small(), share, theme.subdued);
         let (picture, sum) = line.bar.split_left_right_at_x(line.bar.left() + 28.0);
-        if let Some((_, curve)) = live::motive_for(cx, Some(shown.agent), &score.motive) {
+        let shared = live::motive_for(cx, Some(shown.agent), &score.motive);
+        if let Some((_, curve)) = option.motives.get(place).and_then(|it| as_used(it, shared)) {
             let at = thumbnail(ui.painter(), picture.shrink(1.0), curve, theme.faint);
             ui.painter().circle_filled(
                 at(live::place_of(score.input, score.range)),

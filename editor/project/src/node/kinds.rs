@@ -175,10 +175,13 @@ kinds! { |project, path|
     Claim {
         key: Expr, field("Key").shared_key()
             .help("A team or world key: an entity for one slot, or a list of them.");
-        slots: Expr, count("Slots").hint("all");
-    } => format!("Claim {}", short(key)),
-    Decorator, "Takes a slot in a shared key while its child runs. Fails if \
-        others hold them all.",
+        on: Expr, field("Or a thing").hint("an entity or a point")
+            .help("Any agent, object or place, with no key to declare.");
+        name: Text, field("Claimed for").hint("anything");
+        slots: Expr, count("Slots").hint("a key's all, a thing's one");
+    } => format!("Claim {}", short(if on.is_empty() { key } else { on })),
+    Decorator, "Takes a slot of a shared key, an object or a place while its child \
+        runs. Fails if others hold them all.",
     ["token", "task guard", "semaphore", "mutex", "reserve",
         "smart object", "ticket"];
 
@@ -218,6 +221,16 @@ kinds! { |project, path|
     } => format!("Lock {} for {}", short(key), duration(secs)),
     Data, "Makes a key ignore writes for a time.",
     ["freeze", "read only"], success: "did its work";
+
+    SetCooldown {
+        name: Text, field("Cooldown").hint("its shared name");
+        secs: Expr, seconds("Time").hint("ready at once");
+    } => match (short(&name.as_str().into()), secs.is_empty()) {
+        (name, true) => format!("Reset cooldown {name}"),
+        (name, false) => format!("Cool {name} for {}", duration(secs)),
+    },
+    Data, "Starts a named cooldown, or makes it ready.",
+    ["set tag cooldown", "reset cooldown", "start cooldown"], success: "did its work";
 
     Send {
         event: Event, field("Event");
@@ -270,8 +283,19 @@ kinds! { |project, path|
         args: Args, field("Arguments");
     } => call(project, "Utility", asset, args),
     Call, "Runs a utility set: its best option.",
-    ["utility selector", "environment query", "eqs", "run eqs query"],
+    ["utility selector"],
     success: "finished the option that it chose", failure: "had no eligible option";
+
+    Query {
+        asset: Asset(AssetKind::Utility), field("Set");
+        args: Args, field("Arguments");
+        key: Expr, field("Best to").key().help("A list takes the best few, in order.");
+        budget: Expr, count("Per tick").hint("all")
+            .help("How many candidates it weighs in one tick.");
+    } => format!("Pick {} by {}", short(key), call(project, "a query", asset, args)),
+    Call, "Scores the targets of a utility set, and writes the best to a key.",
+    ["environment query", "eqs", "run eqs query", "pick place", "find cover", "best target"],
+    success: "wrote its best candidate", failure: "found no eligible candidate";
 
     StateMachine {
         asset: Asset(AssetKind::Fsm), field("Machine");

@@ -116,8 +116,7 @@ pub fn effect_slots<'a>(effects: impl IntoIterator<Item = &'a mut NodeKind>) -> 
 }
 
 fn commitment_slots(commitment: &mut Commitment) -> Slots<'_> {
-    let Commitment { margin, min_secs, to_end: _, unless_above, cooldown_secs, retry_secs } =
-        commitment;
+    let Commitment { margin, min_secs, unless_above, cooldown_secs, retry_secs, .. } = commitment;
     exprs![margin, min_secs, unless_above, cooldown_secs, retry_secs]
 }
 
@@ -191,11 +190,11 @@ impl<V: FnMut(Site<'_>, Slot<'_>)> Walker<V> {
     }
 
     fn utility(&mut self, set: &mut Utility) {
-        let every_secs = &mut set.every_secs;
+        let (every_secs, min_score) = (&mut set.every_secs, &mut set.min_score);
         self.slots(
             None,
             &[],
-            exprs![every_secs].into_iter().chain(commitment_slots(&mut set.commit)),
+            exprs![every_secs, min_score].into_iter().chain(commitment_slots(&mut set.commit)),
         );
         if let Pick::Weighted { top, within } = &mut set.pick {
             self.slots(None, &[], exprs![top, within]);
@@ -209,13 +208,20 @@ impl<V: FnMut(Site<'_>, Slot<'_>)> Walker<V> {
             }
             let mut slots = vec![("when", Slot::Expr(&mut option.when, Purpose::Test))];
             for used in &mut option.motives {
+                slots.push(match used.input.is_empty() {
+                    true => ("motive", Slot::Asset(&used.motive)),
+                    false => ("input", Slot::Expr(&mut used.input, Purpose::Any)),
+                });
+                let ends = used.range.iter_mut().flat_map(|(from, to)| [from, to]);
+                slots.extend(ends.map(|end| ("range", Slot::Expr(end, Purpose::Any))));
                 slots.extend([
-                    ("motive", Slot::Asset(&used.motive)),
                     ("weight", Slot::Expr(&mut used.weight, Purpose::Any)),
                     ("args", Slot::Args(&mut used.args, Callee::Motive(used.motive.clone()))),
                 ]);
             }
+            slots.push(("min_score", Slot::Expr(&mut option.min_score, Purpose::Any)));
             slots.extend(commitment_slots(&mut option.commit));
+            slots.extend(effect_slots(option.on_enter.iter_mut().chain(&mut option.on_exit)));
             slots.extend(option.run.iter_mut().flat_map(kind_slots));
             self.slots(item, &bound, slots);
         }

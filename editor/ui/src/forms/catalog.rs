@@ -57,6 +57,8 @@ pub fn icon(kind: &NodeKind) -> &'static str {
         Condition { .. } => glyph::DIAMOND,
         Set { .. } => glyph::PENCIL_SIMPLE,
         Lock { .. } => glyph::LOCK,
+        SetCooldown { .. } => glyph::SNOWFLAKE,
+        Query { .. } => glyph::CROSSHAIR_SIMPLE,
         Send { .. } => glyph::PAPER_PLANE_TILT,
         WaitFor { .. } => glyph::BELL,
         Log { .. } => glyph::CHAT_TEXT,
@@ -96,6 +98,7 @@ pub fn kind_choices<T>(
     };
     for kind in every_kind() {
         let group = match kind.arity() {
+            _ if matches!(kind, NodeKind::Query { .. }) => "Leaves",
             // These are offered below, each with what it runs.
             _ if kind.call().is_some() || matches!(kind, NodeKind::Action { .. }) => continue,
             _ if Family::of(&kind) == Family::Composite => "Composites",

@@ -43,7 +43,7 @@ impl Form<'_> {
                 Setting::Flag(flag) => flag_row(ui, label, field.help, flag),
                 Setting::Text(text) => text_row(ui, label, field.hint, text),
                 // A tree stands in for the condition.
-                Setting::Expr(test) if calls && test.is_empty() => false,
+                Setting::Expr(test) if calls && field.is_condition && test.is_empty() => false,
                 Setting::Expr(expr) => self.expr_row(ui, &field, earlier.insert(expr)),
                 Setting::Exprs(values) => self.value_rows(ui, values),
                 Setting::Op(own) => {

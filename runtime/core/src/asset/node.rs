@@ -93,8 +93,15 @@ pub enum NodeKind {
     },
     /// `key` is a team or world key: an entity (one slot), or a list of entities (a slot each).
     Claim {
+        #[serde(default, skip_serializing_if = "is_default")]
         key: Expr,
-        /// Fewer slots than the key has room for.
+        /// In place of a key: the agent, object or place to take a slot of.
+        #[serde(default, skip_serializing_if = "is_default")]
+        on: Expr,
+        /// Tells apart claims on one thing that do not compete.
+        #[serde(default, skip_serializing_if = "is_default")]
+        name: String,
+        /// Fewer slots than the key has room for; with `on`, one if not given.
         #[serde(default, skip_serializing_if = "is_default")]
         slots: Expr,
     },
@@ -119,6 +126,12 @@ pub enum NodeKind {
     },
     Lock {
         key: Expr,
+        secs: Expr,
+    },
+    /// Starts the cooldown of this name. With no time it makes it ready.
+    SetCooldown {
+        name: String,
+        #[serde(default, skip_serializing_if = "is_default")]
         secs: Expr,
     },
     Send {
@@ -164,6 +177,16 @@ pub enum NodeKind {
         asset: Id,
         #[serde(default, skip_serializing_if = "is_default")]
         args: Args,
+    },
+    /// Scores the targets of a utility set, and writes the best to `key`; the best few, if that is a list.
+    Query {
+        asset: Id,
+        #[serde(default, skip_serializing_if = "is_default")]
+        args: Args,
+        key: Expr,
+        /// How many candidates it weighs in a tick; all, if not given.
+        #[serde(default, skip_serializing_if = "is_default")]
+        budget: Expr,
     },
     StateMachine {
         asset: Id,
@@ -244,12 +267,14 @@ impl NodeKind {
             Self::Condition { .. } => "Condition",
             Self::Set { .. } => "Set",
             Self::Lock { .. } => "Lock",
+            Self::SetCooldown { .. } => "SetCooldown",
             Self::Send { .. } => "Send",
             Self::WaitFor { .. } => "WaitFor",
             Self::Log { .. } => "Log",
             Self::Action { .. } => "Action",
             Self::Subtree { .. } => "Subtree",
             Self::Utility { .. } => "Utility",
+            Self::Query { .. } => "Query",
             Self::StateMachine { .. } => "StateMachine",
             Self::Placeholder { .. } => "Placeholder",
         }
@@ -280,6 +305,8 @@ impl NodeKind {
             | Self::Condition { .. }
             | Self::Set { .. }
             | Self::Lock { .. }
+            | Self::SetCooldown { .. }
+            | Self::Query { .. }
             | Self::Send { .. }
             | Self::WaitFor { .. }
             | Self::Log { .. }
@@ -296,6 +323,7 @@ impl NodeKind {
             self,
             Self::Set { .. }
                 | Self::Lock { .. }
+                | Self::SetCooldown { .. }
                 | Self::Send { .. }
                 | Self::Log { .. }
                 | Self::Action { .. }
@@ -307,6 +335,7 @@ impl NodeKind {
         match self {
             Self::Subtree { asset, args }
             | Self::Utility { asset, args }
+            | Self::Query { asset, args, .. }
             | Self::StateMachine { asset, args } => Some((asset, args)),
             Self::Monitor { subtree, args, .. } if !subtree.is_empty() => Some((subtree, args)),
             #[rustfmt::skip]
@@ -316,6 +345,7 @@ impl NodeKind {
             | Self::Retry { .. } | Self::Cooldown { .. } | Self::Timeout { .. }
             | Self::Chance { .. } | Self::ForEach { .. } | Self::Scope { .. } | Self::Claim { .. }
             | Self::Uninterruptible { .. } | Self::Wait { .. } | Self::Condition { .. }
+            | Self::SetCooldown { .. }
             | Self::Set { .. } | Self::Lock { .. } | Self::Send { .. } | Self::WaitFor { .. }
             | Self::Log { .. } | Self::Action { .. } | Self::Placeholder { .. } => None,
         }

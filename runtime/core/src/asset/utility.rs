@@ -37,6 +37,9 @@ pub struct Utility {
     /// The time between scorings while an option runs; every tick if not given.
     #[serde(default, skip_serializing_if = "is_default")]
     pub every_secs: Expr,
+    /// For the options that do not give their own.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub min_score: Expr,
     /// Each setting holds for the options that do not give their own.
     #[serde(default, skip_serializing_if = "is_default")]
     pub commit: Commitment,
@@ -75,11 +78,19 @@ pub struct UtilityOption {
     pub combine: Combine,
     #[serde(default, skip_serializing_if = "is_default")]
     pub motives: Vec<MotiveUse>,
+    /// With a lower score, the option or target is not eligible.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub min_score: Expr,
     #[serde(default, skip_serializing_if = "is_default")]
     pub commit: Commitment,
     /// Any leaf. Without one the option idles until another wins.
     #[serde(default, skip_serializing_if = "is_default")]
     pub run: Option<NodeKind>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub on_enter: Vec<NodeKind>,
+    /// Run however it ends.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub on_exit: Vec<NodeKind>,
 }
 
 /// Scores an option once for each item of a list.
@@ -94,12 +105,23 @@ pub struct Targets {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct MotiveUse {
+    /// With `input`, this is only a name, and there is no file.
     pub motive: Id,
     /// Multiplies the curve's output; 1 if not given.
     #[serde(default, skip_serializing_if = "is_default")]
     pub weight: Expr,
     #[serde(default, skip_serializing_if = "is_default")]
     pub args: Args,
+    /// This, `range` and `curve` stand in for the motive's, in this option alone.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub input: Expr,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub range: Option<(Expr, Expr)>,
+    /// The range is from the least input to the greatest among the option's eligible targets.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub normalize: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub curve: Option<Curve>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -132,9 +154,15 @@ pub struct Commitment {
     /// Sits out this long after it succeeds or is displaced.
     #[serde(default, skip_serializing_if = "is_default")]
     pub cooldown_secs: Expr,
+    /// Options and Cooldown nodes of one name share their timer across the agent's brain.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cooldown_name: String,
     /// Sits out this long after it fails; one second if not given.
     #[serde(default, skip_serializing_if = "is_default")]
     pub retry_secs: Expr,
+    /// After a failure only that target sits out, and not the option.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub per_target: Option<bool>,
 }
 
 impl Combine {

@@ -103,6 +103,11 @@ impl Brains {
                 let message = Message { event, sender: sender.into(), payload, at };
                 self.sending.sent.push(Sent { sender, to, message, site });
             }
+            Command::Claim { slot, slots, ticket } if slot.is_on_value() => {
+                if self.shared.claims.held_by_others(slot, sender) < slots {
+                    self.shared.claims.insert((sender, ticket), slot);
+                }
+            }
             Command::Claim { slot, slots, ticket } => {
                 if self.take_slot(sender, slot, slots) {
                     self.shared.claims.insert((sender, ticket), slot);
@@ -110,7 +115,8 @@ impl Brains {
                 }
             }
             Command::Release { ticket } => {
-                if let Some(held) = self.shared.claims.remove(&(sender, ticket)) {
+                let held = self.shared.claims.remove(&(sender, ticket));
+                if let Some(held) = held.filter(|held| !held.is_on_value()) {
                     self.free_slot(sender, held);
                     return Some(held);
                 }

@@ -100,6 +100,7 @@ impl Brains {
     ) -> bool {
         let shared = &mut self.shared;
         let (words, changed_mask) = match board {
+            BoardId::Claimed(..) => return false,
             BoardId::World => (&mut shared.world, &mut shared.world_changed),
             BoardId::Team(team) => {
                 let team = &mut shared.teams[team as usize];
@@ -164,6 +165,7 @@ impl Brains {
         let mut journals = self.shared.journals.take().unwrap_or_default();
         let shared = &self.shared;
         match board {
+            BoardId::Claimed(..) => {}
             BoardId::World => {
                 journals.entry(board).or_default().note(shared, &shared.world, slot, by)
             }

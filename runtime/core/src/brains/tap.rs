@@ -171,6 +171,7 @@ impl Brains {
     #[cold]
     pub(super) fn tape_write(&mut self, board: BoardId, slot: Slot, items: &[Raw]) {
         let team = match board {
+            BoardId::Claimed(..) => return,
             BoardId::World => 0,
             BoardId::Team(team) => self.shared.teams[team as usize].number,
             BoardId::Agent(id) => {

@@ -147,7 +147,8 @@ impl<'a> Compiler<'a> {
         let brain = &mut self.draft.brain;
         let at = brain.fresh_words.len() as u32;
         brain.fresh_words.resize((at + word::COOLDOWN_WORDS) as usize, 0);
-        brain.cooldowns.push(CooldownTimer { key, at, signature: 0, starts_running: false });
+        let timer = CooldownTimer { key, at, signature: 0, starts_running: false, length: None };
+        brain.cooldowns.push(timer);
         brain.cooldowns.len() - 1
     }
 

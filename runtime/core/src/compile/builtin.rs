@@ -12,7 +12,7 @@ use crate::raw::Scalar;
 use crate::syntax::{Argument, Ast, Checked, Form, mistake};
 
 /// Each one's name, how it is called, and what it gives.
-pub const BUILTINS: [(&str, &str, &str); 49] = [
+pub const BUILTINS: [(&str, &str, &str); 57] = [
     ("min", "min(a, b, …) or min(list, item => …)", "The smallest; 0 for an empty list."),
     ("max", "max(a, b, …) or max(list, item => …)", "The largest; 0 for an empty list."),
     ("clamp", "clamp(x, low, high)", "x, kept between the two."),
@@ -82,6 +82,14 @@ pub const BUILTINS: [(&str, &str, &str); 49] = [
         "max_by(list, item => …)",
         "The item with the greatest value; the default if there is none.",
     ),
+    ("ring", "ring(center, radius, count, rows)", "Points on circles; one, without `rows`."),
+    ("grid", "grid(center, spacing, count)", "A square of points, `count` to a side."),
+    ("cone", "cone(origin, reach, radians, count, rows)", "Points on arcs round a vector."),
+    ("claims", "claims(thing) or claims(thing, name)", "How many others hold a Claim on it."),
+    ("is_free", "is_free(thing) or is_free(thing, name)", "Whether no other has a Claim on it."),
+    ("cooldown_left", "cooldown_left(name)", "Seconds until a named cooldown is ready."),
+    ("since_ran", "since_ran()", "Seconds since the option that is being scored last ran."),
+    ("ran_last", "ran_last()", "Whether the option that is being scored was its set's last."),
 ];
 
 impl Lowering<'_, '_> {
@@ -131,6 +139,20 @@ impl Lowering<'_, '_> {
             (_, [list, Ast { form: Form::Lambda(item, body), .. }]) if loops => {
                 self.over_list(name, list, Some((item, body)))
             }
+            ("ring", [center, radius, count, rows @ ..]) if rows.len() < 2 => {
+                self.points(name, center, &[radius], count, rows.first().copied())
+            }
+            ("grid", [center, spacing, count]) => {
+                self.points(name, center, &[spacing], count, None)
+            }
+            ("cone", [origin, reach, radians, count, rows @ ..]) if rows.len() < 2 => {
+                self.points(name, origin, &[reach, radians], count, rows.first().copied())
+            }
+            ("claims" | "is_free", [on, rest @ ..]) if rest.len() < 2 => {
+                self.claims(name, on, rest.first().copied())
+            }
+            ("cooldown_left", [name]) => self.cooldown_left(name),
+            ("since_ran" | "ran_last", []) => self.last_run(name, span),
             ("first", [list]) => self.first(list),
             ("min", [first, rest @ ..]) => self.chain(first, &[Arithmetic::Min], rest, span),
             ("max", [first, rest @ ..]) => self.chain(first, &[Arithmetic::Max], rest, span),

@@ -213,7 +213,7 @@ impl<'a> Compiler<'a> {
         );
         let local = (key.slot, self.key(&key, None));
         self.draft.brain.fresh_words = words;
-        self.draft.brain.locals.push(Local { owner, call: env.call, key });
+        self.draft.brain.locals.push(Local { owner, call: env.call, key, is_internal: false });
         local
     }
 

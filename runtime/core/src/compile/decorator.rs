@@ -92,15 +92,12 @@ impl<'a> Compiler<'a> {
         open: OpenNode<'a>,
     ) -> (CodeIndex, u32) {
         let secs = self.secs(env, open.location, "secs", secs);
-        let cooldown = match self.draft.named_cooldowns.get(name) {
-            _ if name.is_empty() => self.add_cooldown(self.draft.brain.origin(open.index).key),
-            Some(&shared) => shared,
-            None => {
-                let cooldown = self.add_cooldown(Id::new(name).guid());
-                *self.draft.named_cooldowns.entry(name).or_insert(cooldown)
-            }
+        let cooldown = match name {
+            "" => self.add_cooldown(self.draft.brain.origin(open.index).key),
+            name => self.named_cooldown(name),
         };
         let cooldown = &mut self.draft.brain.cooldowns[cooldown];
+        cooldown.length.get_or_insert((open.index, secs.code));
         // A sum, so that the order of the nodes that share it does not matter.
         cooldown.signature = cooldown.signature.wrapping_add(secs.signature);
         cooldown.starts_running |= starts_cooling;

@@ -8,11 +8,10 @@ use super::{Compiler, Env};
 use crate::asset::{Args, Direction, Expr, NodeKind, Recipient, SetOp};
 use crate::diagnostic::{suggest, unless_unnamed};
 use crate::program::{
-    ActionCall, Arithmetic, Audience, Code, Effect, Effects, Input, KeyPlace, Op, Owner, Param,
+    ActionCall, Arithmetic, Audience, Code, Effect, Effects, Input, KeyPlace, Owner, Param,
     WaitFor, register, word,
 };
 use crate::raw::{Scalar, Ty};
-use crate::status::Status;
 use crate::{limits, stable};
 
 impl<'a> Compiler<'a> {
@@ -57,6 +56,7 @@ impl<'a> Compiler<'a> {
                     secs,
                 })
             }
+            NodeKind::SetCooldown { name, secs } => self.set_cooldown(env, location, name, secs),
             NodeKind::Send { event, to, payload, delay_secs } => {
                 self.send(env, location, event, to, payload, delay_secs)
             }
@@ -101,10 +101,10 @@ impl<'a> Compiler<'a> {
             | NodeKind::Timeout { .. } | NodeKind::Chance { .. } | NodeKind::ForEach { .. }
             | NodeKind::Scope { .. } | NodeKind::Claim { .. } | NodeKind::Uninterruptible { .. }
             | NodeKind::Wait { .. } | NodeKind::Condition { .. } | NodeKind::WaitFor { .. }
-            | NodeKind::Subtree { .. } | NodeKind::Utility { .. }
+            | NodeKind::Subtree { .. } | NodeKind::Utility { .. } | NodeKind::Query { .. }
             | NodeKind::StateMachine { .. } | NodeKind::Placeholder { .. } => {
                 let message = format!("this {} cannot be an effect", kind.name());
-                let remedy = "Use Set, Lock, Send, Log or an instant Action.";
+                let remedy = "Use Set, Lock, SetCooldown, Send, Log or an instant Action.";
                 self.report.error(location, field, message, remedy);
                 None
             }
@@ -112,7 +112,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// A key to write, with room made for the commands if it is not the agent's own.
-    fn destination(
+    pub fn destination(
         &mut self,
         env: &Env<'a>,
         location: Location<'_>,
@@ -269,37 +269,6 @@ impl<'a> Compiler<'a> {
             }));
         }
         Some(WaitFor { event, test, effects, or_fail })
-    }
-
-    /// With its signature.
-    pub fn claim(
-        &mut self,
-        env: &Env<'a>,
-        location: Location<'_>,
-        key: &Expr,
-        slots: &Expr,
-    ) -> (Op, u64) {
-        let slots = code(self.optional(env, location, "slots", slots, Scalar::Int));
-        match self.writable(env, location, "key", key, None) {
-            Some((KeyPlace { owner: Owner::Team | Owner::World, slot }, key))
-                if slot.ty.item == Scalar::Entity =>
-            {
-                // It may be released, and asked for again, within one tick.
-                self.draft.brain.commands_per_tick += 3;
-                return (
-                    Op::Claim { key: slot.index, slots },
-                    stable::mix(key.signature, slot.ty.is_list().into()),
-                );
-            }
-            Some(_) => self.report.error(
-                location,
-                "key",
-                "a Claim needs a team or world key that holds its claimants",
-                "Declare an entity, or a list of entities with a capacity for each slot.",
-            ),
-            None => {}
-        }
-        (Op::Fixed(Status::Failure), 0)
     }
 
     /// With its signature, and the words of memory that it needs.

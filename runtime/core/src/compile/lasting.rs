@@ -86,6 +86,7 @@ impl Compiler<'_> {
             let effects = match &mut node.op {
                 Op::Scope(effects) => &mut **effects,
                 Op::State(state) => &mut state.effects,
+                Op::Choice(choice) => &mut choice.effects,
                 _ => continue,
             };
             if !effects.on_enter.is_empty() {
@@ -189,6 +190,7 @@ impl Compiler<'_> {
                 guarded(self.known(*probability).map(|it: f32| it >= 1.0))
             }
             Op::MonitorTree | Op::Cooldown { .. } => guarded(None),
+            Op::Set(set) if set.query.is_some() => either | Running,
             // Any option may be sitting out.
             Op::Set(_) => any_child() | Failure,
             Op::Choice(_) => body.unwrap_or(Running.into()),
@@ -226,7 +228,7 @@ impl Compiler<'_> {
             Effect::Send { to: Audience::Agent(agent), .. } => {
                 !matches!(self.code[agent as usize], Code::Me)
             }
-            Effect::Send { .. } | Effect::Log { .. } => false,
+            Effect::Send { .. } | Effect::Log { .. } | Effect::SetCooldown { .. } => false,
             Effect::Act(_) => true,
         }
     }

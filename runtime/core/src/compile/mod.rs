@@ -3,7 +3,9 @@
 mod brain;
 mod builtin;
 mod call;
+mod claim;
 mod composite;
+mod cooldown;
 mod declare;
 mod decorator;
 mod effect;
@@ -15,11 +17,13 @@ mod lasting;
 mod library;
 mod list;
 mod machine;
+mod motive;
 mod name;
 mod node;
 mod operator;
 mod overrides;
 mod probe;
+mod query;
 mod report;
 mod scorecard;
 mod shape;
@@ -58,6 +62,7 @@ impl Program {
         compiler.declare_everything();
         let brains = compiler.compile_brains();
         compiler.compile_formulas();
+        compiler.report_unknown_cooldowns();
         compiler.finish(brains).map(|compiled| Self(Arc::new(compiled)))
     }
 }
@@ -78,6 +83,7 @@ struct Compiler<'a> {
     reads_others: bool,
     /// The keys that some asset writes, or reads the age of and so expects to go unwritten.
     not_senses: HashSet<u32>,
+    cooldown_names: cooldown::CooldownNames,
     /// Counted against [`crate::limits::PROGRAM_PARTS`].
     parts: usize,
     draft: Draft<'a>,
@@ -90,8 +96,10 @@ struct Draft<'a> {
     overrides: Overrides<'a>,
     /// The boards' parameters, as this brain has them.
     constants: HashMap<&'a str, Typed>,
-    /// The timers of named cooldowns, by name.
-    named_cooldowns: HashMap<&'a str, usize>,
+    /// Where each option's last run is kept, by the option's key.
+    last_runs: HashMap<Guid, u32>,
+    /// What a Query asks of the set that it is about to call.
+    query: Option<query::QueryCall<'a>>,
     scratch_words: u32,
 }
 
@@ -106,6 +114,8 @@ struct Env<'a> {
     names: HashMap<&'a str, Typed>,
     /// Loop items, targets and payloads; the innermost is last.
     items: Vec<(&'a str, Typed)>,
+    /// The key of the option that is being scored.
+    option: Option<Guid>,
 }
 
 impl<'a> Compiler<'a> {
@@ -130,6 +140,7 @@ impl<'a> Compiler<'a> {
             clauses: HashMap::new(),
             reads_others: false,
             not_senses: HashSet::new(),
+            cooldown_names: Default::default(),
             parts: 0,
             draft: Draft::default(),
         }

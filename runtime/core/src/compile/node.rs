@@ -172,8 +172,8 @@ impl<'a> Compiler<'a> {
             NodeKind::Chance { probability } => self.chance(env, probability, open),
             NodeKind::ForEach { list, item } => self.for_each(env, list, item, open),
             NodeKind::Scope { on_enter, on_exit } => self.scope(env, on_enter, on_exit, open),
-            NodeKind::Claim { key, slots } => {
-                let (op, signature) = self.claim(env, open.location, key, slots);
+            NodeKind::Claim { .. } => {
+                let (op, signature) = self.claim(env, open.location, kind);
                 (op, signature, self.children(env, open, word::COUNT + 1, false))
             }
             NodeKind::Uninterruptible { max_secs } => {
@@ -194,6 +194,7 @@ impl<'a> Compiler<'a> {
             }
             NodeKind::Set { .. }
             | NodeKind::Lock { .. }
+            | NodeKind::SetCooldown { .. }
             | NodeKind::Send { .. }
             | NodeKind::Log { .. } => {
                 let effect = self.effect(env, open.location, "kind", kind).map(Box::new);
@@ -206,6 +207,7 @@ impl<'a> Compiler<'a> {
             NodeKind::Utility { asset, args } => {
                 self.call_asset(env, AssetKind::Utility, "asset", asset, args, open)
             }
+            NodeKind::Query { .. } => self.query_node(env, kind, open),
             NodeKind::StateMachine { asset, args } => {
                 self.call_asset(env, AssetKind::Fsm, "asset", asset, args, open)
             }

@@ -7,8 +7,8 @@ use crate::asset::{Combine, Curve};
 use crate::program::{CardInput, CardOption, Code, CodeIndex, NodeIndex, Op, Scorecard};
 
 impl Compiler<'_> {
-    /// For the options from `first` to the last node so far. None may have targets or a condition, and
-    /// each motive must read one float key of the agent, with a constant range and weight.
+    /// For the options from `first` to the last node so far. None may have targets, a condition, a least
+    /// score, a named cooldown or effects, and each motive must read one float key of the agent, with a constant range and weight.
     pub fn scorecard(&self, first: NodeIndex) -> Option<Scorecard> {
         let nodes = &self.draft.brain.nodes;
         let constant = |code: CodeIndex| match self.code[code as usize] {
@@ -20,7 +20,9 @@ impl Compiler<'_> {
         while let Some(node) = nodes.get(next as usize) {
             let Op::Choice(choice) = &node.op else { return None };
             if choice.targets.is_some()
-                || choice.when.is_some()
+                || choice.when.or(choice.min_score).is_some()
+                || choice.shared_cooldown.is_some()
+                || !(choice.effects.on_enter.is_empty() && choice.effects.on_exit.is_empty())
                 || node.ordinal as usize != card.options.len()
                 || card.options.len() == Scorecard::MOST
             {

@@ -1,19 +1,21 @@
-//! Compiles utility sets and the motives that they use.
+//! Compiles utility sets.
 
-use super::call::{OWN_NODE, given};
-use super::expr::Lowering;
+use super::call::OWN_NODE;
 use super::node::{Opening, Placement, code};
+use super::query::QueryCall;
 use super::report::Location;
-use super::typed::{Typed, signature_of};
+use super::typed::signature_of;
 use super::{Compiler, Env};
-use crate::asset::{
-    Asset, AssetKind, Commitment, Expr, Motive, MotiveUse, Pick, Utility, UtilityOption, asset_name,
+use crate::asset::{Commitment, Expr, Guid, Pick, Utility, UtilityOption};
+use crate::program::{
+    Choice, Consideration, Effects, FailedTargets, NodeIndex, Op, UtilitySet, WeightedPick,
+    register, word,
 };
-use crate::program::{Choice, Consideration, Op, Unary, UtilitySet, WeightedPick, register, word};
 use crate::raw::{Scalar, Ty};
-use crate::syntax::{Ast, Checked, quote_name};
 use crate::{limits, stable};
 
+/// Stands for an id, to key an option's lists of failures.
+const FAILED_TARGETS: Guid = Guid(0x11);
 const DEFAULT_RETRY_SECS: f32 = 1.0;
 const OWN_WORDS: u32 = word::SINCE + 2;
 
@@ -24,7 +26,7 @@ impl<'a> Compiler<'a> {
         set: &'a Utility,
         placement: Placement,
     ) -> u32 {
-        let location = self.location(env.file, "");
+        let (location, query) = (self.location(env.file, ""), self.draft.query.take());
         let index = self.open(
             placement,
             Opening::added(env.path.then(OWN_NODE), "UtilitySet", env.call, location),
@@ -53,36 +55,57 @@ impl<'a> Compiler<'a> {
             }),
         };
         let memory = placement.memory + OWN_WORDS;
-        let mut end = memory;
+        let (mut end, mut most_rows) = (memory, 0);
         for (ordinal, option) in
             (0..).zip(set.options.iter().filter(|option| !option.disabled).take(limits::CHOICES))
         {
-            end = end.max(self.option(
-                env,
-                &set.commit,
-                option,
-                Placement { parent: index, ordinal, memory },
-            ));
+            let placement = Placement { parent: index, ordinal, memory };
+            let (option_end, rows) = self.option(env, set, option, placement, query);
+            (end, most_rows) = (end.max(option_end), most_rows + rows);
         }
-        let is_plain = every_secs.is_none() && weighted.is_none();
+        let is_plain = every_secs.is_none() && weighted.is_none() && query.is_none();
         let card = is_plain.then(|| self.scorecard(index + 1)).flatten().map(Box::new);
-        self.close(index, Op::Set(UtilitySet { every_secs, weighted, card }.into()), 0);
+
+        let brain = &mut self.draft.brain;
+        let options = (index as usize + 1..brain.nodes.len()).filter_map(|nth| {
+            let node = &brain.nodes[nth];
+            let Op::Choice(choice) = &node.op else { return None };
+            (node.parent == index).then(|| (choice, brain.origin(nth as NodeIndex)))
+        });
+        let (mut last_runs, mut most_motives, mut has_targets) = (Vec::new(), 0, false);
+        let mut layout = 0;
+        for (choice, origin) in options {
+            last_runs.extend(choice.last_run_at);
+            most_motives = most_motives.max(choice.motives.len());
+            has_targets |= choice.targets.is_some();
+            layout = stable::mix(layout, stable::hash((origin.key, origin.signature)));
+        }
+        let row_length = UtilitySet::row_length_for(most_motives);
+        let room = most_rows.min(limits::CANDIDATES) * row_length;
+        brain.candidate_tables.extend(has_targets.then_some((index, room)));
+        let query = query.map(|query| query.output);
+        let set = UtilitySet { every_secs, weighted, card, last_runs, query, row_length };
+        // A query that is under way holds rows that only these options can read.
+        self.close(index, Op::Set(set.into()), if query.is_some() { layout } else { 0 });
         end
     }
 
+    /// Gives the end of its memory, and how many rows it is known to need in a table of candidates.
     fn option(
         &mut self,
         env: &mut Env<'a>,
-        shared: &Commitment,
+        set: &'a Utility,
         option: &'a UtilityOption,
         placement: Placement,
-    ) -> u32 {
+        query: Option<QueryCall<'a>>,
+    ) -> (u32, usize) {
+        let shared = &set.commit;
         let location = self.location(env.file, option.id.as_str());
         let list = option.targets.as_ref().map(|targets| {
             self.list(env, location, &targets.list).map(|list| (targets.item.as_str(), list))
         });
         // Without a list the target has no type, and the rest would only report that.
-        let (None | Some(Some(_))) = list else { return placement.memory };
+        let (None | Some(Some(_))) = list else { return (placement.memory, 0) };
         let list = list.flatten();
         let index =
             self.open(placement, Opening::of(env, &option.id, "Option", &option.name, location));
@@ -112,17 +135,42 @@ impl<'a> Compiler<'a> {
         self.draft.brain.cooldowns[cooldown].signature =
             signature_of([cooldown_secs, Some(retry_secs)]);
 
+        let names = [&option.commit.cooldown_name, &shared.cooldown_name];
+        let shared_cooldown = names.into_iter().find(|name| !name.is_empty()).map(|name| {
+            let named = match cooldown_secs {
+                Some(_) => self.named_cooldown(name),
+                None => self.wanted_cooldown(location, name),
+            };
+            let cooldown = &mut self.draft.brain.cooldowns[named];
+            cooldown.signature = cooldown.signature.wrapping_add(signature_of([cooldown_secs]));
+            cooldown.length = cooldown.length.or(code(cooldown_secs).map(|secs| (index, secs)));
+            named
+        });
+
         // Scoring reads each candidate from a register; the behaviour reads the chosen one from a local.
         let outer = env.items.len();
         env.items
             .extend(list.map(|(name, list)| (name, self.register(register::TARGET, list.ty.item))));
+        env.option = Some(key);
         let when = code(self.eligibility(env, location, &option.when));
-        let motives = option
+        let motives: Vec<Consideration> = option
             .motives
             .iter()
             .filter_map(|used| self.consideration(env, location, used))
             .collect();
+        let (least, owner) = match &option.min_score {
+            own if own.is_empty() => (&set.min_score, Location { item: "", ..location }),
+            own => (own, location),
+        };
+        let min_score = code(self.optional(env, owner, "min_score", least, Scalar::Float));
+        env.option = None;
         env.items.truncate(outer);
+        let normalizes = motives.iter().any(|motive| motive.normalizes);
+        if normalizes && list.is_none() {
+            let message = "a motive is normalised across targets, but the option has none";
+            self.report.error(location, "motives", message, "Give it targets, or turn that off.");
+        }
+
         let mut signature = 0;
         let targets = list.map(|(name, list)| {
             let (slot, typed) = self.add_item(env, key, location, name, list.ty.item.into());
@@ -130,14 +178,33 @@ impl<'a> Compiler<'a> {
             signature = stable::hash((name, self.type_signature(slot.ty)));
             (list.code, slot)
         });
-        let end = self.behaviour(env, option.run.as_ref(), &option.id, location, index, OWN_WORDS);
+        let (mut end, mut effects, mut failed_targets) =
+            (placement.memory, Effects::default(), None);
+        if let Some(query) = query {
+            self.check_queried(query, &option.name, list.map(|(_, list)| list.ty.item));
+            let used = Vec::from_iter(motives.iter().map(|it| it.motive.guid()));
+            signature = stable::hash((signature, signature_of([list.map(|it| it.1)]), used));
+            // It is never entered, so it has no chosen target to show.
+            let target = self.draft.brain.locals.last_mut().filter(|_| targets.is_some());
+            target.into_iter().for_each(|local| local.is_internal = true);
+        } else {
+            effects = self.effects_round(env, location, &option.on_enter, &option.on_exit);
+            end = self.behaviour(env, option.run.as_ref(), &option.id, location, index, OWN_WORDS);
+            failed_targets = list
+                .filter(|_| option.commit.per_target.or(shared.per_target) == Some(true))
+                .map(|(_, list)| self.failed_targets(env, key, location, list.ty));
+        }
         env.items.truncate(outer);
+        let tabled = list.filter(|_| normalizes || query.is_some()).map(|(_, list)| list);
+        let rows = tabled.filter(|list| !self.is_computed(list.code)).and_then(|it| it.ty.capacity);
 
         let choice = Choice {
             targets,
             when,
             combine: option.combine,
             motives,
+            normalizes,
+            min_score,
             margin: code(margin),
             min_secs: code(min_secs),
             to_end: option.commit.to_end.or(shared.to_end).unwrap_or(false),
@@ -145,117 +212,33 @@ impl<'a> Compiler<'a> {
             cooldown_secs: code(cooldown_secs),
             retry_secs: retry_secs.code,
             cooldown_at: self.draft.brain.cooldowns[cooldown].at,
+            shared_cooldown,
+            failed_targets,
+            last_run_at: self.draft.last_runs.get(&key).copied(),
+            effects,
         };
         self.close(index, Op::Choice(choice.into()), signature);
-        end
+        (end, rows.unwrap_or(0) as usize)
     }
 
-    fn consideration(
+    fn failed_targets(
         &mut self,
         env: &Env<'a>,
-        location: Location<'a>,
-        used: &MotiveUse,
-    ) -> Option<Consideration> {
-        let weight = self
-            .optional(env, location, "weight", &used.weight, Scalar::Float)
-            .unwrap_or_else(|| self.float_constant(1.0));
-        let file = self.library.find(
-            &used.motive,
-            &[AssetKind::Motive],
-            location,
-            "motives",
-            &mut self.report,
-        )?;
-        let found = &self.library.files[file];
-        let Asset::Motive(motive) = found.asset else { return None };
-        self.report_unknown_args(location, asset_name(found.path), &used.args, &motive.params);
-        let mut own = Env { file, ..Default::default() };
-        for param in &motive.params {
-            let declared = self.location(file, &param.name);
-            let ty = self.resolve(declared, &param.ty);
-            let namesake = Expr(quote_name(&param.name));
-            let is_in_scope = env.names.contains_key(param.name.as_str())
-                || env.items.iter().any(|(name, _)| *name == param.name);
-            let value = match given(&used.args, &param.name) {
-                Some(text) => Some(self.required(env, location, &param.name, text, ty)),
-                None if is_in_scope && param.default.is_empty() => {
-                    Some(self.required(env, location, &param.name, &namesake, ty))
-                }
-                None => self.unpassed(&own, declared, param, ty),
-            };
-            if value.is_none() {
-                self.report_missing_arg(location, asset_name(found.path), param);
-            }
-            own.names.insert(&param.name, value.unwrap_or_else(|| self.zero(ty)));
-        }
-        let whole = self.location(file, "");
-        let [input, low, high] = self.motive_expressions(&own, whole, motive)?;
-        let curve = self.draft.overrides.curves.get(&file).or(found.curve.as_ref())?.clone();
-        Some(Consideration {
-            motive: motive.id.clone(),
-            input: input.code,
-            range: (low.code, high.code),
-            curve,
-            weight: weight.code,
-            site: whole.site,
-        })
-    }
-
-    fn motive_expressions(
-        &mut self,
-        env: &Env<'a>,
+        option: Guid,
         location: Location<'_>,
-        motive: &Motive,
-    ) -> Option<[Typed; 3]> {
-        let [low, high] = [&motive.range.0, &motive.range.1]
-            .map(|end| self.required(env, location, "range", end, Scalar::Float));
-        Some([self.lowered(env, location, "input", &motive.input, number_or_bool)?, low, high])
-    }
-
-    /// By itself, so that one that no option uses yet is checked too.
-    pub fn check_motive(&mut self, file: usize) {
-        let Asset::Motive(motive) = self.library.files[file].asset else { return };
-        let mut env = Env { file, ..Default::default() };
-        for param in &motive.params {
-            let location = Location::of(file, &param.name);
-            self.check_local_name(&env, location);
-            let ty = self.resolve(location, &param.ty);
-            let value = self
-                .unpassed(&env, location, param, ty)
-                .unwrap_or_else(|| self.placeholder(&env, location, ty));
-            env.names.insert(&param.name, value);
+        list: Ty,
+    ) -> FailedTargets {
+        // Twice the list's, since targets that sit out may have left the list.
+        let room = (2 * list.capacity.unwrap_or(1)).clamp(1, limits::FAILED_TARGETS);
+        let mut add = |name: &str, item: Scalar, capacity: u32| {
+            let ty = Ty { item, capacity: Some(capacity) };
+            let (slot, _) = self.add_item(env, option.then(FAILED_TARGETS), location, name, ty);
+            self.draft.brain.locals.last_mut().into_iter().for_each(|it| it.is_internal = true);
+            slot
+        };
+        FailedTargets {
+            targets: add("failed targets", list.item, room),
+            times: add("failure times", Scalar::Int, 2 * room),
         }
-        let whole = Location::of(file, "");
-        self.check_curve(whole, "curve", &motive.curve);
-        let ends = self
-            .motive_expressions(&env, whole, motive)
-            .and_then(|[_, low, high]| self.value_of(low).zip(self.value_of(high)));
-        if ends.is_some_and(|(low, high)| low == high)
-            && motive.range.0.as_number().is_some()
-            && motive.range.1.as_number().is_some()
-        {
-            self.report.warning(
-                whole,
-                "range",
-                "the range has no width, so the motive scores 0",
-                "Give the range two different ends.",
-            );
-        }
-    }
-
-    /// A key, since the real argument may be one and have its `age` taken.
-    fn placeholder(&mut self, env: &Env<'a>, location: Location<'_>, ty: Ty) -> Typed {
-        self.add_item(env, OWN_NODE, location, "argument", ty).1
-    }
-}
-
-fn number_or_bool(lowering: &mut Lowering<'_, '_>, ast: &Ast) -> Checked<Typed> {
-    let input = lowering.lower(ast, None)?;
-    match input.ty.scalar() {
-        Some(Scalar::Float) => Ok(input),
-        Some(Scalar::Bool | Scalar::Int) => {
-            Ok(lowering.compiler.unary(Unary::ToFloat, Scalar::Float, input))
-        }
-        _ => lowering.wrong_type(ast, input, Scalar::Float.into()),
     }
 }

@@ -63,8 +63,8 @@ impl Brains {
                 derived: key.derived,
             }
         };
-        let locals =
-            brain.locals.iter().map(|local| key_view(&local.key, Some(local.call as usize)));
+        let locals = brain.locals.iter().filter(|local| !local.is_internal);
+        let locals = locals.map(|local| key_view(&local.key, Some(local.call as usize)));
         let inbox = agent.inbox().iter().map(|message| {
             let event = &schema.events[message.event as usize];
             EventView {
@@ -162,8 +162,9 @@ impl Brains {
             row_ref(brain, machine, row).map(|(call, id)| calls[call].items.insert(id, fired));
         }
         for (&set, scoring) in &watch.scorings {
-            calls[brain.origin(set).call as usize].scores =
-                scores_view(&self.shared, brain, scoring);
+            let call = &mut calls[brain.origin(set).call as usize];
+            call.scores = scores_view(&self.shared, brain, scoring);
+            call.is_query = matches!(&brain.node(set).op, Op::Set(set) if set.query.is_some());
         }
         calls
     }
@@ -189,8 +190,11 @@ impl Brains {
         };
         if !is_running {
             let Some(cooldown_at) = node.op.traits().cooldown_at else { return view };
-            view.timer = timer_view(words, cooldown_at, now)
-                .filter(|timer| timer.elapsed_secs < timer.total_secs);
+            let shared = if let Op::Choice(it) = &node.op { it.shared_cooldown } else { None };
+            let timers = shared.map(|it| brain.cooldowns[it].at).into_iter().chain([cooldown_at]);
+            view.timer = timers
+                .filter_map(|at| timer_view(words, at, now))
+                .find(|timer| timer.elapsed_secs < timer.total_secs);
             return view;
         }
         (view.status, view.ended_secs) = (ItemStatus::Running, None);

@@ -87,6 +87,11 @@ fn progress(program: &Compiled, brain: &Brain, agent: &Agent, index: NodeIndex) 
         }
         Op::Wait { .. } => timer(0),
         Op::Timeout { .. } => timer(word::SINCE),
+        Op::Set(set) if let Some(query) = set.query => Progress::Candidates {
+            item: query.place.slot.ty.item,
+            row_length: set.row_length as u32,
+            rows: agent.loop_items(index).to_vec(),
+        },
         Op::Set(_) | Op::Choice(_) => Progress::Since(Some(load_long(memory, word::SINCE))),
         Op::Uninterruptible { .. } if at(word::FLAG) & word::CLOSED != 0 => {
             Progress::ClosedSince(load_long(memory, word::SINCE))
@@ -182,6 +187,21 @@ impl FrameWriter<'_> {
         {
             let kept = events.iter().filter_map(|&message| self.translation.message(message));
             self.agent.extra().backlogs.extend(kept.map(|message| (index, message)));
+        }
+        if let (Op::Set(set), &Progress::Candidates { item, row_length, ref rows }) =
+            (&node.op, &frame.progress)
+            && set.query.is_some_and(|it| {
+                self.translation.same_type(item.into(), it.place.slot.ty.item.into())
+            })
+            && set.row_length == row_length as usize
+        {
+            let table = self.agent.loop_items_mut(index);
+            for row in rows.chunks_exact(set.row_length) {
+                if let Some(target) = self.translation.scalar(item, row[0]) {
+                    table.push(target);
+                    table.extend_from_slice(&row[1..]);
+                }
+            }
         }
         let memory = &mut self.agent.words[node.memory as usize..];
         let edited = brain.origin(index).signature != frame.signature;

@@ -200,6 +200,12 @@ pub enum Progress {
     },
     /// The events that a machine has yet to take, because a row was held off.
     Backlog(Vec<Message>),
+    /// A Query that is under way, with a row of this length for each candidate. Each begins with the target.
+    Candidates {
+        item: Scalar,
+        row_length: u32,
+        rows: Vec<Raw>,
+    },
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -328,7 +328,14 @@ impl<'a> Translation<'a> {
         Some(Message { event, payload, sender: self.entity(message.sender), at: message.at })
     }
 
-    pub fn held(&self, BoardKey { board, key }: BoardKey) -> Option<BoardKey> {
+    pub fn held(&self, held: BoardKey) -> Option<BoardKey> {
+        let BoardId::Claimed(scalar, value) = held.board else { return self.shared_key(held) };
+        // Nothing claims an enum's value, and a damaged file's might name no enum.
+        let value = self.scalar(scalar, value).filter(|_| !matches!(scalar, Scalar::Enum(_)))?;
+        Some(BoardKey::claimed(scalar, value, held.key))
+    }
+
+    fn shared_key(&self, BoardKey { board, key }: BoardKey) -> Option<BoardKey> {
         let slot = (*self.keys.get(key as usize)?)?;
         let fits = match (board, self.old.keys[key as usize].scope) {
             (BoardId::Team(team), Scope::Team) => team < self.teams,
@@ -345,7 +352,7 @@ impl<'a> Translation<'a> {
     pub fn command(&self, command: Command) -> Option<Command> {
         Some(match command {
             Command::Write { board, key, op, value } => {
-                let to = self.held(BoardKey { board, key })?.key;
+                let to = self.shared_key(BoardKey { board, key })?.key;
                 Command::Write {
                     board,
                     key: to,
@@ -354,7 +361,7 @@ impl<'a> Translation<'a> {
                 }
             }
             Command::Lock { board, key, until } => {
-                Command::Lock { board, key: self.held(BoardKey { board, key })?.key, until }
+                Command::Lock { board, key: self.shared_key(BoardKey { board, key })?.key, until }
             }
             Command::Send { to: Address::Team(team), .. } if team >= self.teams => return None,
             Command::Send { to, event, payload, delay_nanos, .. } => {

@@ -99,11 +99,37 @@ pub enum Code {
     Filter(Loop),
     /// The list of the loop's values, which are of this type.
     Map(Loop, Scalar),
+    Points(Box<Points>),
+    /// Of the cooldown that this text names.
+    CooldownLeft(CodeIndex),
+    /// These two read an option's last run at this place.
+    SinceRan(u32),
+    RanLast(u32),
+    /// How many other agents hold a claim on a value of this type, under the name in a text.
+    Claims(CodeIndex, Scalar, CodeIndex),
     Query {
         query: u32,
         args: Box<[CodeIndex]>,
         site: u32,
     },
+}
+
+/// A list of points on the ground: the x-y plane for a vec2, and the x-z plane for a vec3.
+pub struct Points {
+    pub pattern: Pattern,
+    pub origin: CodeIndex,
+    pub vector: Scalar,
+    /// In each row.
+    pub count: CodeIndex,
+    /// A grid has as many as `count`.
+    pub rows: CodeIndex,
+}
+
+#[derive(Clone, Copy)]
+pub enum Pattern {
+    Ring { radius: CodeIndex },
+    Grid { spacing: CodeIndex },
+    Cone { reach: CodeIndex, radians: CodeIndex },
 }
 
 /// Evaluates `body` with each item of `list` in `register`.

@@ -7,6 +7,7 @@ mod node;
 mod operator;
 mod schema;
 mod scorecard;
+mod utility;
 
 use std::collections::HashMap;
 use std::fmt;
@@ -19,6 +20,7 @@ pub use node::*;
 pub use operator::*;
 pub use schema::*;
 pub use scorecard::*;
+pub use utility::*;
 
 use crate::asset::{Guid, Id, Scope, asset_name};
 use crate::diagnostic::{Diagnostic, Diagnostics};
@@ -179,6 +181,10 @@ pub struct Brain {
     pub locals: Vec<Local>,
     /// Timers that outlast their nodes' runs.
     pub cooldowns: Vec<CooldownTimer>,
+    /// The hash of each cooldown's name, and its index in `cooldowns`.
+    pub named_cooldowns: Vec<(u64, usize)>,
+    /// Each set that has targets, and how long its table of candidates is known to get.
+    pub candidate_tables: Vec<(NodeIndex, usize)>,
     /// In the order that they must be brought up to date.
     pub derived: Vec<Derived>,
     /// A new agent's words.
@@ -216,6 +222,11 @@ impl Brain {
     #[inline]
     pub fn scorecard(&self, set: NodeIndex) -> Option<&Scorecard> {
         if let Op::Set(set) = &self.node(set).op { set.card.as_deref() } else { None }
+    }
+
+    /// The index in `cooldowns` of the one whose name has this hash.
+    pub fn cooldown_named(&self, hash: u64) -> Option<usize> {
+        self.named_cooldowns.iter().find(|(known, _)| *known == hash).map(|&(_, index)| index)
     }
 
     pub fn origin(&self, index: NodeIndex) -> &Origin {
@@ -281,6 +292,8 @@ pub struct Local {
     pub owner: Guid,
     pub call: u32,
     pub key: KeyInfo,
+    /// The runtime's own bookkeeping, which is not shown.
+    pub is_internal: bool,
 }
 
 /// The timer of a Cooldown or of an option that sits out. A machine's history is kept as one too.
@@ -289,6 +302,8 @@ pub struct CooldownTimer {
     pub at: u32,
     pub signature: u64,
     pub starts_running: bool,
+    /// Of a named one: the first node that gives it a length, and that length.
+    pub length: Option<(NodeIndex, CodeIndex)>,
 }
 
 pub struct Derived {

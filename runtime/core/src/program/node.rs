@@ -3,8 +3,8 @@
 
 use std::sync::Arc;
 
-use super::{CodeIndex, KeyPlace, Scorecard, Slot};
-use crate::asset::{Combine, Curve, Id, Outcome, SetOp};
+use super::{Choice, CodeIndex, KeyPlace, Slot, UtilitySet};
+use crate::asset::{Id, Outcome, SetOp};
 use crate::raw::{Scalar, Ty};
 use crate::status::Status;
 
@@ -78,7 +78,7 @@ pub enum Op {
     },
     Scope(Box<Effects>),
     Claim {
-        key: u32,
+        of: Claimed,
         slots: Option<CodeIndex>,
     },
     Uninterruptible {
@@ -110,6 +110,9 @@ impl Op {
             Self::Chain { .. } | Self::Reactive { .. } | Self::Map { .. } => pure,
             Self::Monitor(_) | Self::MonitorTree => pure,
             Self::Condition(_) | Self::Fixed(_) => Traits { is_leaf: true, ..pure },
+            Self::Set(set) if set.query.is_some() => {
+                Traits { polls: true, captures: true, ..plain }
+            }
             Self::Shuffled { .. } | Self::Loop { .. } | Self::Timeout { .. } => plain,
             Self::Chance { .. } | Self::Set(_) | Self::Machine(_) => plain,
             Self::Parallel { .. } | Self::Uninterruptible { .. } => Traits { polls: true, ..plain },
@@ -118,9 +121,12 @@ impl Op {
             &Self::Cooldown { cooldown_at, .. } => {
                 Traits { is_cacheable: true, cooldown_at: Some(cooldown_at), ..plain }
             }
-            Self::Choice(choice) => {
-                Traits { captures: true, cooldown_at: Some(choice.cooldown_at), ..plain }
-            }
+            Self::Choice(choice) => Traits {
+                captures: true,
+                cooldown_at: Some(choice.cooldown_at),
+                on_exit: &choice.effects.on_exit,
+                ..plain
+            },
             Self::Scope(effects) => Traits { on_exit: &effects.on_exit, ..plain },
             Self::State(state) => Traits { on_exit: &state.effects.on_exit, ..plain },
             Self::Wait { .. } | Self::Effect(_) => leaf,
@@ -148,6 +154,15 @@ pub struct Traits<'a> {
     pub on_exit: &'a [Effect],
 }
 
+/// What a Claim takes a slot of.
+#[derive(Clone, Copy)]
+pub enum Claimed {
+    Key(u32),
+    /// With the hash of the claim's name.
+    Value(CodeIndex, Scalar, u32),
+}
+
+#[derive(Default)]
 pub struct Effects {
     pub on_enter: Vec<Effect>,
     pub on_exit: Vec<Effect>,
@@ -166,6 +181,10 @@ pub enum Effect {
     Lock {
         place: KeyPlace,
         secs: CodeIndex,
+    },
+    SetCooldown {
+        cooldown_at: u32,
+        secs: Option<CodeIndex>,
     },
     Send {
         event: u32,
@@ -211,49 +230,6 @@ pub struct Input {
     pub at: u32,
     pub ty: Ty,
     pub value: CodeIndex,
-}
-
-pub struct UtilitySet {
-    pub every_secs: Option<CodeIndex>,
-    pub weighted: Option<WeightedPick>,
-    pub card: Option<Box<Scorecard>>,
-}
-
-pub struct WeightedPick {
-    pub top: Option<CodeIndex>,
-    pub within: Option<CodeIndex>,
-}
-
-/// An option of a utility set.
-pub struct Choice {
-    /// The list, and the local that holds the chosen target.
-    pub targets: Option<(CodeIndex, Slot)>,
-    pub when: Option<CodeIndex>,
-    pub combine: Combine,
-    pub motives: Vec<Consideration>,
-    pub margin: Option<CodeIndex>,
-    pub min_secs: Option<CodeIndex>,
-    pub to_end: bool,
-    pub unless_above: Option<CodeIndex>,
-    pub cooldown_secs: Option<CodeIndex>,
-    pub retry_secs: CodeIndex,
-    pub cooldown_at: u32,
-}
-
-impl Choice {
-    pub fn target_type(&self) -> Option<Scalar> {
-        self.targets.map(|(_, slot)| slot.ty.item)
-    }
-}
-
-/// One option's use of a motive.
-pub struct Consideration {
-    pub motive: Id,
-    pub input: CodeIndex,
-    pub range: (CodeIndex, CodeIndex),
-    pub curve: Arc<Curve>,
-    pub weight: CodeIndex,
-    pub site: u32,
 }
 
 pub struct Machine {
@@ -340,6 +316,9 @@ pub mod word {
     pub const READY: u32 = 0;
     pub const COOLING: u32 = 1;
     pub const FAILED: u32 = 2;
+    /// An option's last run is kept as a cooldown is: the time of its end, and one of these as the cause.
+    pub const RAN: u32 = 1;
+    pub const RAN_LAST: u32 = 2;
 }
 
 impl Status {

@@ -14,7 +14,7 @@ use crate::diagnostic::Diagnostics;
 use crate::migrate::{RestoreOptions, SymbolTable, Translation};
 use crate::program::{Brain, NodeIndex, Op, Program};
 use crate::value::AgentId;
-use crate::world::{Command, Shared};
+use crate::world::{BoardId, Command, Shared};
 
 /// Why the recording cannot answer for an agent from here to the next snapshot.
 #[derive(Clone, Debug, PartialEq)]
@@ -200,7 +200,12 @@ fn other_effect(then: &[Command], now: &[Command], shared: &Shared) -> Option<Fi
             format!("write {value} to {}", key(index).name)
         }
         Some(Command::Lock { key: index, .. }) => format!("lock {}", key(index).name),
-        Some(Command::Claim { slot, .. }) => format!("claim {}", key(slot.key).name),
+        Some(Command::Claim { slot, .. }) => match slot.board {
+            BoardId::Claimed(scalar, value) => {
+                format!("claim {}", shared.decode_one(scalar, value))
+            }
+            _ => format!("claim {}", key(slot.key).name),
+        },
         Some(Command::Release { .. }) => "release a claim".to_owned(),
         Some(Command::Send { event, payload, .. }) => {
             let event = &shared.schema().events[event as usize];

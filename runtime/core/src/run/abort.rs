@@ -30,8 +30,13 @@ impl Run<'_> {
             &Op::Cooldown { secs, cooldown_at, on_abort: true, .. } if !self.blocked => {
                 self.start_cooldown(index, cooldown_at, secs, word::COOLING);
             }
-            Op::Choice(choice) if !self.blocked => {
-                self.start_option_cooldown(index, choice, Status::Success)
+            Op::Choice(choice) => {
+                if !self.blocked && self.retargeted != Some(index) {
+                    self.end_option(index, choice, Status::Success);
+                }
+                if self.word(node, word::CURSOR) != word::UNENTERED {
+                    self.apply_all(&choice.effects.on_exit);
+                }
             }
             Op::Claim { .. } => self.release(node),
             Op::Machine(machine) => {
@@ -52,7 +57,7 @@ impl Run<'_> {
             | Op::Monitor(_) | Op::MonitorTree | Op::Map { .. } | Op::Loop { .. }
             | Op::Cooldown { .. } | Op::Timeout { .. } | Op::Chance { .. } | Op::ForEach { .. }
             | Op::Scope(_) | Op::Uninterruptible { .. } | Op::Wait { .. } | Op::Condition(_)
-            | Op::Effect(_) | Op::WaitFor(_) | Op::Set(_) | Op::Choice(_)
+            | Op::Effect(_) | Op::WaitFor(_) | Op::Set(_)
             | Op::State(_) | Op::Fixed(_) => {}
         }
         if self.watched {

@@ -1,11 +1,10 @@
 //! Nodes with one child.
 
 use super::Run;
-use crate::asset::{Scope, SetOp};
+use crate::asset::SetOp;
 use crate::program::{CodeIndex, Effects, Node, NodeIndex, Op, Slot, word};
 use crate::stable::next_fraction;
 use crate::status::{AbortReason, Status};
-use crate::world::{BoardId, BoardKey, Command};
 
 impl Run<'_> {
     /// What a node with one running child gives when that child finishes.
@@ -22,7 +21,10 @@ impl Run<'_> {
             }
             Op::Scope(effects) => self.apply_all(&effects.on_exit),
             Op::Claim { .. } => self.release(node),
-            Op::Choice(choice) => self.start_option_cooldown(index, choice, status),
+            Op::Choice(choice) => {
+                self.end_option(index, choice, status);
+                self.apply_all(&choice.effects.on_exit);
+            }
             Op::State(state) => return self.behaviour_finished(node, state, status),
             #[rustfmt::skip]
             Op::Chain { .. } | Op::Shuffled { .. } | Op::Reactive { .. } | Op::Parallel { .. }
@@ -86,7 +88,7 @@ impl Run<'_> {
         self.set_word(node, word::COUNT, self.word(node, word::COUNT).saturating_add(1));
     }
 
-    fn continue_next_tick(&mut self, index: NodeIndex) -> Status {
+    pub(super) fn continue_next_tick(&mut self, index: NodeIndex) -> Status {
         self.set_word(self.brain.node(index), word::CURSOR, word::PENDING | (index + 1));
         self.visit_next_tick(index);
         Status::Running
@@ -209,41 +211,5 @@ impl Run<'_> {
         } else {
             Status::Running
         }
-    }
-
-    pub(super) fn enter_claim(
-        &mut self,
-        index: NodeIndex,
-        key: u32,
-        slots: Option<CodeIndex>,
-    ) -> Status {
-        let on_team = self.program.schema.keys[key as usize].scope == Scope::Team;
-        let board = if on_team { BoardId::Team(self.agent.team) } else { BoardId::World };
-        let (slots, ticket) =
-            (self.int_or(slots, i32::MAX).max(0) as u32, self.agent.next_handle());
-        self.defer(Command::Claim { slot: BoardKey { board, key }, slots, ticket });
-        self.set_word(self.brain.node(index), word::COUNT, ticket);
-        self.continue_next_tick(index)
-    }
-
-    pub(super) fn resume_claim(&mut self, index: NodeIndex) -> Status {
-        let mine = self.word(self.brain.node(index), word::COUNT);
-        if self.shared.claims.contains_key(&(self.agent.id, mine)) {
-            self.resume_child(index)
-        } else if self
-            .agent
-            .outbox()
-            .iter()
-            .any(|command| matches!(*command, Command::Claim { ticket, .. } if ticket == mine))
-        {
-            Status::Running
-        } else {
-            self.abort_children(index, AbortReason::ClaimLost);
-            Status::Failure
-        }
-    }
-
-    pub(super) fn release(&mut self, claim: &Node) {
-        self.defer(Command::Release { ticket: self.word(claim, word::COUNT) });
     }
 }

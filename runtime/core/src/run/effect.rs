@@ -31,6 +31,11 @@ impl Run<'_> {
                 self.write(place, op, value)
             }
             Effect::Lock { place, secs } => self.lock(place, secs),
+            Effect::SetCooldown { cooldown_at, secs } => {
+                let secs = self.float_or(secs, 0.0);
+                self.set_cooldown(cooldown_at, secs);
+                true
+            }
             Effect::Send { event, to, payload, delay_secs, site } => {
                 let to = match to {
                     Audience::Team => Address::Team(self.agent.team),

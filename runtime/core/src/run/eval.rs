@@ -140,7 +140,9 @@ impl Run<'_> {
         self.work = self.work.wrapping_add(1);
         match *code {
             Code::Const(raw) => raw,
-            Code::ConstList(_) | Code::Filter(_) | Code::Map(..) => Raw::default(),
+            Code::ConstList(_) | Code::Filter(_) | Code::Map(..) | Code::Points(_) => {
+                Raw::default()
+            }
             Code::Argument(nth) => {
                 Raw::load(WordSource::Stack.words(self.agent, self.shared), 3 * nth, 3)
             }
@@ -211,6 +213,10 @@ impl Run<'_> {
             Code::Contains { list, value, item } => Raw::of(self.contains(list, value, item)),
             Code::Fold(each, with, empty) => self.fold(each, with).unwrap_or(empty),
             Code::Best(each, beats) => self.best(each, beats),
+            Code::CooldownLeft(name) => Raw::of(self.cooldown_left(name)),
+            Code::SinceRan(at) => Raw::of(self.since_ran(at)),
+            Code::RanLast(at) => Raw::of(self.ran_last(at)),
+            Code::Claims(value, scalar, name) => self.claims_on(value, scalar, name),
             Code::Query { query, ref args, site } => self.ask(query, args, site),
         }
     }

@@ -35,6 +35,7 @@ impl Run<'_> {
             }
             Code::Map(each, scalar) => self.collect(each, scalar, |_, value| Some(value)),
             Code::Query { query, ref args, site } => self.ask_for_list(query, args, site),
+            Code::Points(ref points) => self.points(points),
             // The pool begins with an empty list.
             _ => List { source: WordSource::Pool, at: 0 },
         }
@@ -182,14 +183,14 @@ impl Run<'_> {
         (self.registers[register], self.loop_began) = outer;
     }
 
-    fn new_list(&mut self) -> List {
+    pub(super) fn new_list(&mut self) -> List {
         let stack = &mut self.agent.extra().stack;
         stack.push(0);
         List { source: WordSource::Stack, at: stack.len() as u32 - 1 }
     }
 
     /// The list must be the last on the stack.
-    fn push(&mut self, list: List, scalar: Scalar, item: Raw) {
+    pub(super) fn push(&mut self, list: List, scalar: Scalar, item: Raw) {
         let stack = &mut self.agent.extra().stack;
         stack.extend_from_slice(&item.0[..scalar.width() as usize]);
         stack[list.at as usize] += 1;

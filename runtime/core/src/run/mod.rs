@@ -6,6 +6,7 @@
 
 mod abort;
 mod action;
+mod claim;
 mod composite;
 mod decorator;
 mod dirty;
@@ -20,6 +21,9 @@ mod jump;
 mod leaf;
 mod list;
 mod machine;
+mod option;
+mod points;
+mod query;
 mod scoring;
 mod text;
 mod tick;
@@ -68,6 +72,10 @@ pub struct Run<'a> {
     fuel: u32,
     /// `work` when the outermost loop over a list began.
     loop_began: Option<u32>,
+    /// The option that is being aborted only to start again on another target.
+    retargeted: Option<NodeIndex>,
+    /// A cooldown's length is being evaluated for `cooldown_left`, which must not recurse.
+    reads_cooldown: bool,
 }
 
 impl<'a> Run<'a> {
@@ -99,6 +107,8 @@ impl<'a> Run<'a> {
             muted: false,
             fuel: limits::FOR_EACH_FUEL,
             loop_began: None,
+            retargeted: None,
+            reads_cooldown: false,
         }
     }
 
@@ -150,15 +160,16 @@ impl<'a> Run<'a> {
             Op::Timeout { secs } => self.enter_timeout(index, *secs),
             Op::Chance { probability } => self.enter_chance(index, *probability),
             Op::Scope(effects) => self.enter_scope(index, effects),
-            Op::Claim { key, slots } => self.enter_claim(index, *key, *slots),
+            Op::Claim { of, slots } => self.enter_claim(index, *of, *slots),
             Op::Uninterruptible { .. } => self.enter_uninterruptible(index),
             Op::Wait { secs, up_to } => self.enter_wait(index, *secs, *up_to),
             Op::Condition(test) => self.tracked(|run| run.check(*test)).0.into(),
             Op::Effect(effect) => self.apply(effect).into(),
             Op::WaitFor(wait) => self.wait_for(index, wait),
             Op::Action(call) => self.enter_action(node, call),
+            Op::Set(set) if set.query.is_some() => self.enter_query(index, set),
             Op::Set(set) => self.tick_set(index, set, None, Verdict::Started),
-            Op::Choice(_) => self.enter_choice(index),
+            Op::Choice(choice) => self.enter_choice(index, choice),
             Op::Machine(machine) => {
                 self.open_machine(index, machine, index);
                 self.resume_machine(index, machine)
@@ -190,6 +201,7 @@ impl<'a> Run<'a> {
             Op::Wait { secs, up_to } => self.tick_wait(index, *secs, *up_to),
             Op::WaitFor(wait) => self.wait_for(index, wait),
             Op::Action(call) => self.resume_action(node, call),
+            Op::Set(set) if set.query.is_some() => self.tick_query(index, set),
             Op::Set(set) => self.tick_set(index, set, self.running_child(node), Verdict::Started),
             Op::Machine(machine) => self.resume_machine(index, machine),
             Op::State(state) => self.resume_state(index, state),

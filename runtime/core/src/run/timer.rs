@@ -1,7 +1,7 @@
 //! Timers. Each holds its start and its length apart, so that an edit can change one and keep the other.
 
 use super::Run;
-use crate::program::{CodeIndex, NodeIndex, word};
+use crate::program::{CodeIndex, CooldownTimer, NodeIndex, word};
 use crate::raw::{load_long, store_long};
 use crate::stable::{mix, next_fraction};
 use crate::time::{to_nanos, to_secs};
@@ -69,7 +69,7 @@ impl Run<'_> {
         self.has_come(started.saturating_add(to_nanos(secs)))
     }
 
-    fn has_come(&mut self, time: u64) -> bool {
+    pub(super) fn has_come(&mut self, time: u64) -> bool {
         if self.now < time {
             self.valid_until(time);
         }
@@ -88,6 +88,43 @@ impl Run<'_> {
         self.agent.words[(at + word::COOLDOWN_CAUSE) as usize] = cause;
         // Another Cooldown of the same name may be waiting for a later end.
         self.agent.mark_dirty_at(deadline);
+    }
+
+    pub(super) fn set_cooldown(&mut self, at: u32, secs: f32) {
+        let words = &mut self.agent.words[at as usize..][..word::COOLDOWN_WORDS as usize];
+        words.fill(0);
+        if secs > 0.0 {
+            store_long(words, 0, self.now);
+            words[word::TIMER_SECS as usize] = secs.to_bits();
+            words[word::COOLDOWN_CAUSE as usize] = word::COOLING;
+        }
+        // Whatever was waiting for its old end must look again.
+        self.agent.mark_dirty();
+    }
+
+    /// When a named cooldown is ready. Reading it changes nothing.
+    pub(super) fn ready_at(&mut self, cooldown: &CooldownTimer) -> u64 {
+        let word_at = |offset: u32| self.agent.words[(cooldown.at + offset) as usize];
+        let started = load_long(&self.agent.words, cooldown.at);
+        let secs = match (word_at(word::COOLDOWN_CAUSE), word_at(word::TIMER_SECS), cooldown.length)
+        {
+            (word::READY, ..) => return 0,
+            (_, word::STALE, Some((node, secs))) if !self.reads_cooldown => {
+                self.reads_cooldown = true;
+                let secs = self.steady_secs(node, started, secs, None);
+                self.reads_cooldown = false;
+                secs
+            }
+            (_, bits, _) => f32::from_bits(bits),
+        };
+        started.saturating_add(to_nanos(secs.max(0.0)))
+    }
+
+    pub(super) fn cooldown_left(&mut self, name: CodeIndex) -> f32 {
+        self.must_poll = true;
+        let (brain, name) = (self.brain, self.eval(name).to_long());
+        let ready_at = brain.cooldown_named(name).map(|it| self.ready_at(&brain.cooldowns[it]));
+        to_secs(ready_at.unwrap_or(0).saturating_sub(self.now)) as f32
     }
 
     pub(super) fn is_cooling(

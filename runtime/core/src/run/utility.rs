@@ -4,11 +4,11 @@ use super::Run;
 use super::scoring::{Candidate, Ranking};
 use crate::asset::SetOp;
 use crate::limits;
-use crate::program::{Choice, NodeIndex, Op, UtilitySet, word};
-use crate::raw::{Raw, load_long};
+use crate::program::{Choice, NodeIndex, Op, UtilitySet};
+use crate::raw::Raw;
 use crate::stable::next_fraction;
 use crate::status::{AbortReason, Status};
-use crate::view::{Barred, Verdict};
+use crate::view::Verdict;
 use crate::world::{TraceEvent, board};
 
 impl<'a> Run<'a> {
@@ -61,13 +61,16 @@ impl<'a> Run<'a> {
                     return Status::Failure;
                 }
                 Ok(winner) => {
-                    running.inspect(|&option| {
-                        self.interrupt(option, AbortReason::OptionSwitched, winner.option)
-                    });
+                    if let Some(option) = running {
+                        self.retargeted = running.filter(|_| option == winner.option);
+                        self.interrupt(option, AbortReason::OptionSwitched, winner.option);
+                        self.retargeted = None;
+                    }
                     if let Some((_, target)) =
                         self.choice(winner.option).and_then(|choice| choice.targets)
                     {
                         self.trace_as(winner.option);
+                        self.count_retry(winner);
                         self.write_own(target, SetOp::Assign, winner.target);
                     }
                     if self.watched {
@@ -76,7 +79,8 @@ impl<'a> Run<'a> {
                     self.enter_child(node, winner.option)
                 }
             };
-            // An option that failed is barred for this tick at least, so the loop ends.
+            // What failed is barred for this tick at least, and the room for failed targets is limited,
+            // so the loop ends.
             if status != Status::Failure {
                 return self.visit_if(needs_visit, index, status);
             }
@@ -94,19 +98,12 @@ impl<'a> Run<'a> {
     ) -> (Result<Candidate, Option<NodeIndex>>, Verdict) {
         // The next visit of a paced set finds when it is due again.
         self.must_poll |= set.every_secs.is_some();
-        let (top, within) = match &set.weighted {
-            Some(pick) => (
-                self.int_or(pick.top, i32::MAX),
-                self.float_or(pick.within, f32::INFINITY).max(0.0),
-            ),
-            None => (1, 0.0),
-        };
-        let mut rivals = Ranking::new(top.clamp(1, limits::PICKS as i32) as usize);
+        let (mut rivals, within) = self.ranking_for(set);
         let incumbent = running.map(|option| (option, self.target_of(option)));
         let card = set.card.as_ref().filter(|_| !self.watched);
         let own_score = card
             .and_then(|card| self.rank_by_card(index, card, running, &mut rivals))
-            .unwrap_or_else(|| self.rank(index, incumbent, &mut rivals));
+            .unwrap_or_else(|| self.rank(index, set, incumbent, &mut rivals));
         let best = rivals.all().first().map(|best| best.score);
         let among_best = |score: f32| best.is_none_or(|best| score >= best - within);
         let holds_its_place = own_score.is_some_and(|own| {
@@ -147,7 +144,20 @@ impl<'a> Run<'a> {
         (next, verdict)
     }
 
-    fn target_of(&self, option: NodeIndex) -> Raw {
+    /// An empty ranking with room for the set's finalists, and how far below the best they may be.
+    #[inline]
+    pub(super) fn ranking_for(&mut self, set: &UtilitySet) -> (Ranking, f32) {
+        let (top, within) = match &set.weighted {
+            Some(pick) => (
+                self.int_or(pick.top, i32::MAX),
+                self.float_or(pick.within, f32::INFINITY).max(0.0),
+            ),
+            None => (1, 0.0),
+        };
+        (Ranking::new(top.clamp(1, limits::PICKS as i32) as usize), within)
+    }
+
+    pub(super) fn target_of(&self, option: NodeIndex) -> Raw {
         let targets = self.choice(option).and_then(|choice| choice.targets);
         targets.map(|(_, slot)| board::read(&self.agent.words, slot)).unwrap_or_default()
     }
@@ -189,7 +199,7 @@ impl<'a> Run<'a> {
     }
 
     /// By score; the best if no score is above zero. There is at least one finalist.
-    fn draw(&mut self, finalists: &[Candidate]) -> Candidate {
+    pub(super) fn draw(&mut self, finalists: &[Candidate]) -> Candidate {
         if finalists.len() == 1 {
             return finalists[0];
         }
@@ -200,47 +210,5 @@ impl<'a> Run<'a> {
             left < 0.0
         });
         *drawn.unwrap_or(&finalists[0])
-    }
-
-    #[inline]
-    pub(super) fn cooldown_bar(&mut self, option: NodeIndex, choice: &Choice) -> Option<Barred> {
-        let at = choice.cooldown_at;
-        match self.agent.words[(at + word::COOLDOWN_CAUSE) as usize] {
-            word::COOLING => {
-                self.is_cooling(option, at, choice.cooldown_secs).then_some(Barred::Cooling)
-            }
-            word::FAILED => {
-                let failed_just_now = load_long(&self.agent.words, at) == self.now;
-                if failed_just_now {
-                    self.valid_until(self.now.saturating_add(1));
-                }
-                (self.is_cooling(option, at, Some(choice.retry_secs)) || failed_just_now)
-                    .then_some(Barred::Failed)
-            }
-            _ => None,
-        }
-    }
-
-    pub(super) fn enter_choice(&mut self, index: NodeIndex) -> Status {
-        // A change of target has just started this option's own cooldown.
-        if let Some(choice) = self.choice(index) {
-            self.agent.words[choice.cooldown_at as usize..][..word::COOLDOWN_WORDS as usize]
-                .fill(0);
-        }
-        self.set_since_now(self.brain.node(index));
-        self.go_on(index, index + 1)
-    }
-
-    pub(super) fn start_option_cooldown(
-        &mut self,
-        index: NodeIndex,
-        choice: &Choice,
-        status: Status,
-    ) {
-        if status == Status::Failure {
-            self.start_cooldown(index, choice.cooldown_at, choice.retry_secs, word::FAILED);
-        } else if let Some(secs) = choice.cooldown_secs {
-            self.start_cooldown(index, choice.cooldown_at, secs, word::COOLING);
-        }
     }
 }

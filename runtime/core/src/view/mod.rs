@@ -48,6 +48,9 @@ pub struct CallView {
     pub items: HashMap<Id, ItemView>,
     /// A utility set's latest scoring while the agent was watched.
     pub scores: Option<Scores>,
+    /// Those scores were a Query's, which runs none of the options.
+    #[serde(default, skip_serializing_if = "crate::asset::is_default")]
+    pub is_query: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -137,6 +140,8 @@ pub enum Barred {
     Cooling,
     /// It failed, and sits out the retry time.
     Failed,
+    /// It scores less than its `min_score`.
+    TooLow,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -69,10 +69,13 @@ pub struct Extra {
     pub spare_words: Box<[u32]>,
     /// A formula's arguments, then computed lists. Empty between evaluations, and kept for its capacity.
     pub stack: Vec<u32>,
-    /// What each ForEach over a computed list took when it was last entered.
+    /// What each ForEach over a computed list took when it was last entered, and each set's table of
+    /// candidates.
     pub loop_items: Vec<(NodeIndex, Vec<Raw>)>,
     /// Of this frame, while the world is being recorded.
     pub tape: Tape,
+    /// An option, and how often in a row it has gone back to a target that it failed on. Only for a warning.
+    pub retries: (NodeIndex, u32),
 }
 
 impl Agent {
@@ -136,6 +139,9 @@ impl Agent {
                 let room = limits::INBOX * usize::from(brain.has_uninterruptible);
                 self.extra().backlogs.reserve_exact(room);
             }
+        }
+        for &(set, room) in &brain.candidate_tables {
+            self.loop_items_mut(set).reserve_exact(room);
         }
         if brain.makes_dry_runs {
             self.extra().spare_words = self.words.clone();

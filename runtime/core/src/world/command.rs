@@ -6,7 +6,7 @@ use std::num::NonZeroU32;
 use serde::{Deserialize, Serialize};
 
 use crate::asset::SetOp;
-use crate::raw::Raw;
+use crate::raw::{Raw, Scalar};
 use crate::value::{AgentId, Entity};
 
 /// A board that is not the agent's own. Teams are named by their index in `Shared::teams`.
@@ -15,6 +15,8 @@ pub enum BoardId {
     Team(u32),
     World,
     Agent(AgentId),
+    /// No board, but a value that a Claim is on. The key that goes with it is the hash of the claim's name.
+    Claimed(Scalar, Raw),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

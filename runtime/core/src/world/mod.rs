@@ -2,6 +2,7 @@
 
 mod agent;
 pub mod board;
+mod claims;
 mod command;
 mod inbox;
 mod journal;

@@ -1,12 +1,13 @@
 //! What every agent can read during a frame, and only a commit or the game can change.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use super::claims::Claims;
 use super::texts::Texts;
 use super::usage::Usage;
 use super::warning::Mistakes;
-use super::{BoardId, BoardKey, Delivery, Journal, Tape};
+use super::{BoardId, Delivery, Journal, Tape};
 use crate::asset::Scope;
 use crate::program::{Brain, Program, Schema};
 use crate::raw::{Raw, Scalar, Ty};
@@ -28,8 +29,7 @@ pub struct Shared {
     pub published: Vec<u32>,
     /// The generation of each slot's living agent, or zero.
     pub generations: Vec<u32>,
-    /// By the holder and its ticket.
-    pub claims: BTreeMap<(AgentId, u32), BoardKey>,
+    pub claims: Claims,
     /// In the order that they were sent.
     pub in_flight: Vec<Delivery>,
     pub texts: Texts,
@@ -112,7 +112,7 @@ impl Shared {
             teams: Vec::new(),
             published: Vec::new(),
             generations: Vec::new(),
-            claims: BTreeMap::new(),
+            claims: Claims::default(),
             in_flight: Vec::new(),
             texts,
             journals: None,

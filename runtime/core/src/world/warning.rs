@@ -23,10 +23,12 @@ pub enum Warning {
     TooManyInFlight,
     NoAgentsNear,
     TooManySteps,
+    StuckOnTarget,
+    TooManyCandidates,
 }
 
 impl Warning {
-    const ALL: [Self; 10] = [
+    const ALL: [Self; 12] = [
         Self::DividedByZero,
         Self::IndexOutOfRange,
         Self::MotiveNotFinite,
@@ -37,6 +39,8 @@ impl Warning {
         Self::TooManyInFlight,
         Self::NoAgentsNear,
         Self::TooManySteps,
+        Self::StuckOnTarget,
+        Self::TooManyCandidates,
     ];
 
     fn bit(self) -> u32 {
@@ -44,7 +48,10 @@ impl Warning {
     }
 
     fn describe(self, file: &str) -> Diagnostic {
-        let motive = asset_name(file);
+        let motive = match file.ends_with(".utility.ron") {
+            true => "a motive of this option".to_owned(),
+            false => format!("the motive `{}`", asset_name(file)),
+        };
         let warn = |message: &str, remedy: &str| Diagnostic::warning(file, message, remedy);
         match self {
             Self::DividedByZero => {
@@ -55,14 +62,12 @@ impl Warning {
                 "Compare it with `len(…)` first.",
             ),
             Self::MotiveNotFinite => warn(
-                &format!(
-                    "the motive `{motive}` scored 0 because its input or output was not finite"
-                ),
+                &format!("{motive} scored 0 because its input or output was not finite"),
                 "Look for a division by zero.",
             )
             .in_field("input"),
             Self::MotiveRangeEmpty => warn(
-                &format!("the motive `{motive}` scored 0 because its range has no width"),
+                &format!("{motive} scored 0 because its range has no width"),
                 "Give the range two different ends.",
             )
             .in_field("range"),
@@ -91,6 +96,17 @@ impl Warning {
             Self::NoAgentsNear => warn(
                 "this event is sent to a Radius, but the game has no `agents_near`, so it reaches nobody",
                 "Give the game's host `agents_near` (`set_earshot` in Bevy), or send it to the Team.",
+            ),
+            Self::StuckOnTarget => warn(
+                "this option keeps failing on one target while others wait",
+                "Set `per_target` in its `commit`, so that only that target sits out.",
+            ),
+            Self::TooManyCandidates => warn(
+                &format!(
+                    "a Query weighed only its first {} candidates, which is the limit",
+                    limits::CANDIDATES
+                ),
+                "Give its options fewer targets.",
             ),
             Self::TooManySteps => warn(
                 &format!(

@@ -4,8 +4,10 @@
 
 mod agents;
 mod boards;
+mod claims;
 mod composites;
 mod conformance;
+mod cooldowns;
 mod decorators;
 mod diagnostics;
 mod events;
@@ -21,8 +23,10 @@ mod layers;
 mod lists;
 mod loading;
 mod machines;
+mod options;
 mod owners;
 mod preemption_laws;
+mod queries;
 mod random_brains;
 mod recording_files;
 mod recordings;

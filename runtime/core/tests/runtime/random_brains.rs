@@ -17,7 +17,10 @@ const MANY: [&str; 9] = [
     "Parallel(succeed_at: 1, fail_at: 2)",
 ];
 
-const ONE: [&str; 22] = [
+const ONE: [&str; 25] = [
+    "Claim(on: 'n', slots: 2)",
+    "Monitor(test: 'claims(n) < 2')",
+    "Monitor(test: 'cooldown_left(~both~) < 0.3')",
     "Monitor(test: 'age(n) < 0.4')",
     "Monitor(test: '!flag || 0.3 <= age(x)')",
     "Monitor(test: 'age(n) <= age(team.count)')",
@@ -43,9 +46,13 @@ const ONE: [&str; 22] = [
 ];
 
 /// How many of the leaves `sub` may have. The rest are calls, which only `main` may make.
-const SUB_LEAVES: usize = 20;
+const SUB_LEAVES: usize = 24;
 
-const LEAVES: [&str; 26] = [
+const LEAVES: [&str; 30] = [
+    "SetCooldown(name: 'both')",
+    "SetCooldown(name: 'both', secs: 0.4)",
+    "Query(asset: 'pick', key: 'n', budget: 2)",
+    "Query(asset: 'pick', key: 'nums')",
     "Condition(test: 'Safe')",
     "Condition(test: 'age(world.alarm) > 0.2')",
     "WaitFor(test: 'flag && x > 0.3')",
@@ -81,6 +88,20 @@ const BEHAVIOURS: [&str; 5] = [
     "Wait(secs: 0.2)",
     "Utility(asset: 'inner')",
 ];
+
+const COMMITMENTS: [&str; 6] = [
+    "",
+    "margin: 0.2",
+    "min_secs: 0.3, retry_secs: 0.2",
+    "cooldown_secs: 0.3",
+    "per_target: true, retry_secs: 0.4",
+    "per_target: true, cooldown_secs: 0.3, cooldown_name: 'both'",
+];
+
+/// Options for a Query.
+const PICK: &str = "(id: 'a', name: 'O', targets: (list: '[0, 1, 2]', item: 't'), when: 't != n && Safe', \
+    motives: [(motive: 'noisy'), (motive: 'own', input: 't * x', normalize: true)]), \
+    (id: 'b', name: 'O', targets: (list: '[2, 1]', item: 't'), min_score: 0.4, motives: [(motive: 'mx')])";
 
 const CLAUSES: [&str; 5] = [
     "when: 'flag'",
@@ -135,10 +156,7 @@ fn outline(genes: &[Gene], leaves: &[&'static str]) -> String {
 pub fn project(genes: &[Gene]) -> Vec<File> {
     let run = |nth: usize| BEHAVIOURS[usize::from(genes[nth].2) % BEHAVIOURS.len()];
     let id = |nth: usize| format!("i{nth}v{}", genes[nth].1 % 2);
-    let commit = |nth: usize| {
-        ["", "margin: 0.2", "min_secs: 0.3, retry_secs: 0.2", "cooldown_secs: 0.3"]
-            [usize::from(genes[nth].0) % 4]
-    };
+    let commit = |nth: usize| COMMITMENTS[usize::from(genes[nth].0) % COMMITMENTS.len()];
     let option = |nth: usize, rest: &str| {
         format!(
             "(id: '{}', name: 'O', commit: ({}), run: {}, {rest})",
@@ -158,13 +176,27 @@ pub fn project(genes: &[Gene]) -> Vec<File> {
             counts(-1)
         )
     };
+    let first = match genes[18].1 / 8 % 4 {
+        0 => format!("motives: [(motive: 'mx')], on_enter: {}, on_exit: {}", counts(1), counts(-1)),
+        1 => {
+            "motives: [(motive: 'own', input: 'ran_last() ? 0.1 : x')], min_score: 0.05".to_owned()
+        }
+        2 => "motives: [(motive: 'own', input: 'since_ran()', range: (0, 2))]".to_owned(),
+        _ => "motives: [(motive: 'mx')]".to_owned(),
+    };
+    let second = [
+        "motive: 'noisy'",
+        "motive: 'my'",
+        "motive: 'my', curve: Linear(from: 0.5, to: 0)",
+        "motive: 'own', input: 't * (x - 0.5)', weight: 0.5, normalize: true",
+    ];
     let options = [
-        option(18, "motives: [(motive: 'mx')]"),
+        option(18, &first),
         option(
             19,
             &format!(
-                "targets: (list: '[1, 2]', item: 't'), when: 't != n', motives: [(motive: '{}')]",
-                ["noisy", "my"][usize::from(genes[19].1) / 2 % 2]
+                "targets: (list: '[1, 2]', item: 't'), when: 't != n', motives: [({})]",
+                second[usize::from(genes[19].1) / 2 % second.len()]
             ),
         ),
     ];
@@ -221,6 +253,7 @@ pub fn project(genes: &[Gene]) -> Vec<File> {
         tree("calm", "Condition(test: 'x < 0.8')"),
         asset("set.utility", &format!("{pace} options: [{}]", options.join(", "))),
         asset("plain.utility", &format!("options: [{}]", plain.join(", "))),
+        asset("pick.utility", &format!("{pace} options: [{PICK}]")),
         asset("inner.utility", &format!("options: [{inner}]")),
         motive("mx", "x"),
         motive("my", "y"),

@@ -1,5 +1,7 @@
 //! The table's top line: each motive's name under a picture of its curve.
 
+use std::borrow::Cow;
+
 use egui::{Align2, Rect, Sense, Ui, pos2, vec2};
 use wiles_ui::heat::Shading;
 use wiles_ui::pane::Cx;
@@ -11,7 +13,7 @@ use super::{Matrix, Table, glyph};
 use crate::utility::curve::thumbnail;
 use crate::utility::edits::{self, Column};
 use crate::utility::live;
-use crate::utility::model::range_of;
+use crate::utility::model::{as_used, range_of};
 
 pub const COLUMN_WIDTHS: (f32, f32) = (46.0, 104.0);
 
@@ -43,8 +45,11 @@ impl Matrix {
         }
         let picture =
             Rect::from_center_size(pos2(rect.center().x, rect.top() + 15.0), vec2(30.0, 16.0));
-        let found = live::find_motive(project, &column.motive);
-        if let Some((motive, curve)) = live::motive_in_force(table.cx, &column.motive) {
+        let written = column.written_in(table.set);
+        let found = live::find_motive(project, &column.motive).filter(|_| written.is_none());
+        let shared = live::motive_in_force(table.cx, &column.motive);
+        let shared = shared.map(|(motive, curve)| (Cow::Borrowed(motive), curve));
+        if let Some((motive, curve)) = written.and_then(|used| as_used(used, None)).or(shared) {
             let place = thumbnail(
                 ui.painter(),
                 picture,
@@ -52,7 +57,7 @@ impl Matrix {
                 if is_chosen { theme.accent } else { theme.subdued },
             );
             if let Some(score) = live::motive_scores(table.cx, &column.motive).first() {
-                let range = range_of(motive, Some(score)).unwrap_or(score.range);
+                let range = range_of(&motive, Some(score)).unwrap_or(score.range);
                 ui.painter().circle_filled(
                     place(live::place_of(score.input, range)),
                     2.5,
@@ -62,8 +67,9 @@ impl Matrix {
         } else {
             glyph(ui, picture.center(), icon::LINK_BREAK, theme.error);
         }
-        let is_broken =
-            found.is_none_or(|(path, _)| table.cx.problems(path).any(|problem| problem.is_error()));
+        let is_broken = found.map_or(written.is_none(), |(path, _)| {
+            table.cx.problems(path).any(|problem| problem.is_error())
+        });
         let ink = if is_broken {
             theme.error
         } else if is_chosen {

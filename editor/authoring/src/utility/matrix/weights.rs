@@ -31,10 +31,11 @@ impl Matrix {
                 false => drop(ui.painter().circle_filled(rect.center(), 1.0, theme.faint)),
             }
             if labelled(response, &text).on_hover_text(text).clicked() {
-                self.column = edits::add_use(
-                    &mut table.draft.edit("Add motive").options[index],
-                    column.motive.clone(),
-                );
+                let edited = &mut table.draft.edit("Add motive").options[index];
+                self.column = match column.written_in(set) {
+                    Some(written) => edits::push_use(edited, written.clone()),
+                    None => edits::add_use(edited, column.motive.clone()),
+                };
                 table.select(option);
             }
             return;

@@ -4,6 +4,7 @@ use wiles_authoring::utility::plot::number;
 use wiles_authoring::utility::{
     best_rival, chosen, input_text, leader_of, motive_name, option_name, option_of, verdict,
 };
+use wiles_runtime::Value;
 use wiles_runtime::tooling::{
     Barred, Candidate, Combine, Id, ItemStatus, Scores, Utility, UtilityOption, Verdict,
 };
@@ -35,6 +36,15 @@ impl<'a> Explainer<'a> {
                 ..Reason::new(format!("As last scored, {}", verdict(set, scores, None)))
             });
             return [self.running_since(spot, "Running", cause)].into_iter().chain(now).collect();
+        }
+        if let Some(scores) = call.scores.as_ref().filter(|_| call.is_query) {
+            let won = chosen(scores).filter(|it| it.option == option.id).map(|it| {
+                let text = format!("{} was the best, at {:.2}", self.candidate(set, it), it.total);
+                Reason { scores: self.shares(it), ..Reason::new(text) }
+            });
+            let cause = won.or_else(|| self.why_not_chosen(spot, set, option));
+            let cause = cause.map(|it| it.led_by("In the last query, ").sentence(ItemStatus::Idle));
+            return cause.into_iter().collect();
         }
         let now = match call.running {
             true => self.why_not_chosen(spot, set, option),
@@ -97,6 +107,13 @@ impl<'a> Explainer<'a> {
             }
             Some(Barred::Cooling) => Reason::new(format!("{name} is cooling down{left}")),
             Some(Barred::Failed) => Reason::new(format!("{name} failed and waits to retry{left}")),
+            Some(Barred::TooLow) => {
+                let least =
+                    if option.min_score.is_empty() { &set.min_score } else { &option.min_score };
+                let (total, least) = (own.total, code(least.as_str()));
+                let text = format!("{name} scores {total:.2}, which is below its least of {least}");
+                Reason { scores: self.shares(own), ..Reason::new(text) }
+            }
             None if own.chosen => return None,
             None => self.loss(set, scores, own)?,
         };
@@ -180,6 +197,9 @@ impl<'a> Explainer<'a> {
     fn candidate(&self, set: &Utility, candidate: &Candidate) -> String {
         let name = option_name(set, &candidate.option);
         match &candidate.target {
+            Some(point @ (Value::Vec2(_) | Value::Vec3(_))) => {
+                format!("{name} at {}", words::value(self.live, point))
+            }
             Some(target) => format!("{name} ({})", words::value(self.live, target)),
             None => name.to_owned(),
         }

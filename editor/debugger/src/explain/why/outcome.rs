@@ -100,7 +100,10 @@ impl<'a> Explainer<'a> {
             (Cooldown { .. }, false) if timer.is_some() => {
                 says(&format!("is cooling down, {}", words::time_left(timer?)))
             }
-            (Claim { key, .. }, false) => says(&format!("got no slot of {}", code(key.as_str()))),
+            (Claim { key, on, .. }, false) => {
+                let claimed = if on.is_empty() { key } else { on };
+                says(&format!("got no slot of {}", code(claimed.as_str())))
+            }
             (Set { key, .. } | Lock { key, .. }, false) => {
                 says(&format!("could not write {}", code(key.as_str())))
             }

@@ -35,6 +35,7 @@ fn reasons(set: &Utility, candidate: &Candidate) -> Option<String> {
     let finding = match candidate.barred {
         None => format!("{:.2}", candidate.total),
         Some(Barred::RuledOut) => format!("needs {}", lack(candidate, option)),
+        Some(Barred::TooLow) => "scores too little".to_owned(),
         Some(Barred::Cooling) => "is cooling down".to_owned(),
         Some(Barred::Failed) => "failed, and waits to retry".to_owned(),
     };
