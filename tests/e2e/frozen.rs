@@ -17,7 +17,7 @@ use crate::harness::Driver;
 pub const SENTRY_RUNS: [&str; 6] = ["Walk", "Walk", "Hide", "Hide", "Reel", "Reel"];
 
 /// The projects whose files, between them, use every field of every format.
-pub const EVERY_FIELD: [&str; 3] = ["every_field", "sandbox", "choosing"];
+pub const EVERY_FIELD: [&str; 4] = ["every_field", "sandbox", "choosing", "own_nodes"];
 
 pub fn frozen(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen/v1").join(path)

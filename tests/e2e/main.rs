@@ -31,6 +31,7 @@ mod machine;
 mod mistakes;
 mod new_guard;
 mod ordinary;
+mod own_nodes;
 mod panels;
 mod playtests;
 mod renames;

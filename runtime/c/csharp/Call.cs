@@ -53,6 +53,11 @@ namespace Wiles
         /// <summary>Writes a word of the action's memory.</summary>
         public void SetMemory(int word, int value) => Marshal.WriteInt32(Native.Check(Word(word)), value);
 
+        /// <summary>How a decorator's child stands: null if it is not running, and its result on the step after it finishes.</summary>
+        public Status? Child => Native.wiles_call_child(Raw, out uint status) != 0 ? (Status)status : (Status?)null;
+        /// <summary>Keeps a decorator's child from starting after this step, and aborts it if it runs.</summary>
+        public void HoldChild() => Native.Check(Native.wiles_call_hold_child(Raw));
+
         IntPtr Word(int word) => Native.wiles_call_memory(Raw, (IntPtr)word);
 
         internal void ClearMemory()

@@ -106,6 +106,8 @@ namespace Wiles
         [DllImport(Library, CallingConvention = C)] public static extern ulong wiles_call_handle(IntPtr call);
         [DllImport(Library, CallingConvention = C)] public static extern float wiles_call_dt_secs(IntPtr call);
         [DllImport(Library, CallingConvention = C)] public static extern IntPtr wiles_call_memory(IntPtr call, IntPtr word);
+        [DllImport(Library, CallingConvention = C)] public static extern byte wiles_call_child(IntPtr call, out uint status);
+        [DllImport(Library, CallingConvention = C)] public static extern byte wiles_call_hold_child(IntPtr call);
         [DllImport(Library, CallingConvention = C)] public static extern byte wiles_call_arg(IntPtr call, byte[] param, out RawValue value);
         [DllImport(Library, CallingConvention = C)] public static extern byte wiles_call_set_arg(IntPtr call, byte[] param, ref RawValue value);
         [DllImport(Library, CallingConvention = C)] public static extern byte wiles_call_answer(IntPtr call, ref RawValue value);

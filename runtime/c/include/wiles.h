@@ -313,6 +313,14 @@ float wiles_call_dt_secs(const struct WilesCall *call);
 // The pointer lasts until the call is next used.
 uint32_t *wiles_call_memory(struct WilesCall *call, size_t word);
 
+// Whether the child of a decorator is running or has just finished; if so, `status` says which.
+// A decorator is stepped before its child, which starts or goes on if the step gives `WILES_RUNNING`,
+// and once more when the child finishes.
+bool wiles_call_child(const struct WilesCall *call, uint32_t *status);
+
+// Keeps a decorator's child from starting after this step, and aborts it if it runs.
+bool wiles_call_hold_child(struct WilesCall *call);
+
 // Reads an argument. A property's is named "entity". Text and lists last until the callback returns.
 bool wiles_call_arg(const struct WilesCall *call, const char *param, struct WilesValue *value);
 

@@ -3,10 +3,10 @@
 use std::cell::RefCell;
 use std::ffi::c_char;
 
-use wiles_runtime::{Action, AgentId, Query, Value};
+use wiles_runtime::{Action, AgentId, Query, Status, Value};
 
 use crate::boundary::{given, given_mut, given_text, guarded, hand_back, succeeds, Outcome};
-use crate::host::Declared;
+use crate::host::{Declared, WILES_FAILURE, WILES_RUNNING, WILES_SUCCESS};
 use crate::value::Loan;
 use crate::{WilesAgent, WilesValue};
 
@@ -107,6 +107,31 @@ pub unsafe extern "C" fn wiles_call_memory(call: *mut WilesCall, word: usize) ->
         let words = memory.len();
         let missing = || format!("`{name}` has {words} words of memory, so no word {word}");
         Ok(std::ptr::from_mut(memory.get_mut(word).ok_or_else(missing)?))
+    })
+}
+
+/// Whether the child of a decorator is running or has just finished; if so, `status` says which.
+/// A decorator is stepped before its child, which starts or goes on if the step gives `WILES_RUNNING`,
+/// and once more when the child finishes.
+#[no_mangle]
+pub unsafe extern "C" fn wiles_call_child(call: *const WilesCall, status: *mut u32) -> bool {
+    guarded(|| {
+        let child = match given(call, "call")?.action()?.child() {
+            None => return Ok(false),
+            Some(Status::Running) => WILES_RUNNING,
+            Some(Status::Success) => WILES_SUCCESS,
+            Some(Status::Failure) => WILES_FAILURE,
+        };
+        hand_back(status, "status", child).map(|()| true)
+    })
+}
+
+/// Keeps a decorator's child from starting after this step, and aborts it if it runs.
+#[no_mangle]
+pub unsafe extern "C" fn wiles_call_hold_child(call: *mut WilesCall) -> bool {
+    succeeds(|| {
+        given_mut(call, "call")?.action_mut()?.hold_child();
+        Ok(())
     })
 }
 

@@ -113,6 +113,9 @@ pub struct ActionDecl {
     /// It always finishes in the tick it starts, so it may be an effect and never displaces a running action.
     #[serde(default, skip_serializing_if = "is_default")]
     pub instant: bool,
+    /// It has a child in a tree, and decides when that runs; see [`Action::child`](crate::Action::child).
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub decorator: bool,
     /// How many 32-bit words each start may remember between ticks.
     #[serde(default, skip_serializing_if = "is_default")]
     pub memory: u8,
@@ -145,6 +148,11 @@ impl ActionDecl {
     /// Marks it instant.
     pub fn instant(self) -> Self {
         Self { instant: true, ..self }
+    }
+
+    /// Makes it a decorator.
+    pub fn decorator(self) -> Self {
+        Self { decorator: true, ..self }
     }
 
     /// Gives each start this many words of memory.

@@ -253,7 +253,7 @@ fn subtree_commands(doc: &mut Doc) {
     }
     let Some(node) = doc.selection.only() else { return };
     let kind = &doc.tree.nodes[node].kind;
-    let callee = kind.call().and_then(|(asset, _)| doc.cx.project.find(asset));
+    let callee = kind.calls().find_map(|(asset, _)| doc.cx.project.find(asset));
     if doc.cx.command(&ENTER, callee.is_some()) {
         doc.enter(node);
     }

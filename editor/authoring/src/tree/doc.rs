@@ -107,9 +107,11 @@ impl Doc<'_, '_> {
         self.reveal = Some(id.clone());
     }
 
-    /// The file of the asset that a node calls.
+    /// The file of the asset that a node calls: for a Switch, the one that runs, or else the first.
     pub fn callee_path(&self, node: usize) -> Option<String> {
-        let (asset, _) = self.tree.nodes[node].kind.call()?;
+        let call = |asset: &Id| self.cx.live.view()?.call_of(asset);
+        let assets = self.tree.nodes[node].kind.calls().map(|(asset, _)| asset);
+        let asset = assets.min_by_key(|asset| !call(asset).is_some_and(|it| it.running))?;
         self.cx.project.find(asset).map(|(path, _)| path.to_owned())
     }
 

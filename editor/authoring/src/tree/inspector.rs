@@ -134,7 +134,7 @@ fn heading(ui: &mut Ui, doc: &mut Doc, index: usize) {
             RichText::new(forms::icon(&node.kind)).font(font::icon(size::ICON + 4.0)).color(hue),
         );
         let name = match &node.kind {
-            NodeKind::Action { name, .. } => name.clone(),
+            NodeKind::Action { name, .. } | NodeKind::GameDecorator { name, .. } => name.clone(),
             kind => forms::title(kind),
         };
         let ctx = ui.ctx().clone();

@@ -272,7 +272,7 @@ fn press(doc: &mut Doc, at: Pos2, adding: bool) -> GestureState {
 /// A double click goes into a call, folds a branch, or else starts typing in the inspector.
 fn open(ui: &Ui, doc: &mut Doc, node: Option<usize>) {
     match node {
-        Some(node) if doc.tree.nodes[node].kind.call().is_some() => doc.enter(node),
+        Some(node) if doc.tree.nodes[node].kind.calls().next().is_some() => doc.enter(node),
         Some(node) if !doc.diagram.outline.children(node).is_empty() => {
             doc.toggle_collapsed(&[node])
         }

@@ -101,6 +101,8 @@ fn action(
             );
             let usual = if decl.instant {
                 "Until then it succeeds at once."
+            } else if decl.decorator {
+                "Until then it just runs its child."
             } else {
                 "Until then it succeeds after a second."
             };

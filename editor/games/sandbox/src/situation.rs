@@ -177,7 +177,7 @@ impl Writer {
         let shipped = Vec::from_iter(project.runtime_assets().param_names());
         let params = self.sandbox.setup().params.iter().filter(|(name, _)| shipped.contains(name));
         let params: BTreeMap<_, _> = params.collect();
-        let slow = project.manifest().actions.iter().filter(|action| !action.instant);
+        let slow = project.manifest().actions.iter().filter(|it| !it.instant && !it.decorator);
         let actions: Map<_, _> =
             slow.map(|it| (it.name.clone(), letters(it, ScriptedAction::default()))).collect();
         json!({"ticks": MOST_SCRIPT_TICKS, "params": params, "actions": actions, "entities": objects, "agents": agents, "set": set})

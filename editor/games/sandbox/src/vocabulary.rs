@@ -24,6 +24,8 @@ pub const USUAL_SIZE: f32 = 0.4;
 pub(crate) const HITS: [&str; 3] = ["Hit", "Strike", "Launch"];
 /// What `threat` gives for a safe place.
 pub(crate) const NO_THREAT_SECS: f32 = 99.0;
+/// The action that stands for a decorator's child.
+pub(crate) const RUN_CHILD: &str = "RunChild";
 pub(crate) const MOST_LISTED: u32 = 1024;
 
 /// [`NEUTRAL`] first. A team's number is its place here.
@@ -54,6 +56,8 @@ pub(crate) fn manifest(project: &Project) -> Manifest {
     manifest.events.extend(game.events.iter().chain(boards().flat_map(|it| &it.events)).cloned());
     manifest.keys.extend(keys());
     manifest.actions.extend(moves().into_iter().chain(hits()).chain(others()));
+    let about = "In the stand-in of a decorator: runs its child, and ends as that does.";
+    manifest.actions.push(action(RUN_CHILD, "Run the child", about, Vec::new()).memory(1));
     manifest.conditions.extend(conditions());
     manifest.functions.extend(functions());
     manifest

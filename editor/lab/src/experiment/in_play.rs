@@ -61,15 +61,15 @@ fn leaves_default(caller: &Asset, callee: &Id, param: &str) -> bool {
 }
 
 fn calls(caller: &Asset) -> Vec<(&Id, Option<&Args>)> {
-    fn call(kind: &NodeKind) -> Option<(&Id, Option<&Args>)> {
-        kind.call().map(|(callee, args)| (callee, Some(args)))
+    fn call(kind: &NodeKind) -> impl Iterator<Item = (&Id, Option<&Args>)> {
+        kind.calls().map(|(callee, args)| (callee, Some(args)))
     }
     match caller {
-        Asset::Tree(tree) => tree.nodes.iter().filter_map(|node| call(&node.kind)).collect(),
-        Asset::Fsm(fsm) => fsm.states.iter().flat_map(|it| &it.run).filter_map(call).collect(),
+        Asset::Tree(tree) => tree.nodes.iter().flat_map(|node| call(&node.kind)).collect(),
+        Asset::Fsm(fsm) => fsm.states.iter().flat_map(|it| &it.run).flat_map(call).collect(),
         Asset::Utility(set) => {
             let motives = set.options.iter().flat_map(|option| &option.motives);
-            let run = set.options.iter().flat_map(|option| &option.run).filter_map(call);
+            let run = set.options.iter().flat_map(|option| &option.run).flat_map(call);
             run.chain(motives.map(|used| (&used.motive, Some(&used.args)))).collect()
         }
         Asset::Agent(agent) => {

@@ -216,7 +216,7 @@ impl<'a> Converter<'a> {
         let (attempt, given) = match self.sources.callee(node) {
             Some(callee) => (self.call(node, callee), Skip::FLAGGED),
             None if is_built_in(kind) => (self.counting_skips(&mut it, Self::built_in), it.skip),
-            None => (self.leaf(node), it.skip),
+            None => (self.leaf(&mut it), it.skip),
         };
         let needs_change = attempt.is_ok() && self.skippable.has_body_of(self.sources, node);
         let mut branch = attempt.unwrap_or_else(|why| {

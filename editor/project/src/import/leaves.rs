@@ -1,6 +1,6 @@
-//! The game's actions and conditions: their declarations, and the nodes that use them.
+//! The game's actions, conditions and decorators: their declarations, and the nodes that use them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use wiles_runtime::tooling::limits::{
     ACTION_PARAMS as MOST_ACTION_PARAMS, QUERY_PARAMS as MOST_QUERY_PARAMS, RESERVED_NAMES,
@@ -10,6 +10,7 @@ use wiles_runtime::{ActionDecl, Direction, FunctionDecl, Manifest, ParamDecl, Ty
 
 use super::Attempt;
 use super::branch::Branch;
+use super::built_in::XmlNode;
 use super::convert::Converter;
 use super::dialect::{is_built_in, kind_of, pointer, ports_of};
 use super::keys::Access;
@@ -20,6 +21,7 @@ use super::xml::{Element, Place};
 pub struct Leaf<'a> {
     name: String,
     is_condition: bool,
+    is_decorator: bool,
     description: &'a str,
     ports: BTreeMap<&'a str, Port<'a>>,
     place: &'a Place,
@@ -59,6 +61,10 @@ impl Leaf<'_> {
             && self.ports.values().all(is_plain)
     }
 
+    fn most_ports(&self) -> usize {
+        MOST_ACTION_PARAMS - usize::from(self.is_decorator)
+    }
+
     fn direction_of(&self, port: &Port) -> Direction {
         port.direction.unwrap_or(if self.is_condition { Direction::In } else { Direction::InOut })
     }
@@ -69,8 +75,8 @@ impl<'a> Converter<'a> {
     pub fn find_leaves(&mut self) {
         let sources = self.sources;
         for (kind, model) in &sources.models {
-            if matches!(&*model.tag, "Action" | "Condition") && !is_built_in(kind) {
-                self.add_leaf(kind, model);
+            if matches!(&*model.tag, "Action" | "Condition" | "Decorator") && !is_built_in(kind) {
+                self.add_leaf(kind, model, model.tag == "Decorator");
                 for (name, port, direction) in declared_ports(model) {
                     let kinds = Kinds::of_cpp(port.get("type").unwrap_or_default());
                     let (default, description) = (port.get("default"), port.text.trim());
@@ -84,20 +90,30 @@ impl<'a> Converter<'a> {
                 }
             }
         }
-        for node in sources.nodes().filter(|node| node.children.is_empty()) {
+        // What no model declares is a decorator if it always has one child.
+        let mut always_decorates = HashMap::new();
+        for node in sources.nodes() {
+            let may = node.children.len() == 1
+                && !matches!(&*node.tag, "Control" | "Action" | "Condition");
+            *always_decorates.entry(kind_of(node)).or_insert(true) &= may;
+        }
+        for node in sources.nodes() {
             let kind = kind_of(node);
+            let is_decorator =
+                self.leaves.get(kind).map_or(always_decorates[kind], |it| it.is_decorator);
             let is_declared_otherwise =
                 sources.models.contains_key(kind) && !self.leaves.contains_key(kind);
-            let is_leaf = !matches!(&*node.tag, "Control" | "Decorator")
-                && !matches!(kind, "Action" | "Condition");
-            if !is_leaf
+            let is_the_games = node.children.len() == usize::from(is_decorator)
+                && (is_decorator || !matches!(&*node.tag, "Control" | "Decorator"))
+                && !matches!(kind, "Action" | "Condition" | "Decorator");
+            if !is_the_games
                 || is_declared_otherwise
                 || is_built_in(kind)
                 || sources.callee(node).is_some()
             {
                 continue;
             }
-            self.add_leaf(kind, node);
+            self.add_leaf(kind, node, is_decorator);
             for (name, value) in ports_of(node).filter(|(_, value)| !value.trim().is_empty()) {
                 if !self.leaves[kind].ports.contains_key(name) {
                     let var = self.types.fresh(Kinds::ANY);
@@ -115,7 +131,7 @@ impl<'a> Converter<'a> {
         }
     }
 
-    fn add_leaf(&mut self, kind: &'a str, element: &'a Element) {
+    fn add_leaf(&mut self, kind: &'a str, element: &'a Element, is_decorator: bool) {
         // A condition of such a name would hide a function that scripts need.
         let is_reserved =
             RESERVED_NAMES.contains(&kind) || matches!(kind, "int" | "float" | "abs" | "to_text");
@@ -124,6 +140,7 @@ impl<'a> Converter<'a> {
             Leaf {
                 name: if is_reserved { format!("{kind} node") } else { kind.to_owned() },
                 is_condition: false,
+                is_decorator,
                 description: description.map_or("", |it| it.text.trim()),
                 ports: BTreeMap::new(),
                 place: &element.place,
@@ -132,7 +149,7 @@ impl<'a> Converter<'a> {
         let says_so = self.sources.models.get(kind).unwrap_or(element).tag == "Condition";
         let is_action = self.existing.actions.iter().any(|it| it.name == leaf.name && !it.instant);
         let is_condition = self.existing.conditions.iter().any(|it| it.name == leaf.name);
-        leaf.is_condition |= is_condition || (says_so && !is_action);
+        leaf.is_condition |= !is_decorator && (is_condition || (says_so && !is_action));
     }
 
     fn add_port(&mut self, kind: &str, name: &'a str, mut port: Port<'a>) {
@@ -151,15 +168,21 @@ impl<'a> Converter<'a> {
         leaf.ports.entry(name).or_insert(port);
     }
 
-    pub fn leaf(&mut self, node: &'a Element) -> Attempt<Branch> {
-        let kind = kind_of(node);
-        let leaf = self.leaves.get(kind).filter(|_| node.children.is_empty());
-        let leaf = leaf.ok_or(match kind {
+    pub fn leaf(&mut self, it: &mut XmlNode<'a>) -> Attempt<Branch> {
+        let (node, kind) = (it.node, kind_of(it.node));
+        let fits = |leaf: &&Leaf| node.children.len() == usize::from(leaf.is_decorator);
+        let leaf = self.leaves.get(kind).filter(fits).ok_or(match kind {
             "Action" | "Condition" | "Control" | "Decorator" => "it has no `ID`",
             _ => "what it does with its children is written in C++",
         })?;
-        if leaf.ports.len() > MOST_ACTION_PARAMS {
-            return Err(format!("it has more than {MOST_ACTION_PARAMS} ports"));
+        if leaf.ports.len() > leaf.most_ports() {
+            return Err(format!("it has more than {} ports", leaf.most_ports()));
+        }
+        let is_decorator = leaf.is_decorator;
+        let declared = self.existing.actions.iter().find(|it| it.name == leaf.name);
+        if declared.is_some_and(|it| it.decorator != is_decorator) {
+            let what = if is_decorator { "an action with no child" } else { "a decorator" };
+            return Err(format!("host.ron declares it as {what}"));
         }
         let (name, is_condition, is_pure) =
             (leaf.name.clone(), leaf.is_condition, leaf.is_pure(&self.types));
@@ -182,6 +205,15 @@ impl<'a> Converter<'a> {
             };
             args.insert(name.to_owned(), value.expr());
         }
+        if is_decorator {
+            if self.skippable.has_child_of(node) {
+                self.approximate(
+                    kind,
+                    format!("`{kind}` sees a skipped child as one that has finished"),
+                );
+            }
+            return Ok(it.under(NodeKind::GameDecorator { name, args }));
+        }
         if !is_pure {
             if is_condition {
                 self.remark(format!("`{kind}` is an instant action, as a condition has no output, no list and at most {MOST_QUERY_PARAMS} ports"));
@@ -197,7 +229,7 @@ impl<'a> Converter<'a> {
 
     pub fn manifest(&mut self) -> Manifest {
         let mut manifest = Manifest::new();
-        for leaf in self.leaves.values().filter(|leaf| leaf.ports.len() <= MOST_ACTION_PARAMS) {
+        for leaf in self.leaves.values().filter(|leaf| leaf.ports.len() <= leaf.most_ports()) {
             let mut params = Vec::new();
             for (name, port) in &leaf.ports {
                 let (ty, direction) = (self.types.of(port.var), leaf.direction_of(port));
@@ -232,6 +264,7 @@ impl<'a> Converter<'a> {
                 // A port can be read at any time, and gives its key's present value.
                 params.iter_mut().for_each(|it| it.live = it.direction == Direction::In);
                 (action.params, action.instant) = (params, leaf.is_condition);
+                action.decorator = leaf.is_decorator;
                 manifest.actions.push(action);
             }
         }

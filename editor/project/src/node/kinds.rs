@@ -73,7 +73,7 @@ kinds! { |project, path|
     => if *shuffle { "Random selector" } else { "Selector" },
     Composite, "Tries its children in order, until one succeeds.",
     ["fallback", "random selector", "probability selector", "async fallback",
-        "if then else", "switch", "or"], needs: Needs::Any;
+        "if then else", "or"], needs: Needs::Any;
 
     ReactiveSequence { late_abort: Flag, field("Late abort").help(LATE_ABORT); }
     => "Reactive sequence",
@@ -130,6 +130,16 @@ kinds! { |project, path|
     } => format!("Cooldown {}", duration(secs)),
     Decorator, "Fails for a time after its child has succeeded.",
     ["tag cooldown", "rate limit", "throttle"], is_gate: true, failure: "was cooling down";
+
+    RunLimit {
+        times: Expr = 1, count("Times");
+        on_failure: Flag, field("Count failures").help("A failure counts as a run too.");
+        on_abort: Flag, field("Count aborts").help("An abort counts as a run too.");
+        key: Expr, field("Count in").key().ty(Type::Int).hint("its own")
+            .help("A key that other nodes can read, reset or count in too.");
+    } => format!("At most {}", how_often(times)),
+    Decorator, "Lets its child succeed a number of times in the agent's life, and then fails.",
+    ["run once", "do once", "limiter", "max runs"], is_gate: true, failure: "had used up its runs";
 
     Timeout { secs: Expr = 5.0, seconds("Time"); } => format!("Timeout {}", duration(secs)),
     Decorator, "Stops its child and fails if it takes too long.",
@@ -201,6 +211,10 @@ kinds! { |project, path|
     Action, "Succeeds after a time, fixed or random.",
     ["delay", "sleep", "random wait", "wait blackboard time", "wait ticks"], success: "waited its time";
 
+    Idle {} => "Idle",
+    Action, "Runs until something aborts it.",
+    ["wait forever", "run forever", "always running", "hold", "do nothing"];
+
     Condition { test: Expr = true, condition("Condition"); } => format!("If {}", short(test)),
     Condition, "Succeeds if an expression is true, and otherwise fails.",
     ["if", "check var", "check agent property", "compare", "compare bb entries", "conditional",
@@ -270,13 +284,55 @@ kinds! { |project, path|
     Action, "Work that the game does.",
     ["task", "call method"];
 
+    GameDecorator {
+        name: Action, field("Decorator");
+        args: Args, field("Arguments");
+    } => action(project.manifest_for(path), name, args),
+    Decorator, "The game decides when its child runs, and what the result is.",
+    ["custom decorator"], is_gate: true;
+
     Subtree {
         asset: Asset(AssetKind::Tree), field("Tree");
         args: Args, field("Arguments");
     } => call(project, "Subtree", asset, args),
     Call, "Runs another tree.",
-    ["subtree", "run behavior", "run behavior dynamic", "behavior tree reference",
+    ["subtree", "run behavior", "behavior tree reference",
         "external behavior"];
+
+    Decorator {
+        asset: Asset(AssetKind::Tree), field("Tree");
+        args: Args, field("Arguments");
+    } => call(project, "Decorator", asset, args),
+    Call, "Runs another tree, with its child in that tree's Slot.",
+    ["wrapper"];
+
+    Composite {
+        asset: Asset(AssetKind::Tree), field("Tree");
+        args: Args, field("Arguments");
+    } => call(project, "Composite", asset, args),
+    Call, "Runs another tree, with its children in that tree's Slots.",
+    ["custom composite", "custom control"];
+
+    Slot {
+        child: Expr, count("Child").hint("all the others")
+            .help("The number of the caller's child that runs here, from 1.");
+    } => match child.is_empty() {
+        true => "Slot".to_owned(),
+        false => format!("Slot for child {}", short(child)),
+    },
+    Call, "Where the caller's children run. A tree that has one is in the palette \
+        as a decorator or a composite.",
+    ["children", "macro", "template", "make a decorator"],
+    success: "ran the caller's child, which succeeded", failure: "had no child that succeeded";
+
+    Switch {
+        on: Expr, field("On").help("An enum, a text, an int, a bool or an entity.");
+        live: Flag, field("Live").help("Change case as soon as the value changes.");
+        cases: Cases, field("Cases");
+    } => format!("Switch on {}", short(on)),
+    Call, "Runs one of several trees, sets, machines or actions, chosen by a value.",
+    ["run behavior dynamic", "dynamic subtree", "dispatch table", "match"],
+    success: "ran a case that succeeded", failure: "had no case for its value, or ran one that failed";
 
     Utility {
         asset: Asset(AssetKind::Utility), field("Set");

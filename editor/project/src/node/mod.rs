@@ -9,7 +9,7 @@ mod kinds;
 pub use caption::{node_title, part_title, title, words};
 pub use field::Field;
 pub use kinds::{about, caption, every_kind, settings};
-use wiles_runtime::tooling::{Args, AssetKind, Expr, Id, NodeKind, Recipient, SetOp};
+use wiles_runtime::tooling::{Args, AssetKind, Case, Expr, Id, NodeKind, Recipient, SetOp};
 
 /// One field of a node. Where its meaning depends on another field, that one comes before it.
 #[derive(Debug, PartialEq)]
@@ -33,6 +33,8 @@ pub enum Setting<'a> {
     /// For the action or the asset before it.
     Args(&'a mut Args),
     Effects(&'a mut Vec<NodeKind>),
+    /// For the values of the expression before it.
+    Cases(&'a mut Vec<Case>),
 }
 
 /// Kinds that share a colour.

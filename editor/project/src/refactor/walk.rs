@@ -41,6 +41,7 @@ pub enum Slot<'a> {
     Action {
         name: &'a mut String,
         is_effect: bool,
+        is_decorator: bool,
     },
     Asset(&'a Id),
     Type(&'a mut Type),
@@ -69,6 +70,10 @@ macro_rules! exprs {
 pub fn kind_slots(kind: &mut NodeKind) -> Slots<'_> {
     let (mut slots, mut callee) = (Vec::new(), Callee::Unknown);
     let (mut key, mut event) = (Expr::default(), String::new());
+    let is_decorator = matches!(kind, NodeKind::GameDecorator { .. });
+    if let NodeKind::Switch { on, .. } = kind {
+        key.clone_from(on);
+    }
     for (field, setting) in settings(kind) {
         let mut add = |slot| slots.push((field.name, slot));
         match setting {
@@ -93,7 +98,7 @@ pub fn kind_slots(kind: &mut NodeKind) -> Slots<'_> {
             }
             Setting::Action(name) => {
                 callee = Callee::Action(name.clone());
-                add(Slot::Action { name, is_effect: false });
+                add(Slot::Action { name, is_effect: false, is_decorator });
             }
             Setting::Asset(id, _) => {
                 callee = Callee::Asset(id.clone());
@@ -101,6 +106,13 @@ pub fn kind_slots(kind: &mut NodeKind) -> Slots<'_> {
             }
             Setting::Args(args) => add(Slot::Args(args, callee.clone())),
             Setting::Effects(effects) => slots.extend(effect_slots(effects)),
+            Setting::Cases(cases) => {
+                for case in cases {
+                    let value = Slot::Expr(&mut case.value, Purpose::ValueFor(key.clone()));
+                    slots.push((field.name, value));
+                    slots.extend(kind_slots(&mut case.run));
+                }
+            }
         }
     }
     slots
@@ -109,7 +121,7 @@ pub fn kind_slots(kind: &mut NodeKind) -> Slots<'_> {
 pub fn effect_slots<'a>(effects: impl IntoIterator<Item = &'a mut NodeKind>) -> Slots<'a> {
     let slots = effects.into_iter().flat_map(kind_slots);
     let mark = |slot| match slot {
-        Slot::Action { name, .. } => Slot::Action { name, is_effect: true },
+        Slot::Action { name, .. } => Slot::Action { name, is_effect: true, is_decorator: false },
         other => other,
     };
     slots.map(|(field, slot)| (field, mark(slot))).collect()

@@ -91,11 +91,17 @@ impl Host for ScriptedHost {
     }
 
     fn step(&mut self, action: &mut Action<'_>) -> Status {
-        let steps = self.steps_by_handle.entry(action.handle()).or_default();
-        let status =
-            nth_or_last(self.actions.get(action.name()), *steps).unwrap_or(Status::Success);
-        *steps += 1;
-        self.record.ran.push(action.name().to_owned());
+        let status = match action.pass_through() {
+            // A decorator is stepped a second time in the tick in which its child finishes.
+            Some(result @ (Status::Success | Status::Failure)) => result,
+            unscripted => {
+                let steps = self.steps_by_handle.entry(action.handle()).or_default();
+                let scripted = nth_or_last(self.actions.get(action.name()), *steps);
+                *steps += 1;
+                self.record.ran.push(action.name().to_owned());
+                scripted.or(unscripted).unwrap_or(Status::Success)
+            }
+        };
         for (param, value) in self
             .outputs
             .get(action.name())

@@ -72,13 +72,14 @@ struct Guesser<'a> {
 impl<'a> Guesser<'a> {
     fn slot(&mut self, site: Site<'_>, slot: Slot<'_>) {
         match slot {
-            Slot::Action { name, is_effect } if !name.is_empty() => {
+            Slot::Action { name, is_effect, is_decorator } if !name.is_empty() => {
                 let action = self
                     .guesses
                     .actions
                     .entry(name.clone())
                     .or_insert_with(|| ActionDecl::new(name));
                 action.instant |= is_effect;
+                action.decorator |= is_decorator;
             }
             Slot::Args(args, Callee::Action(action)) => self.outputs(site, &action, args),
             Slot::Args(args, _) => {

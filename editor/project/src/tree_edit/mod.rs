@@ -38,6 +38,7 @@ pub enum TreeEditError {
     NotSiblings,
     NotASubtree,
     EmptySubtree,
+    HoldsASlot,
     /// Pasted text is not a piece of a tree, for this reason.
     NotNodes(String),
 }
@@ -52,6 +53,9 @@ impl fmt::Display for TreeEditError {
             Self::NotSiblings => "Select one branch, or several with the same parent",
             Self::NotASubtree => "Only a call of a subtree can be inlined",
             Self::EmptySubtree => "The subtree is empty, so there is nothing to inline",
+            Self::HoldsASlot => {
+                "A Slot stands for its own tree's caller's children, so it must stay in that tree"
+            }
             Self::NotNodes(cause) => {
                 return write!(f, "The clipboard holds no tree nodes: {cause}");
             }

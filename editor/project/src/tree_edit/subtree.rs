@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use wiles_runtime::tooling::quote_name;
-use wiles_runtime::tooling::{Args, Expr, Id, Node, NodeKind, Tree};
+use wiles_runtime::tooling::{Args, Arity, Expr, Id, Node, NodeKind, Tree};
 use wiles_runtime::{Direction, KeyDecl, ParamDecl, Type};
 
 use super::arrange::{settle, stored_position};
@@ -27,6 +27,7 @@ pub fn extract(
     let tops = sibling_tops(&outline, ids)?;
     let parent = outline.parent(tops[0]);
     let mut callee = Tree { id: fresh_id(), ..fragment(tree, &outline, &tops) };
+    refuse_slots(&callee)?;
     callee.layout.positions.clear();
     let moved: HashSet<Id> = callee.nodes.iter().map(|node| node.id.clone()).collect();
 
@@ -55,7 +56,9 @@ pub fn extract(
                     fail_at: Expr::default(),
                 }
             }
-            Some(NodeKind::Placeholder { .. }) | None => NodeKind::default(),
+            Some(NodeKind::Placeholder { .. } | NodeKind::Composite { .. }) | None => {
+                NodeKind::default()
+            }
             Some(kind) => kind.clone(),
         };
         callee.root = fresh_id();
@@ -81,6 +84,11 @@ pub fn extract(
     tree.nodes.push(call);
     forget(tree, &moved);
     Ok((callee, id))
+}
+
+/// In another tree a Slot would stand for another caller's children.
+fn refuse_slots(moved: &Tree) -> Result<(), TreeEditError> {
+    if moved.arity() == Arity::None { Ok(()) } else { Err(TreeEditError::HoldsASlot) }
 }
 
 /// Turns the callee's keys that the caller still needs into parameters, and takes the rest from it.
@@ -109,6 +117,7 @@ pub fn inline(tree: &mut Tree, id: &Id, callee: &Tree) -> Result<Id, TreeEditErr
     let index = outline.require(id)?;
     let call = tree.nodes[index].clone();
     let NodeKind::Subtree { args, .. } = &call.kind else { return Err(TreeEditError::NotASubtree) };
+    refuse_slots(callee)?;
     let inner = Outline::new(callee);
     let root = inner.find(&callee.root).ok_or(TreeEditError::EmptySubtree)?;
 

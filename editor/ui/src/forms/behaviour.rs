@@ -1,11 +1,12 @@
-//! A leaf that runs outside a tree, and lists of effects.
+//! A leaf that runs outside a tree, the cases of a Switch, and lists of effects.
 
 use egui::{Frame, Label, Margin, RichText, Stroke, Ui, vec2};
-use wiles_runtime::tooling::{Arity, NodeKind};
+use wiles_runtime::Type;
+use wiles_runtime::tooling::{Arity, Case, NodeKind};
 
 use super::declare::declare_if_new;
 use super::rows::{assign, leaving_room};
-use super::{Form, caption, carry_args, kind_choices};
+use super::{Field, Form, caption, carry_args, kind_choices};
 use crate::theme::{Family, Theme, icon, size};
 use crate::widgets::{
     Choice, Picker, icon_button, picker_button, property_row, section_header_with,
@@ -24,7 +25,10 @@ impl Form<'_> {
             .map_or("Nothing".to_owned(), |kind| caption(self.project, self.path, kind));
         let ctx = ui.ctx().clone();
         let choices = || {
-            let leaf = |kind: NodeKind| (kind.arity() == Arity::None).then_some(Some(kind));
+            let leaf = |kind: NodeKind| {
+                let is_leaf = kind.arity() == Arity::None && !matches!(kind, NodeKind::Slot { .. });
+                is_leaf.then_some(Some(kind))
+            };
             let mut choices = kind_choices(&ctx, self.project, self.path, leaf);
             choices.push(Choice::new(None, "Nothing").icon(icon::ERASER).group("Idle"));
             choices
@@ -35,6 +39,28 @@ impl Form<'_> {
             run.iter().for_each(|old| carry_args(self.project, self.path, old, new));
         }
         assign(run, picked)
+    }
+
+    /// A value of type `ty` and a behaviour for each.
+    pub(super) fn cases(&self, ui: &mut Ui, ty: Option<&Type>, cases: &mut Vec<Case>) -> bool {
+        let add = section_header_with(ui, "Cases", |ui| icon_button(ui, icon::PLUS, "Add case"));
+        let (mut changed, mut number) = (add.clicked(), 0);
+        cases.extend(changed.then(|| Case { value: Default::default(), run: NodeKind::Idle {} }));
+        cases.retain_mut(|case| {
+            number += 1;
+            let (form, label) = (self.within(("case", number)), format!("Case {number}"));
+            let field = Field { ty: ty.cloned(), ..Field::new("cases", &label) }.hint("otherwise");
+            let removed = property_row(ui, &label, |ui| {
+                changed |= leaving_room(ui, 1, |ui| form.expr(ui, &field, &mut case.value));
+                icon_button(ui, icon::TRASH, &format!("Remove {label}")).clicked()
+            });
+            let mut run = Some(case.run.clone());
+            changed |= removed | form.behaviour(ui, &format!("{label} runs"), &mut run);
+            case.run = run.unwrap_or(NodeKind::Idle {});
+            !removed
+        });
+        self.problem_text(ui, "cases");
+        changed
     }
 
     /// A titled list of what happens at once.

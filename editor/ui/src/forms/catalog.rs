@@ -13,18 +13,17 @@ use crate::widgets::Choice;
 
 /// The title, but an action goes by its own name.
 pub fn specific_title(kind: &NodeKind) -> String {
-    match kind {
-        NodeKind::Action { name, .. } if !name.is_empty() => words(name),
-        _ => title(kind),
-    }
+    kind.action().filter(|name| !name.is_empty()).map_or_else(|| title(kind), words)
 }
 
 /// What the node does: in the game's words for an action, and in its author's for a call.
 pub fn description<'a>(project: &'a Project, path: &str, kind: &NodeKind) -> &'a str {
     let own = match kind {
-        NodeKind::Action { name, .. } => (project.manifest_for(path).actions.iter())
-            .find(|action| action.name == *name)
-            .map(|action| action.description.as_str()),
+        NodeKind::Action { name, .. } | NodeKind::GameDecorator { name, .. } => {
+            (project.manifest_for(path).actions.iter())
+                .find(|action| action.name == *name)
+                .map(|action| action.description.as_str())
+        }
         NodeKind::Monitor { .. } => None,
         _ => (kind.call().and_then(|(id, _)| project.find(id)))
             .map(|(_, asset)| asset_description(asset)),
@@ -67,6 +66,13 @@ pub fn icon(kind: &NodeKind) -> &'static str {
         Utility { .. } => glyph::CHART_BAR,
         StateMachine { .. } => glyph::FLOW_ARROW,
         Placeholder { .. } => glyph::PUZZLE_PIECE,
+        RunLimit { .. } => glyph::NUMBER_CIRCLE_ONE,
+        Idle {} => glyph::INFINITY,
+        Decorator { .. } => glyph::BRACKETS_ROUND,
+        Composite { .. } => glyph::BRACKETS_SQUARE,
+        Slot { .. } => glyph::PLUG,
+        Switch { .. } => glyph::SIGNPOST,
+        GameDecorator { .. } => glyph::CODE,
     }
 }
 
@@ -100,7 +106,7 @@ pub fn kind_choices<T>(
         let group = match kind.arity() {
             _ if matches!(kind, NodeKind::Query { .. }) => "Leaves",
             // These are offered below, each with what it runs.
-            _ if kind.call().is_some() || matches!(kind, NodeKind::Action { .. }) => continue,
+            _ if kind.call().is_some() || kind.action().is_some() => continue,
             _ if Family::of(&kind) == Family::Composite => "Composites",
             Arity::One => "Decorators",
             Arity::None | Arity::Many => "Leaves",
@@ -110,10 +116,14 @@ pub fn kind_choices<T>(
 
     let manifest = project.manifest_for(path);
     let mut actions: Vec<_> = manifest.actions.iter().collect();
-    actions.sort_by_key(|action| &action.category);
+    actions.sort_by_key(|action| (&action.category, !action.decorator));
     for action in actions {
-        let kind = NodeKind::Action { name: action.name.clone(), args: Args::new() };
-        let group = if action.category.is_empty() { "Actions" } else { &action.category };
+        let (name, args) = (action.name.clone(), Args::new());
+        let (kind, usual) = match action.decorator {
+            true => (NodeKind::GameDecorator { name, args }, "The game's decorators"),
+            false => (NodeKind::Action { name, args }, "Actions"),
+        };
+        let group = if action.category.is_empty() { usual } else { &action.category };
         offer(kind, words(&action.name), group, "");
     }
 
@@ -125,16 +135,24 @@ pub fn kind_choices<T>(
         offer(NodeKind::Condition { test: test.into() }, name, "Conditions", about);
     }
 
-    for (other, brain) in project.all_for::<Asset>(path).filter(|(other, _)| *other != path) {
-        let (asset, args) = (brain.id().clone(), Args::new());
-        let kind = match brain.kind() {
-            AssetKind::Tree => NodeKind::Subtree { asset, args },
-            AssetKind::Utility => NodeKind::Utility { asset, args },
-            AssetKind::Fsm => NodeKind::StateMachine { asset, args },
+    let arity =
+        |brain: &Asset| if let Asset::Tree(tree) = brain { tree.arity() } else { Arity::None };
+    let brains = project.all_for::<Asset>(path).filter(|(other, _)| *other != path);
+    let mut brains: Vec<_> = brains.map(|(other, brain)| (arity(brain), other, brain)).collect();
+    brains.sort_by_key(|(arity, ..)| *arity == Arity::None);
+    for (arity, other, brain) in brains {
+        let (asset, args, noun) = (brain.id().clone(), Args::new(), brain.kind().noun());
+        let (kind, noun) = match (brain.kind(), arity) {
+            (_, Arity::One) => (NodeKind::Decorator { asset, args }, "decorator"),
+            (_, Arity::Many) => (NodeKind::Composite { asset, args }, "composite"),
+            (AssetKind::Tree, _) => (NodeKind::Subtree { asset, args }, noun),
+            (AssetKind::Utility, _) => (NodeKind::Utility { asset, args }, noun),
+            (AssetKind::Fsm, _) => (NodeKind::StateMachine { asset, args }, noun),
             _ => continue,
         };
-        let name = format!("{} ({})", words(asset_name(other)), brain.kind().noun());
-        offer(kind, name, "This project's brains", "");
+        let group =
+            if arity == Arity::None { "This project's brains" } else { "This project's nodes" };
+        offer(kind, format!("{} ({noun})", words(asset_name(other))), group, "");
     }
 
     if let Some((name, kind)) = typed_action(ctx, project, path) {

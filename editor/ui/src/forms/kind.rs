@@ -35,7 +35,7 @@ impl Form<'_> {
         let (params, calls) = (params_of(self.project, self.path, kind), kind.call().is_some());
         // What the earlier settings tell the later ones.
         let (mut earlier, mut event, mut op) = (None::<&mut Expr>, String::new(), SetOp::Assign);
-        let mut changed = false;
+        let (mut changed, decorates) = (false, matches!(kind, NodeKind::GameDecorator { .. }));
         for (field, setting) in settings(kind) {
             let label = field.label;
             let key = || earlier.as_ref().and_then(|key| self.declared(key.as_str()));
@@ -66,7 +66,7 @@ impl Form<'_> {
                 }
                 Setting::Action(name) => {
                     self.stand_in_row(ui, name);
-                    self.missing_action_row(ui, &field, name)
+                    self.missing_action_row(ui, &field, name, decorates)
                 }
                 Setting::Asset(id, kind) => {
                     let picked =
@@ -78,6 +78,7 @@ impl Form<'_> {
                 }
                 Setting::Args(args) => self.args(ui, params, args),
                 Setting::Effects(effects) => self.effects(ui, label, effects),
+                Setting::Cases(cases) => self.cases(ui, key().map(|(ty, _)| ty), cases),
             };
         }
         changed
@@ -118,8 +119,15 @@ impl Form<'_> {
         }
     }
 
-    fn missing_action_row(&self, ui: &mut Ui, field: &Field, name: &mut String) -> bool {
-        let names = self.manifest().actions.iter().map(|action| &action.name);
+    fn missing_action_row(
+        &self,
+        ui: &mut Ui,
+        field: &Field,
+        name: &mut String,
+        decorates: bool,
+    ) -> bool {
+        let actions = self.manifest().actions.iter().filter(|it| it.decorator == decorates);
+        let names = actions.map(|action| &action.name);
         if names.clone().any(|known| known == name) {
             return false;
         }

@@ -20,9 +20,11 @@ pub(super) fn asset_description(asset: &Asset) -> &str {
 /// The parameters that a kind's arguments are for; none if what it calls is missing.
 pub(super) fn params_of<'a>(project: &'a Project, path: &str, kind: &NodeKind) -> &'a [ParamDecl] {
     let params = match kind {
-        NodeKind::Action { name, .. } => (project.manifest_for(path).actions.iter())
-            .find(|action| action.name == *name)
-            .map(|action| &action.params[..]),
+        NodeKind::Action { name, .. } | NodeKind::GameDecorator { name, .. } => {
+            (project.manifest_for(path).actions.iter())
+                .find(|action| action.name == *name)
+                .map(|action| &action.params[..])
+        }
         _ => kind.call().and_then(|(id, _)| project.find(id)).map(|(_, asset)| asset.params()),
     };
     params.unwrap_or_default()

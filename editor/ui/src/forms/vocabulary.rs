@@ -171,6 +171,12 @@ impl Form<'_> {
                 | multiline_row(ui, "Description", "", &mut action.description)
                 | planned_row(ui, &mut action.planned)
                 | flag_row(ui, "Instant", instant, &mut action.instant)
+                | flag_row(
+                    ui,
+                    "Decorator",
+                    "It has a child, and decides when that runs.",
+                    &mut action.decorator,
+                )
                 | memory.show(ui, |ui| labelled(ui.add(words), "Memory")).changed()
                 | form.host_params(ui, &action.name, &mut action.params, param)
         })

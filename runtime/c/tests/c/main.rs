@@ -94,6 +94,23 @@ fn c_passes_every_type_reloads_saves_and_survives_misuse() {
     assert_eq!(output_of(checks.arg(PROJECT).arg(manifest.unwrap())), "passed\n");
 }
 
+const DECORATED: &str = "tests/c/decorated";
+const DECORATED_TRACE: &str = "- | - try | R try F | - | ";
+
+#[test]
+fn a_decorator_in_c_holds_its_child_and_sees_how_it_stands() {
+    let (bench, manifest) = (Bench::new(), fs::read_to_string(format!("{DECORATED}/host.ron")));
+    let mut game = bench.c("tests/c/decorated.c", &[]);
+    assert_eq!(output_of(game.arg(DECORATED).arg(manifest.unwrap())), DECORATED_TRACE);
+}
+
+#[test]
+#[ignore = "needs Mono"]
+fn full_a_decorator_in_csharp_holds_its_child_and_sees_how_it_stands() {
+    let bench = Bench::new();
+    assert_eq!(output_of(bench.csharp("tests/c/Decorated.cs").arg(DECORATED)), DECORATED_TRACE);
+}
+
 #[test]
 fn an_editor_attaches_to_a_c_game_pushes_and_pauses() {
     let bench = Bench::new();

@@ -3,6 +3,7 @@
 #![allow(missing_docs)]
 
 mod agent;
+mod call;
 mod curve;
 mod declare;
 mod expr;
@@ -14,6 +15,7 @@ mod tree;
 mod utility;
 
 pub use agent::Agent;
+pub use call::Case;
 pub use curve::{Curve, Keyframe};
 pub use declare::{Board, Direction, EnumDecl, EventDecl, KeyDecl, ParamDecl, Scope, Type};
 pub use expr::{Args, Expr};

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Args, Expr, Id, is_default};
+use super::{Args, Case, Expr, Id, is_default};
 
 /// Every variant has braces, even an empty one, so that it can gain a setting without breaking files.
 ///
@@ -199,6 +199,52 @@ pub enum NodeKind {
         #[serde(default, skip_serializing_if = "is_default")]
         args: Args,
     },
+    /// Fails once its child has run this often. A success always counts.
+    RunLimit {
+        times: Expr,
+        #[serde(default, skip_serializing_if = "is_default")]
+        on_failure: bool,
+        #[serde(default, skip_serializing_if = "is_default")]
+        on_abort: bool,
+        /// An int key to count in, so that the count can be read, reset or shared.
+        #[serde(default, skip_serializing_if = "is_default")]
+        key: Expr,
+    },
+    /// Runs until it is aborted.
+    Idle {},
+    /// Calls a tree, whose Slot runs this node's child.
+    Decorator {
+        asset: Id,
+        #[serde(default, skip_serializing_if = "is_default")]
+        args: Args,
+    },
+    /// Calls a tree, whose Slots run this node's children.
+    Composite {
+        asset: Id,
+        #[serde(default, skip_serializing_if = "is_default")]
+        args: Args,
+    },
+    /// Stands for children of the node that calls this tree.
+    Slot {
+        /// Which one, from 1. If not given, all those that no other Slot takes.
+        #[serde(default, skip_serializing_if = "is_default")]
+        child: Expr,
+    },
+    /// Runs the first case whose value `on` has.
+    Switch {
+        on: Expr,
+        /// Choose on every tick, and not only on entry.
+        #[serde(default, skip_serializing_if = "is_default")]
+        live: bool,
+        #[serde(default, skip_serializing_if = "is_default")]
+        cases: Vec<Case>,
+    },
+    /// An action that the manifest marks as a decorator.
+    GameDecorator {
+        name: String,
+        #[serde(default, skip_serializing_if = "is_default")]
+        args: Args,
+    },
 }
 
 /// How many children a kind of node takes.
@@ -277,6 +323,13 @@ impl NodeKind {
             Self::Query { .. } => "Query",
             Self::StateMachine { .. } => "StateMachine",
             Self::Placeholder { .. } => "Placeholder",
+            Self::RunLimit { .. } => "RunLimit",
+            Self::Idle { .. } => "Idle",
+            Self::Decorator { .. } => "Decorator",
+            Self::Composite { .. } => "Composite",
+            Self::Slot { .. } => "Slot",
+            Self::Switch { .. } => "Switch",
+            Self::GameDecorator { .. } => "GameDecorator",
         }
     }
 
@@ -287,6 +340,7 @@ impl NodeKind {
             | Self::ReactiveSequence { .. }
             | Self::ReactiveSelector { .. }
             | Self::Parallel { .. }
+            | Self::Composite { .. }
             | Self::Placeholder { .. } => Arity::Many,
             Self::Monitor { .. }
             | Self::Invert {}
@@ -300,7 +354,11 @@ impl NodeKind {
             | Self::ForEach { .. }
             | Self::Scope { .. }
             | Self::Claim { .. }
+            | Self::RunLimit { .. }
+            | Self::Decorator { .. }
+            | Self::GameDecorator { .. }
             | Self::Uninterruptible { .. } => Arity::One,
+            Self::Idle {} | Self::Slot { .. } | Self::Switch { .. } => Arity::None,
             Self::Wait { .. }
             | Self::Condition { .. }
             | Self::Set { .. }
@@ -330,14 +388,18 @@ impl NodeKind {
         )
     }
 
-    /// The asset that it calls, with the arguments.
+    /// The asset that it always calls, with the arguments.
     pub fn call(&self) -> Option<(&Id, &Args)> {
         match self {
             Self::Subtree { asset, args }
+            | Self::Decorator { asset, args }
+            | Self::Composite { asset, args }
             | Self::Utility { asset, args }
             | Self::Query { asset, args, .. }
             | Self::StateMachine { asset, args } => Some((asset, args)),
             Self::Monitor { subtree, args, .. } if !subtree.is_empty() => Some((subtree, args)),
+            Self::RunLimit { .. } | Self::Idle {} | Self::Slot { .. } => None,
+            Self::Switch { .. } | Self::GameDecorator { .. } => None,
             #[rustfmt::skip]
             Self::Sequence { .. } | Self::Selector { .. } | Self::ReactiveSequence { .. }
             | Self::ReactiveSelector { .. } | Self::Parallel { .. } | Self::Monitor { .. }

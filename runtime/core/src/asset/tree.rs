@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Expr, Id, KeyDecl, Layout, NodeKind, ParamDecl, is_default};
+use super::{Arity, Expr, Id, KeyDecl, Layout, NodeKind, ParamDecl, is_default};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -47,6 +47,21 @@ pub struct Node {
 impl Tree {
     pub fn node(&self, id: &Id) -> Option<&Node> {
         self.nodes.iter().find(|node| node.id == *id)
+    }
+
+    /// How many children a call of it can have, going by its Slots.
+    pub fn arity(&self) -> Arity {
+        let mut slots = self.nodes.iter().filter(|node| !node.disabled).filter_map(|node| {
+            if let NodeKind::Slot { child } = &node.kind { Some((&node.id, child)) } else { None }
+        });
+        let Some((id, child)) = slots.next() else { return Arity::None };
+        let splices =
+            |parent: &Node| parent.kind.arity() == Arity::Many && parent.children.contains(id);
+        let takes_one = match child.is_empty() {
+            true => !self.nodes.iter().any(splices),
+            false => child.as_number() == Some(1.0),
+        };
+        if takes_one && slots.next().is_none() { Arity::One } else { Arity::Many }
     }
 
     pub fn node_mut(&mut self, id: &Id) -> Option<&mut Node> {

@@ -6,7 +6,9 @@ use super::node::{Opening, Placement};
 use super::report::Location;
 use super::typed::Typed;
 use super::{Compiler, Env};
-use crate::asset::{Args, Asset, Direction, Expr, Guid, Id, KeyDecl, ParamDecl, Scope, asset_name};
+use crate::asset::{
+    Args, Asset, Direction, Expr, Guid, Id, KeyDecl, ParamDecl, Scope, Tree, asset_name,
+};
 use crate::diagnostic::suggest;
 use crate::program::{Call, Local, NodeIndex, Op, Slot};
 use crate::raw::Ty;
@@ -22,6 +24,8 @@ pub struct Caller<'c, 'a> {
     pub location: Location<'a>,
     pub item: &'a Id,
     pub args: &'a Args,
+    /// Its tree, if it has children for the callee's Slots.
+    pub tree: Option<&'a Tree>,
 }
 
 impl<'a> Compiler<'a> {
@@ -49,8 +53,11 @@ impl<'a> Compiler<'a> {
         brain.calls.push(Call { asset: found.asset.id().clone(), caller: made_by, node: parent });
         self.bind_params(&mut env, caller, agent);
         self.declare_locals(&mut env);
+        env.given = caller.and_then(|caller| self.give_children(caller, file));
         match (found.asset, found.shape.root) {
-            (Asset::Tree(tree), Some(root)) => self.tree_node(&mut env, tree, root, placement),
+            (Asset::Tree(tree), Some(root)) => {
+                self.tree_node(&mut env, tree, root.into(), placement)
+            }
             (Asset::Utility(set), _) => self.utility_set(&mut env, set, placement),
             (Asset::Fsm(machine), _) if !machine.states.is_empty() => {
                 self.machine(&mut env, machine, placement)

@@ -1,7 +1,6 @@
 //! Compiles the nodes that have many children.
 
 use super::node::{Built, OpenNode, code};
-use super::report::Location;
 use super::{Compiler, Env};
 use crate::asset::Expr;
 use crate::limits;
@@ -43,20 +42,18 @@ impl<'a> Compiler<'a> {
         if !shuffle {
             return (Op::Chain { stop_on }, 0, self.children(env, open, 1, false));
         }
-        if open.children.len() > limits::CHOICES {
+        let children = self.spliced_children(env, open.children);
+        if children.len() > limits::CHOICES {
             let message = format!("a shuffled node has at most {} children", limits::CHOICES);
             self.report.error(open.location, "children", message, "Group them under several.");
         }
-        let nodes =
-            open.tree.iter().flat_map(|tree| open.children.iter().map(|&child| &tree.nodes[child]));
-        let weights = nodes.map(|child| {
-            let location = Location { item: child.id.as_str(), ..open.location };
-            self.optional(env, location, "weight", &child.weight, Scalar::Float)
+        let weights = children.iter().map(|&child| {
+            (open.tree.and_then(|tree| self.weight(env, tree, child, open.location.site)))
                 .unwrap_or_else(|| self.float_constant(1.0))
                 .code
         });
         let op = Op::Shuffled { stop_on, weights: weights.collect() };
-        let own_words = word::CHILDREN + open.children.len().div_ceil(32) as u32;
+        let own_words = word::CHILDREN + children.len().div_ceil(32) as u32;
         (op, 0, self.children(env, open, own_words, false))
     }
 
@@ -80,10 +77,13 @@ impl<'a> Compiler<'a> {
         fail_at: &Expr,
         open: OpenNode<'a>,
     ) -> Built {
-        let (location, children) = (open.location, open.children.len() as u32);
+        let (location, children) =
+            (open.location, self.spliced_children(env, open.children).len() as u32);
         let succeed_at = self.optional(env, location, "succeed_at", succeed_at, Scalar::Int);
         let needed = succeed_at.and_then(|needed| self.value_of(needed));
-        if needed.is_some_and(|needed| needed.get::<i32>() > children as i32) {
+        // With no caller, nobody knows how many children the Slots stand for.
+        let is_known = env.given.is_some() || children as usize == open.children.len();
+        if is_known && needed.is_some_and(|needed| needed.get::<i32>() > children as i32) {
             let message = "it can never succeed, with fewer children than it needs";
             self.report.warning(location, "succeed_at", message, "Lower `succeed_at`.");
         }

@@ -4,7 +4,7 @@ use super::node::{Built, OpenNode, Opening, Placement, code};
 use super::typed::signature_of;
 use super::{Compiler, Env};
 use crate::asset::{Args, AssetKind, Expr, Guid, Id, NodeKind};
-use crate::program::{CodeIndex, NodeIndex, Op, word};
+use crate::program::{CodeIndex, NodeIndex, Op, RunLimit, word};
 use crate::raw::Scalar;
 use crate::status::Status::{self, Failure};
 use crate::{limits, stable};
@@ -68,6 +68,41 @@ impl<'a> Compiler<'a> {
             self.report.warning(open.location, "probability", message, "Write 30% as 0.3.");
         }
         (Op::Chance { probability: probability.code }, 0, self.children(env, open, 1, false))
+    }
+
+    pub fn run_limit(&mut self, env: &mut Env<'a>, kind: &NodeKind, open: OpenNode<'a>) -> Built {
+        let &NodeKind::RunLimit { ref times, on_failure, on_abort, ref key } = kind else {
+            return (Op::Fixed(Failure), 0, 0);
+        };
+        let (location, int) = (open.location, Scalar::Int.into());
+        let times = self.required(env, location, "times", times, int).code;
+        let counter = if key.is_empty() {
+            let owner = self.draft.brain.origin(open.index).key;
+            Some(self.add_item(env, owner, location, "RunLimit count", int).1)
+        } else {
+            (self.destination(env, location, "key", key, Some(int)))
+                .map(|_| self.required(env, location, "key", key, int))
+        };
+        let op = counter.and_then(|counter| {
+            let (runs, count) = (counter.code, counter.place?);
+            Some(Op::RunLimit(RunLimit { times, runs, count, on_failure, on_abort }.into()))
+        });
+        (op.unwrap_or(Op::Fixed(Failure)), 0, self.children(env, open, 1, false))
+    }
+
+    pub fn game_decorator(
+        &mut self,
+        env: &mut Env<'a>,
+        name: &str,
+        args: &Args,
+        open: OpenNode<'a>,
+    ) -> Built {
+        self.label(open, name);
+        let (op, signature, words) = match self.action(env, open.location, name, args, true) {
+            Some((call, signature, words)) => (Op::GameDecorator(call.into()), signature, words),
+            None => (Op::Fixed(Failure), 0, 0),
+        };
+        (op, signature, self.children(env, open, word::ACTION + words, false))
     }
 
     pub fn scope(
@@ -155,7 +190,7 @@ impl<'a> Compiler<'a> {
             "subtree",
             subtree,
             args,
-            OpenNode { index: condition, ..open },
+            OpenNode { index: condition, tree: None, children: &[], ..open },
         );
         self.close(condition, op, signature);
         let brain = &self.draft.brain;
@@ -179,7 +214,12 @@ impl<'a> Compiler<'a> {
             Op::MonitorTree,
             0,
             body.map_or(end, |(tree, &body)| {
-                self.tree_node(env, tree, body, Placement { ordinal: 1, memory: end, ..placement })
+                self.tree_node(
+                    env,
+                    tree,
+                    body.into(),
+                    Placement { ordinal: 1, memory: end, ..placement },
+                )
             }),
         )
     }

@@ -80,7 +80,7 @@ impl<'a> Compiler<'a> {
                 })
             }
             NodeKind::Action { name, args } => {
-                let (call, _, words) = self.action(env, location, name, args)?;
+                let (call, _, words) = self.action(env, location, name, args, false)?;
                 if !call.instant {
                     self.report.error(
                         location,
@@ -101,6 +101,9 @@ impl<'a> Compiler<'a> {
             | NodeKind::Timeout { .. } | NodeKind::Chance { .. } | NodeKind::ForEach { .. }
             | NodeKind::Scope { .. } | NodeKind::Claim { .. } | NodeKind::Uninterruptible { .. }
             | NodeKind::Wait { .. } | NodeKind::Condition { .. } | NodeKind::WaitFor { .. }
+            | NodeKind::RunLimit { .. } | NodeKind::Idle { .. } | NodeKind::Decorator { .. }
+            | NodeKind::Composite { .. } | NodeKind::Slot { .. } | NodeKind::Switch { .. }
+            | NodeKind::GameDecorator { .. }
             | NodeKind::Subtree { .. } | NodeKind::Utility { .. } | NodeKind::Query { .. }
             | NodeKind::StateMachine { .. } | NodeKind::Placeholder { .. } => {
                 let message = format!("this {} cannot be an effect", kind.name());
@@ -278,6 +281,7 @@ impl<'a> Compiler<'a> {
         location: Location<'_>,
         name: &str,
         args: &Args,
+        decorates: bool,
     ) -> Option<(ActionCall, u64, u32)> {
         let Some(&action) = self.schema.action_by_name.get(name) else {
             let remedy = match self.names.functions.contains_key(name) {
@@ -294,6 +298,14 @@ impl<'a> Compiler<'a> {
             return None;
         };
         let decl = &self.manifest.actions[action as usize];
+        if decl.decorator != decorates {
+            let (is, remedy) = match decl.decorator {
+                true => ("a decorator, so it needs a child", "Use a GameDecorator node."),
+                false => ("not a decorator, so it takes no child", "Use an Action node."),
+            };
+            self.report.error(location, "name", format!("`{name}` is {is}"), remedy);
+            return None;
+        }
         self.report_unknown_args(location, name, args, &decl.params);
         let mut call = ActionCall {
             action,
@@ -304,7 +316,9 @@ impl<'a> Compiler<'a> {
             site: location.site,
         };
         let mut signature = stable::hash((name, decl.memory, decl.instant));
-        for (nth, param) in decl.params.iter().enumerate().take(limits::ACTION_PARAMS) {
+        for (nth, param) in
+            decl.params.iter().enumerate().take(self.names.action_defaults[action as usize].len())
+        {
             let Param { at, ty, .. } = self.schema.actions[action as usize].params[nth];
             let text = given(args, &param.name);
             let mut value = self.names.action_defaults[action as usize][nth];

@@ -114,6 +114,8 @@ impl Compiler<'_> {
                 }
             }
             Op::State(ref state) => state.result.unwrap_or(Running),
+            Op::RunLimit(_) | Op::Switch(_) => result,
+            Op::GameDecorator(_) => return None,
             #[rustfmt::skip]
             Op::Chain { .. } | Op::Reactive { .. } | Op::Loop { .. } | Op::Monitor(_)
             | Op::MonitorTree | Op::Cooldown { .. } | Op::Timeout { .. } | Op::Chance { .. }
@@ -191,6 +193,11 @@ impl Compiler<'_> {
             }
             Op::MonitorTree | Op::Cooldown { .. } => guarded(None),
             Op::Set(set) if set.query.is_some() => either | Running,
+            Op::RunLimit(_) => guarded(None),
+            Op::Switch(switch) => {
+                any_child() | Outcomes::only_if(switch.otherwise.is_none(), Failure)
+            }
+            Op::GameDecorator(_) => either | Running,
             // Any option may be sitting out.
             Op::Set(_) => any_child() | Failure,
             Op::Choice(_) => body.unwrap_or(Running.into()),
@@ -210,7 +217,8 @@ impl Compiler<'_> {
                 Outcomes::only_if(!takes_time, Success) | Running
             }
             Op::WaitFor(wait) => {
-                Outcomes::from(if wait.or_fail { Failure } else { Running }) | Success
+                let may_end = wait.test.and_then(|test| self.known(test)) != Some(false);
+                Outcomes::only_if(may_end, Success) | if wait.or_fail { Failure } else { Running }
             }
             Op::Effect(effect) => Outcomes::only_if(self.can_fail(effect), Failure) | Success,
             Op::Condition(test) => {

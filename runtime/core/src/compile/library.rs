@@ -186,7 +186,9 @@ impl<'a> Library<'a> {
         // Each caller is a level at least, so a chain this long is too deep and need not be followed.
         let depth = if callers.len() > limits::TREE_DEPTH { callers.len() } else { shape.depth };
         let mut size = Size { nodes: shape.nodes, depth };
-        for call in &shape.calls {
+        // For each call, how much deeper its children may lie, inside it and the calls above it.
+        let mut added = vec![0; shape.calls.len()];
+        for (nth, call) in shape.calls.iter().enumerate() {
             let Some(callee) = self.get(call.asset).filter(|_| size.depth <= limits::TREE_DEPTH)
             else {
                 continue;
@@ -209,9 +211,11 @@ impl<'a> Library<'a> {
                 return None;
             }
             let inner = self.measure(callee, swaps, sizes, callers, report)?;
+            added[nth] = inner.depth + call.within.map_or(0, |outer| added[outer]);
+            let above = if call.has_children { shape.depth } else { call.depth };
             size = Size {
                 nodes: size.nodes.saturating_add(inner.nodes),
-                depth: size.depth.max(call.depth + inner.depth),
+                depth: size.depth.max(above + added[nth]),
             };
         }
         let whole = Location::of(file, "");

@@ -28,6 +28,8 @@ mod report;
 mod scorecard;
 mod shape;
 mod signature;
+mod slot;
+mod switch;
 mod table;
 mod typed;
 mod utility;
@@ -104,7 +106,7 @@ struct Draft<'a> {
 }
 
 /// The names that one call of an asset can see, besides the project's.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Env<'a> {
     file: usize,
     call: u32,
@@ -116,6 +118,8 @@ struct Env<'a> {
     items: Vec<(&'a str, Typed)>,
     /// The key of the option that is being scored.
     option: Option<Guid>,
+    /// The caller's children, for the Slots.
+    given: Option<std::rc::Rc<slot::Given<'a>>>,
 }
 
 impl<'a> Compiler<'a> {

@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use super::call::Caller;
 use super::report::Location;
+use super::slot::Child;
 use super::typed::{Typed, signature_of};
 use super::{Compiler, Env};
 use crate::asset::{Args, Arity, AssetKind, Expr, Guid, Id, NodeKind, Tree, asset_name};
-use crate::program::{Node, NodeIndex, Op, Origin, Traits, word};
+use crate::program::{Node, NodeIndex, Op, Origin, Traits, WaitFor, word};
+use crate::raw::Scalar;
 use crate::status::Status::{Failure, Success};
 use crate::{limits, stable};
 
@@ -94,10 +96,13 @@ impl<'a> Compiler<'a> {
         &mut self,
         env: &mut Env<'a>,
         tree: &'a Tree,
-        nth: usize,
+        child: Child,
         placement: Placement,
     ) -> u32 {
-        let node = &tree.nodes[nth];
+        let (nth, node) = (child.node, &tree.nodes[child.node]);
+        if matches!(node.kind, NodeKind::Slot { .. }) {
+            return self.slot(env, node, child, placement);
+        }
         let location = self.location(env.file, node.id.as_str());
         let index = self
             .open(placement, Opening::of(env, &node.id, node.kind.name(), &node.caption, location));
@@ -124,7 +129,20 @@ impl<'a> Compiler<'a> {
             ordinal: 0,
             memory: self.draft.brain.node(holder).memory + own_words,
         };
-        let Some(kind) = kind else { return placement.memory };
+        let key = self.draft.brain.origin(holder).key.then(BEHAVIOUR);
+        kind.map_or(placement.memory, |kind| self.leaf(env, kind, id, location, key, placement))
+    }
+
+    /// A leaf that has no id, and goes by that of what holds it.
+    pub fn leaf(
+        &mut self,
+        env: &mut Env<'a>,
+        kind: &'a NodeKind,
+        id: &'a Id,
+        location: Location<'a>,
+        key: Guid,
+        placement: Placement,
+    ) -> u32 {
         if kind.arity() != Arity::None && !matches!(kind, NodeKind::Placeholder { .. }) {
             self.report.error(
                 location,
@@ -134,7 +152,6 @@ impl<'a> Compiler<'a> {
             );
             return placement.memory;
         }
-        let key = self.draft.brain.origin(holder).key.then(BEHAVIOUR);
         let index = self.open(placement, Opening::added(key, kind.name(), env.call, location));
         self.build(env, kind, OpenNode { index, location, id, tree: None, children: &[] })
     }
@@ -201,7 +218,14 @@ impl<'a> Compiler<'a> {
                 (effect.map_or(Op::Fixed(Failure), Op::Effect), 0, memory)
             }
             NodeKind::Action { name, args } => self.action_node(env, name, args, open),
-            NodeKind::Subtree { asset, args } => {
+            NodeKind::RunLimit { .. } => self.run_limit(env, kind, open),
+            NodeKind::Idle {} => self.idle(memory),
+            NodeKind::Slot { .. } => self.misplaced_slot(open.location),
+            NodeKind::Switch { on, live, cases } => self.switch(env, on, *live, cases, open),
+            NodeKind::GameDecorator { name, args } => self.game_decorator(env, name, args, open),
+            NodeKind::Subtree { asset, args }
+            | NodeKind::Decorator { asset, args }
+            | NodeKind::Composite { asset, args } => {
                 self.call_asset(env, AssetKind::Tree, "asset", asset, args, open)
             }
             NodeKind::Utility { asset, args } => {
@@ -242,7 +266,7 @@ impl<'a> Compiler<'a> {
         let start = self.memory_of(open) + own_words;
         let Some(tree) = open.tree else { return start };
         let mut end = start;
-        for (ordinal, &child) in (0..).zip(open.children) {
+        for (ordinal, child) in (0..).zip(self.spliced_children(env, open.children)) {
             let placement = Placement {
                 parent: open.index,
                 ordinal,
@@ -273,14 +297,14 @@ impl<'a> Compiler<'a> {
         let end = self.call(
             open.index,
             file,
-            Some(Caller { env, location: open.location, item: open.id, args }),
+            Some(Caller { env, location: open.location, item: open.id, args, tree: open.tree }),
             None,
         );
         (Op::CALL, stable::hash(callee.asset.id()), end)
     }
 
     /// Unless it has a caption.
-    fn label(&mut self, open: OpenNode<'a>, label: &str) {
+    pub fn label(&mut self, open: OpenNode<'a>, label: &str) {
         self.draft.brain.origins[open.index as usize].label.get_or_insert_with(|| Arc::from(label));
     }
 
@@ -291,10 +315,17 @@ impl<'a> Compiler<'a> {
         (op, signature_of([Some(secs), up_to]), self.memory_of(open) + word::TIMER_WORDS)
     }
 
+    /// It waits for what never comes.
+    fn idle(&mut self, memory: u32) -> Built {
+        let test = Some(self.zero(Scalar::Bool.into()).code);
+        let wait = WaitFor { event: None, test, effects: Vec::new(), or_fail: false };
+        (Op::WaitFor(wait.into()), 0, memory)
+    }
+
     fn action_node(&mut self, env: &Env<'a>, name: &str, args: &Args, open: OpenNode<'a>) -> Built {
         self.label(open, name);
         let memory = self.memory_of(open);
-        match self.action(env, open.location, name, args) {
+        match self.action(env, open.location, name, args, false) {
             Some((call, signature, words)) => (Op::Action(call.into()), signature, memory + words),
             None => (Op::Fixed(Failure), 0, memory),
         }

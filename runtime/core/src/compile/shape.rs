@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use super::report::{Location, Report};
 use super::table::Table;
-use crate::asset::{Arity, Asset, Id, NodeKind, Tree};
+use crate::asset::{Arity, Asset, Expr, Id, NodeKind, Tree};
 use crate::diagnostic::{Diagnostic, Fault};
 
 #[derive(Default)]
@@ -13,6 +13,11 @@ pub struct Shape<'a> {
     /// Of a tree: indices into its nodes, leaving out those that act as absent.
     pub root: Option<usize>,
     pub children: Vec<Vec<usize>>,
+    /// Its Slots, by node; and the node that takes each child of the caller, or with `None` the rest.
+    pub slots: HashMap<usize, SlotShape>,
+    pub slot_of: HashMap<Option<usize>, usize>,
+    /// The children of each Decorator and Composite, with a gap for one that acts as absent.
+    pub given: HashMap<&'a Id, Vec<Option<usize>>>,
     /// Of a machine.
     pub table: Table,
     pub nodes: usize,
@@ -24,6 +29,16 @@ pub struct CallSite<'a> {
     pub asset: &'a Id,
     pub item: &'a str,
     pub depth: usize,
+    /// The nearest call that has this one among its children's nodes.
+    pub within: Option<usize>,
+    pub has_children: bool,
+}
+
+pub struct SlotShape {
+    /// Of the caller's child, from 0.
+    pub place: Option<usize>,
+    /// Its parent takes many children.
+    pub is_spliced: bool,
 }
 
 impl<'a> Shape<'a> {
@@ -48,20 +63,29 @@ impl<'a> Shape<'a> {
         shape
     }
 
-    fn count(&mut self, id: &'a Id, kind: Option<&'a NodeKind>, depth: usize) {
-        self.nodes += 1;
-        self.depth = self.depth.max(depth);
-        if let Some((asset, _)) = kind.and_then(NodeKind::call) {
-            let depth = depth + usize::from(matches!(kind, Some(NodeKind::Monitor { .. })));
-            self.calls.push(CallSite { asset, item: id.as_str(), depth });
+    fn count(
+        &mut self,
+        id: &'a Id,
+        kind: Option<&'a NodeKind>,
+        depth: usize,
+        within: Option<usize>,
+    ) {
+        let cases = kind.map_or(0, |kind| kind.cases().len());
+        let is_above_call = cases > 0 || matches!(kind, Some(NodeKind::Monitor { .. }));
+        self.nodes += 1 + cases;
+        self.depth = self.depth.max(depth + usize::from(cases > 0));
+        for (asset, _) in kind.into_iter().flat_map(NodeKind::calls) {
+            let (depth, has_children) =
+                (depth + usize::from(is_above_call), self.given.contains_key(id));
+            self.calls.push(CallSite { asset, item: id.as_str(), depth, within, has_children });
         }
     }
 
     /// An option or a state, and its behaviour.
     fn count_holder(&mut self, id: &'a Id, behaviour: Option<&'a NodeKind>) {
-        self.count(id, None, 2);
+        self.count(id, None, 2, None);
         if behaviour.is_some() {
-            self.count(id, behaviour, 3);
+            self.count(id, behaviour, 3, None);
         }
     }
 
@@ -120,6 +144,10 @@ impl<'a> Shape<'a> {
         let mut present = vec![false; tree.nodes.len()];
         for &index in parents_first.iter().rev() {
             let node = &tree.nodes[index];
+            if matches!(node.kind, NodeKind::Decorator { .. } | NodeKind::Composite { .. }) {
+                let given = self.children[index].iter().map(|&it| present[it].then_some(it));
+                self.given.insert(&node.id, given.collect());
+            }
             self.children[index].retain(|&child| {
                 present[child] && !matches!(node.kind, NodeKind::Placeholder { .. })
             });
@@ -128,11 +156,42 @@ impl<'a> Shape<'a> {
         }
         self.root = root.filter(|&root| present[root]);
         self.nodes -= usize::from(self.root.is_some());
-        let mut waiting: Vec<(usize, usize)> =
-            self.root.map(|root| (root, 1)).into_iter().collect();
-        while let Some((index, depth)) = waiting.pop() {
-            self.count(&tree.nodes[index].id, Some(&tree.nodes[index].kind), depth);
-            waiting.extend(self.children[index].iter().map(|&child| (child, depth + 1)));
+        let mut waiting = Vec::from_iter(self.root.map(|root| (root, 1, None, false)));
+        while let Some((index, depth, mut within, is_spliced)) = waiting.pop() {
+            let node = &tree.nodes[index];
+            self.count(&node.id, Some(&node.kind), depth, within);
+            match &node.kind {
+                NodeKind::Decorator { .. } | NodeKind::Composite { .. } => {
+                    within = Some(self.calls.len() - 1)
+                }
+                NodeKind::Slot { child } => {
+                    let location = Location::of(file, node.id.as_str());
+                    self.add_slot(index, child, is_spliced, location, report);
+                }
+                _ => {}
+            }
+            let splices = node.kind.arity() == Arity::Many;
+            waiting.extend(self.children[index].iter().map(|&it| (it, depth + 1, within, splices)));
+        }
+    }
+
+    fn add_slot(
+        &mut self,
+        node: usize,
+        child: &Expr,
+        is_spliced: bool,
+        location: Location<'_>,
+        report: &mut Report,
+    ) {
+        let place = child.as_str().trim().parse::<usize>().ok().and_then(|it| it.checked_sub(1));
+        if place.is_none() && !child.is_empty() {
+            let remedy = "Give a whole number from 1, or clear it to take all the other children.";
+            report.error(location, "child", format!("`{child}` is not a child's number"), remedy);
+        } else if *self.slot_of.entry(place).or_insert(node) != node {
+            let remedy = "Give each Slot the number of another child; use Repeat to run one again.";
+            report.error(location, "child", "another Slot takes the same children", remedy);
+        } else {
+            self.slots.insert(node, SlotShape { place, is_spliced });
         }
     }
 }

@@ -19,8 +19,15 @@ impl<'a> Compiler<'a> {
             let is_taken =
                 self.schema.action_by_name.insert(decl.name.clone(), index as u32).is_some();
             self.check_name(location, is_taken);
-            let (signature, defaults) =
-                self.signature(location, index, &decl.params, limits::ACTION_PARAMS);
+            if decl.decorator && decl.instant {
+                let message = "a decorator lasts as long as its child, so it cannot be instant";
+                self.report.error(location, "instant", message, "Clear one of the two.");
+            }
+            let most = limits::ACTION_PARAMS - usize::from(decl.decorator);
+            let (mut signature, defaults) = self.signature(location, index, &decl.params, most);
+            if decl.decorator {
+                add_child_param(&mut signature);
+            }
             self.schema.actions.push(Signature { memory_words: decl.memory.into(), ..signature });
             self.names.action_defaults.push(defaults);
         }
@@ -137,4 +144,15 @@ impl<'a> Compiler<'a> {
         };
         (signature, defaults)
     }
+}
+
+fn add_child_param(signature: &mut Signature) {
+    let child = Param {
+        name: Signature::CHILD.into(),
+        ty: Scalar::Int.into(),
+        direction: Direction::InOut,
+        at: signature.argument_words,
+    };
+    signature.params = signature.params.iter().cloned().chain([child]).collect();
+    signature.argument_words += 1;
 }

@@ -5,6 +5,7 @@ use std::fmt;
 use super::{Callee, ParamRef};
 use crate::program::word;
 use crate::raw::{Data, Raw, Ty};
+use crate::status::Status;
 use crate::time::to_secs;
 use crate::value::{AgentId, Value};
 
@@ -86,6 +87,31 @@ impl<'a> Action<'a> {
             }
             None => self.callee.refuse(param, &value),
         }
+    }
+
+    /// How the child of a [decorator](crate::ActionDecl::decorator) stands: `None` if it is not running.
+    ///
+    /// A decorator is stepped before its child on each tick. If it gives `Running`, the child starts or
+    /// goes on; any other result is the node's, and aborts the child. When the child finishes, the
+    /// decorator is stepped once more in that tick, and sees the result here. `Running` then has the
+    /// child start again on the next tick.
+    pub fn child(&self) -> Option<Status> {
+        let (_, at) = self.callee.signature.child()?;
+        Status::from_word(self.words[at as usize] & !word::HOLDS_CHILD)
+    }
+
+    /// Keeps a decorator's child from starting after this step, and aborts it if it runs.
+    pub fn hold_child(&mut self) {
+        if let Some((index, at)) = self.callee.signature.child() {
+            self.words[at as usize] |= word::HOLDS_CHILD;
+            self.written |= 1 << index;
+        }
+    }
+
+    /// What a decorator that changes nothing gives; `None` for a leaf.
+    #[doc(hidden)]
+    pub fn pass_through(&self) -> Option<Status> {
+        self.callee.signature.child().map(|_| self.child().unwrap_or(Status::Running))
     }
 
     /// The words that [`ActionDecl::memory`](crate::ActionDecl::memory) asked for: zero at the start, and saved with the agent.

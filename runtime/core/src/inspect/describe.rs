@@ -2,8 +2,8 @@
 
 use crate::asset::Id;
 use crate::brains::Brains;
-use crate::program::{Brain, Code, KeyInfo, NodeIndex, Op, Owner, word};
-use crate::raw::load_long;
+use crate::program::{Brain, Code, KeyInfo, KeyPlace, NodeIndex, Op, Owner, word};
+use crate::raw::{Raw, load_long};
 use crate::run::timer_view;
 use crate::status::Status;
 use crate::time::to_secs;
@@ -146,8 +146,13 @@ impl Brains {
             (0..).zip(&brain.origins).filter(|(_, origin)| !origin.item.is_empty())
         {
             let view = self.item_view(agent, brain, index, running[index as usize]);
-            if view != ItemView::default() {
-                calls[origin.call as usize].items.insert(origin.item.clone(), view);
+            // A Slot under a composite is a node for each child, and shows the one that ran last.
+            let items = &mut calls[origin.call as usize].items;
+            let recency = |it: &ItemView| (it.status == ItemStatus::Running, it.ended_secs);
+            let is_latest =
+                items.get(&origin.item).is_none_or(|old| recency(old) <= recency(&view));
+            if view != ItemView::default() && is_latest {
+                items.insert(origin.item.clone(), view);
             }
         }
         let Some(watch) = agent.watch() else { return calls };
@@ -188,6 +193,13 @@ impl Brains {
             ended_secs: record.ended.map(to_secs),
             ..Default::default()
         };
+        if let Op::RunLimit(limit) = &node.op {
+            let count = |raw: Raw| raw.get::<i32>().max(0) as u32;
+            view.counter = self.known_words(agent, limit.count).map(|words| Counter {
+                done: count(Raw::word(words[0])),
+                of: constant(limit.times).map(count),
+            });
+        }
         if !is_running {
             let Some(cooldown_at) = node.op.traits().cooldown_at else { return view };
             let shared = if let Op::Choice(it) = &node.op { it.shared_cooldown } else { None };
@@ -221,6 +233,7 @@ impl Brains {
                 view.counter =
                     Some(Counter { done: word_of(word::COUNT), of: self.known_length(agent, list) })
             }
+            Op::RunLimit(_) | Op::Switch(_) | Op::GameDecorator(_) => {}
             Op::Parallel { children, .. } => {
                 let finished = |nth: &u32| {
                     Status::from_word(word_of(word::CHILDREN + nth))
@@ -249,17 +262,17 @@ impl Brains {
         let program = &self.shared.program.0;
         match program.code[list as usize] {
             Code::ConstList(at) => Some(program.pool[at as usize]),
-            Code::Key(place) if !matches!(place.owner, Owner::Agent(_)) => {
-                let scope = program
-                    .schema
-                    .keys
-                    .get(place.slot.index as usize)
-                    .map(|key| key.scope)
-                    .unwrap_or_default();
-                Some(board::value(self.seen_by(agent.id, scope), place.slot)[0])
-            }
+            Code::Key(place) => self.known_words(agent, place).map(|words| words[0]),
             _ => None,
         }
+    }
+
+    /// The value of a key, unless it is another agent's.
+    fn known_words(&self, agent: &Agent, place: KeyPlace) -> Option<&[u32]> {
+        let key = self.shared.schema().keys.get(place.slot.index as usize);
+        let scope = key.map(|key| key.scope).unwrap_or_default();
+        (!matches!(place.owner, Owner::Agent(_)))
+            .then(|| board::value(self.seen_by(agent.id, scope), place.slot))
     }
 }
 

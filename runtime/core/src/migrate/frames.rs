@@ -107,14 +107,16 @@ fn progress(program: &Compiled, brain: &Brain, agent: &Agent, index: NodeIndex) 
             Progress::Backlog(agent.backlog(index).collect())
         }
         Op::Claim { .. } => Progress::Claim { ticket: at(word::COUNT) },
-        Op::Action(call) => {
+        Op::RunLimit(_) | Op::Switch(_) => Progress::Plain,
+        op @ (Op::Action(call) | Op::GameDecorator(call)) => {
+            let memory = &memory[action_offset(op)..];
             let action = &program.schema.actions[call.action as usize];
             let words = |from: u32, count: u32| {
                 memory[(word::ARGUMENTS + from) as usize..][..count as usize].to_vec()
             };
             Progress::Action {
                 name: action.name.to_string(),
-                handle: at(word::HANDLE) & !word::TO_RESUME,
+                handle: memory[word::HANDLE as usize] & !word::TO_RESUME,
                 args: action
                     .params
                     .iter()
@@ -283,16 +285,20 @@ impl FrameWriter<'_> {
             (Op::Claim { .. }, &Progress::Claim { ticket }) => {
                 memory[word::COUNT as usize] = ticket
             }
-            (Op::Action(call), Progress::Action { handle, args, memory: own, .. }) => {
+            (
+                Op::Action(call) | Op::GameDecorator(call),
+                Progress::Action { handle, args, memory: own, .. },
+            ) => {
                 fill_action(
                     self.translation,
                     &program.schema.actions[call.action as usize],
                     handle | self.handle_flags,
                     args,
                     own,
-                    memory,
+                    &mut memory[action_offset(&node.op)..],
                 );
             }
+            (Op::RunLimit(_) | Op::Switch(_) | Op::GameDecorator(_), _) => {}
             // It has no progress, or a damaged file gives it that of another kind.
             #[rustfmt::skip]
             (Op::Chain { .. } | Op::Shuffled { .. } | Op::Reactive { .. } | Op::Parallel { .. }
@@ -306,6 +312,10 @@ impl FrameWriter<'_> {
             memory[word::CURSOR as usize] = word::PENDING | next;
         }
     }
+}
+
+fn action_offset(op: &Op) -> usize {
+    if matches!(op, Op::GameDecorator(_)) { word::ACTION as usize } else { 0 }
 }
 
 pub fn fill_action(

@@ -97,6 +97,27 @@ pub enum Op {
     Machine(Box<Machine>),
     State(Box<State>),
     Fixed(Status),
+    RunLimit(Box<RunLimit>),
+    Switch(Box<Switch>),
+    /// The action's memory follows the cursor.
+    GameDecorator(Box<ActionCall>),
+}
+
+pub struct RunLimit {
+    pub times: CodeIndex,
+    /// Reads `count`.
+    pub runs: CodeIndex,
+    pub count: KeyPlace,
+    pub on_failure: bool,
+    pub on_abort: bool,
+}
+
+pub struct Switch {
+    pub on: CodeIndex,
+    pub live: bool,
+    /// Values and their children, in order.
+    pub cases: Vec<(CodeIndex, NodeIndex)>,
+    pub otherwise: Option<NodeIndex>,
 }
 
 impl Op {
@@ -108,7 +129,9 @@ impl Op {
         let leaf = Traits { is_leaf: true, ..plain };
         match self {
             Self::Chain { .. } | Self::Reactive { .. } | Self::Map { .. } => pure,
-            Self::Monitor(_) | Self::MonitorTree => pure,
+            Self::Monitor(_) | Self::MonitorTree | Self::Switch(_) => pure,
+            Self::RunLimit(_) => Traits { is_cacheable: true, ..plain },
+            Self::GameDecorator(_) => Traits { polls: true, captures: true, ..plain },
             Self::Condition(_) | Self::Fixed(_) => Traits { is_leaf: true, ..pure },
             Self::Set(set) if set.query.is_some() => {
                 Traits { polls: true, captures: true, ..plain }
@@ -304,6 +327,10 @@ pub mod word {
     /// Set in a handle after a load.
     pub const TO_RESUME: u32 = 1 << 31;
     pub const ARGUMENTS: u32 = 1;
+    /// Where the action of a game's decorator begins.
+    pub const ACTION: u32 = 1;
+    /// Set beside the child's status by a decorator that keeps it from running.
+    pub const HOLDS_CHILD: u32 = 4;
 
     /// A timer is its start, then its length in seconds. A Wait's memory is just one.
     pub const TIMER_SECS: u32 = 2;

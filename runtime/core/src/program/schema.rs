@@ -88,12 +88,22 @@ pub struct Signature {
 }
 
 impl Signature {
+    /// A decorator's last parameter, which no manifest lists. It takes the child's status to the game and
+    /// a hold back, so whatever saves or records an action's arguments serves decorators too.
+    pub const CHILD: &str = "(child)";
+
+    /// The index of [`Self::CHILD`], and its place in the action's memory.
+    pub fn child(&self) -> Option<(usize, u32)> {
+        let last = self.params.last().filter(|param| param.name == Self::CHILD)?;
+        Some((self.params.len() - 1, super::word::ARGUMENTS + last.at))
+    }
+
     pub fn returns(&self) -> Ty {
         Ty { item: self.answer, capacity: self.answer_capacity.map(u32::from) }
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Param {
     pub name: String,
     pub ty: Ty,

@@ -43,6 +43,9 @@ impl Run<'_> {
                 self.remember(machine, Some(self.word(node, word::CURSOR) & !word::PENDING));
                 self.agent.clear_backlog(index);
             }
+            Op::GameDecorator(call) => self.abort_action(call, node.memory + word::ACTION, reason),
+            Op::RunLimit(limit) if limit.on_abort && !self.blocked => self.count_run(limit),
+            Op::RunLimit(_) | Op::Switch(_) => {}
             // These are the aborts that do not ask first, and after which the tick goes on.
             Op::Uninterruptible { .. }
                 if matches!(reason, AbortReason::ParentFinished | AbortReason::ClaimLost) =>

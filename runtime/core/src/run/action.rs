@@ -6,7 +6,7 @@ use super::jump::action;
 use super::list::List;
 use crate::asset::{Direction, SetOp};
 use crate::host::{Action, Host};
-use crate::program::{ActionCall, Input, Node, Param, word};
+use crate::program::{ActionCall, Input, Node, NodeIndex, Param, word};
 use crate::raw::Raw;
 use crate::status::{AbortReason, Status};
 use crate::world::Warning;
@@ -43,17 +43,73 @@ impl Run<'_> {
         self.stepped(call, memory, status)
     }
 
+    #[inline]
     pub(super) fn resume_action(&mut self, node: &Node, call: &ActionCall) -> Status {
-        self.capture(&call.inputs[..call.live_inputs], node.memory);
-        let handle = self.word(node, word::HANDLE);
-        self.set_word(node, word::HANDLE, handle & !word::TO_RESUME);
-        let status = self.with_host(call, node.memory, |host, action| {
+        self.step_action(call, node.memory)
+    }
+
+    fn step_action(&mut self, call: &ActionCall, memory: u32) -> Status {
+        self.capture(&call.inputs[..call.live_inputs], memory);
+        let stored = &mut self.agent.words[(memory + word::HANDLE) as usize];
+        let handle = std::mem::replace(stored, *stored & !word::TO_RESUME);
+        let status = self.with_host(call, memory, |host, action| {
             if handle & word::TO_RESUME != 0 {
                 host.resume(action);
             }
             host.step(action)
         });
-        self.stepped(call, node.memory, status)
+        self.stepped(call, memory, status)
+    }
+
+    /// It may only be a gate, so its start displaces nothing. Its child's may.
+    pub(super) fn enter_game_decorator(&mut self, index: NodeIndex, call: &ActionCall) -> Status {
+        let node = self.brain.node(index);
+        self.set_word(node, word::CURSOR, word::PENDING | (index + 1));
+        let status = self.start_action(call, node.memory + word::ACTION);
+        self.obey_decorator(index, call, status)
+    }
+
+    pub(super) fn resume_game_decorator(&mut self, index: NodeIndex, call: &ActionCall) -> Status {
+        let node = self.brain.node(index);
+        let status =
+            self.step_decorator(node, call, self.running_child(node).map(|_| Status::Running));
+        self.obey_decorator(index, call, status)
+    }
+
+    pub(super) fn decorated_child_finished(
+        &mut self,
+        index: NodeIndex,
+        call: &ActionCall,
+        result: Status,
+    ) -> Status {
+        let node = self.brain.node(index);
+        self.set_word(node, word::CURSOR, word::PENDING | (index + 1));
+        let status = self.step_decorator(node, call, Some(result));
+        self.visit_if(true, index, status)
+    }
+
+    /// The word, within the node, that tells a decorator of its child.
+    fn child_word(&self, call: &ActionCall) -> u32 {
+        let child = self.program.schema.actions[call.action as usize].child();
+        word::ACTION + child.map_or(0, |(_, at)| at)
+    }
+
+    fn step_decorator(&mut self, node: &Node, call: &ActionCall, child: Option<Status>) -> Status {
+        self.set_word(node, self.child_word(call), child.map_or(0, Status::to_word));
+        self.step_action(call, node.memory + word::ACTION)
+    }
+
+    /// Ticks or stops the child, by the step that came before it.
+    fn obey_decorator(&mut self, index: NodeIndex, call: &ActionCall, status: Status) -> Status {
+        let node = self.brain.node(index);
+        if status == Status::Running
+            && self.word(node, self.child_word(call)) & word::HOLDS_CHILD == 0
+        {
+            return self.resume_child(index);
+        }
+        self.abort_children(index, AbortReason::ParentFinished);
+        self.set_word(node, word::CURSOR, word::PENDING | (index + 1));
+        status
     }
 
     #[inline]

@@ -2,7 +2,8 @@
 
 use super::Run;
 use crate::asset::SetOp;
-use crate::program::{CodeIndex, Effects, Node, NodeIndex, Op, Slot, word};
+use crate::program::{CodeIndex, Effects, Node, NodeIndex, Op, RunLimit, Slot, word};
+use crate::raw::Raw;
 use crate::stable::next_fraction;
 use crate::status::{AbortReason, Status};
 
@@ -19,6 +20,11 @@ impl Run<'_> {
             {
                 self.start_cooldown(index, cooldown_at, secs, word::COOLING);
             }
+            Op::RunLimit(limit) if status == Status::Success || limit.on_failure => {
+                self.count_run(limit)
+            }
+            Op::RunLimit(_) | Op::Switch(_) => {}
+            Op::GameDecorator(call) => return self.decorated_child_finished(index, call, status),
             Op::Scope(effects) => self.apply_all(&effects.on_exit),
             Op::Claim { .. } => self.release(node),
             Op::Choice(choice) => {
@@ -170,6 +176,18 @@ impl Run<'_> {
         }
         self.must_poll = true;
         self.go_on(index, index + 1)
+    }
+
+    pub(super) fn enter_run_limit(&mut self, index: NodeIndex, limit: &RunLimit) -> Status {
+        if self.tracked(|run| run.int(limit.runs) >= run.int(limit.times)).0 {
+            return Status::Failure;
+        }
+        self.must_poll = true;
+        self.go_on(index, index + 1)
+    }
+
+    pub(super) fn count_run(&mut self, limit: &RunLimit) {
+        self.write(limit.count, SetOp::Add, Raw::of(1i32));
     }
 
     pub(super) fn enter_timeout(&mut self, index: NodeIndex, secs: CodeIndex) -> Status {

@@ -64,12 +64,13 @@ impl Run<'_> {
     }
 }
 
-/// Passes questions on to the game. An instant action is taken to succeed, and no other is reached.
+/// Passes questions on to the game. An instant action is taken to succeed, a decorator to change
+/// nothing, and no other is reached.
 struct QuestionsOnly<'h>(&'h mut dyn Host);
 
 impl Host for QuestionsOnly<'_> {
-    fn step(&mut self, _: &mut Action<'_>) -> Status {
-        Status::Success
+    fn step(&mut self, action: &mut Action<'_>) -> Status {
+        action.pass_through().unwrap_or(Status::Success)
     }
 
     fn condition(&mut self, query: &Query<'_>) -> bool {

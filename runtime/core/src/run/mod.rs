@@ -25,6 +25,7 @@ mod option;
 mod points;
 mod query;
 mod scoring;
+mod switch;
 mod text;
 mod tick;
 mod timer;
@@ -177,6 +178,9 @@ impl<'a> Run<'a> {
             // Its machine enters it, by `go_to_state`.
             Op::State(state) => self.resume_state(index, state),
             Op::Fixed(status) => *status,
+            Op::RunLimit(limit) => self.enter_run_limit(index, limit),
+            Op::Switch(switch) => self.enter_switch(index, switch),
+            Op::GameDecorator(call) => self.enter_game_decorator(index, call),
         };
         self.ticked(index, node, status)
     }
@@ -206,6 +210,9 @@ impl<'a> Run<'a> {
             Op::Machine(machine) => self.resume_machine(index, machine),
             Op::State(state) => self.resume_state(index, state),
             Op::Condition(_) | Op::Effect(_) | Op::Fixed(_) => return self.enter(index),
+            Op::RunLimit(_) => self.resume_child(index),
+            Op::Switch(switch) => self.resume_switch(index, switch),
+            Op::GameDecorator(call) => self.resume_game_decorator(index, call),
             #[rustfmt::skip]
             Op::Chain { .. } | Op::Shuffled { .. } | Op::Map { .. } | Op::Loop { .. }
             | Op::Cooldown { .. } | Op::Chance { .. } | Op::ForEach { .. } | Op::Scope(_)
@@ -256,6 +263,7 @@ impl<'a> Run<'a> {
             }
             #[rustfmt::skip]
             Op::Parallel { .. } | Op::Monitor(_) | Op::MonitorTree | Op::Map { .. }
+            | Op::RunLimit(_) | Op::Switch(_) | Op::GameDecorator(_)
             | Op::Cooldown { .. } | Op::Timeout { .. } | Op::Chance { .. } | Op::Scope(_)
             | Op::Claim { .. } | Op::Uninterruptible { .. } | Op::Wait { .. } | Op::Condition(_)
             | Op::Effect(_) | Op::WaitFor(_) | Op::Action(_) | Op::Set(_) | Op::Choice(_)
@@ -286,6 +294,7 @@ impl<'a> Run<'a> {
             }
             Op::Loop { again_on, .. } if status != again_on => status,
             Op::ForEach { .. } if status == Status::Failure => status,
+            Op::RunLimit(_) | Op::Switch(_) | Op::GameDecorator(_) => self.conclude(index, status),
             Op::Loop { .. } | Op::ForEach { .. } => {
                 self.count_one(node);
                 self.go_on(index, index + 1)

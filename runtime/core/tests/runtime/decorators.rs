@@ -251,3 +251,31 @@ fn a_tree_that_keeps_starting_and_aborting_is_warned_of() {
         rig.warnings()
     );
 }
+
+#[test]
+fn a_run_limit_counts_successes_and_only_if_asked_failures_and_aborts() {
+    let limited = |settings: &str, results: &str| {
+        Rig::tree(&format!("Timeout(secs: 0.1)\n RunLimit(times: 2{settings})\n  @A"))
+            .results(results)
+    };
+    let starts = |mut rig: Rig| rig.ticks(8).concat().matches("start A").count();
+    assert_eq!(limited("", "A=S").statuses(4), "SSFF");
+    assert_eq!([limited("", "A=F"), limited(", on_failure: true", "A=F")].map(starts), [8, 2]);
+    assert_eq!([limited("", "A=R"), limited(", on_abort: true", "A=R")].map(starts), [4, 2]);
+}
+
+#[test]
+fn a_run_limit_keeps_its_count_through_a_save_and_an_edit_of_the_limit() {
+    let mut rig = Rig::tree("RunLimit(times: 2)\n @Ping");
+    assert_eq!(rig.statuses(3), "SSF");
+    rig.save_and_load();
+    rig.reload(&[tree("main", "RunLimit(times: 3)\n @Ping")]);
+    assert_eq!(rig.statuses(2), "SF");
+}
+
+#[test]
+fn resetting_the_key_of_a_run_limit_lets_it_interrupt_an_idle_agent() {
+    let mut rig = Rig::tree("ReactiveSelector\n RunLimit(times: 1, key: 'n')\n  @Ping\n Idle");
+    assert_eq!((rig.statuses(4), rig.get("n")), ("SRRR".into(), "1".into()));
+    assert_eq!(rig.set("n", 0).statuses(2), "SR");
+}

@@ -5,7 +5,8 @@ use proptest::prelude::*;
 use crate::rig::*;
 use crate::utility::motive;
 
-const MANY: [&str; 9] = [
+const MANY: &[&str] = &[
+    "Composite(asset: 'rota')",
     "Sequence",
     "Selector",
     "Sequence(shuffle: true)",
@@ -17,7 +18,12 @@ const MANY: [&str; 9] = [
     "Parallel(succeed_at: 1, fail_at: 2)",
 ];
 
-const ONE: [&str; 25] = [
+const ONE: &[&str] = &[
+    "RunLimit(times: 2, on_abort: true)",
+    "RunLimit(times: 2, on_failure: true, key: 'n')",
+    "Decorator(asset: 'wrap', args: {'test': 'x < 0.6'})",
+    "GameDecorator(name: 'Gate')",
+    "GameDecorator(name: 'Gate', args: {'rate': 'n'})",
     "Claim(on: 'n', slots: 2)",
     "Monitor(test: 'claims(n) < 2')",
     "Monitor(test: 'cooldown_left(~both~) < 0.3')",
@@ -46,9 +52,12 @@ const ONE: [&str; 25] = [
 ];
 
 /// How many of the leaves `sub` may have. The rest are calls, which only `main` may make.
-const SUB_LEAVES: usize = 24;
+const SUB_LEAVES: usize = 27;
 
-const LEAVES: [&str; 30] = [
+const LEAVES: &[&str] = &[
+    "Idle",
+    "Switch(on: 'n', cases: [(value: 0, run: Action(name: 'A')), (value: 1, run: Utility(asset: 'inner'))])",
+    "Switch(on: 'n', live: true, cases: [(run: Subtree(asset: 'dodge')), (value: 1, run: Action(name: 'B'))])",
     "SetCooldown(name: 'both')",
     "SetCooldown(name: 'both', secs: 0.4)",
     "Query(asset: 'pick', key: 'n', budget: 2)",
@@ -248,8 +257,15 @@ pub fn project(genes: &[Gene]) -> Vec<File> {
     );
     let machines = [asset("table.fsm", &table), asset("nested.fsm", &nested)];
     let mut files = vec![
-        tree("main", &outline(&genes[..12], &LEAVES)),
+        tree("main", &outline(&genes[..12], LEAVES)),
         tree("sub", &outline(&genes[12..18], &LEAVES[..SUB_LEAVES])),
+        tree("dodge", "Uninterruptible(max_secs: 0.2)\n @C"),
+        tree("rota", "ReactiveSelector\n Monitor(test: 'flag')\n  Slot(child: 2)\n Slot"),
+        tree_with(
+            "wrap",
+            "params: [(name: 'test', type: Bool, default: true)],",
+            "Monitor(test: 'test')\n Retry(times: 2)\n  Slot",
+        ),
         tree("calm", "Condition(test: 'x < 0.8')"),
         asset("set.utility", &format!("{pace} options: [{}]", options.join(", "))),
         asset("plain.utility", &format!("options: [{}]", plain.join(", "))),

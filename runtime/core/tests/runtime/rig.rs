@@ -67,12 +67,24 @@ impl Host for Game {
             "Look" => action.set_arg_value("seen", vec![Value::Int(4), Value::Int(5)]),
             _ => {}
         }
-        let unscripted = if matches!(action.name(), "Ping" | "Look") { "S" } else { "R" };
+        let unscripted = match action.name() {
+            "Ping" | "Look" => "S",
+            "Gate" => "RRLHRLRRRF",
+            _ => "R",
+        };
         let status = match letter(
             self.results.get(action.name()).map_or(unscripted, String::as_str),
             steps as usize,
         ) {
-            b'R' => return Status::Running,
+            // A decorator holds its child on `H`, and passes on its result unless it loops on `L`.
+            b'H' => {
+                action.hold_child();
+                return Status::Running;
+            }
+            b'R' if action.child().is_some_and(|it| it != Status::Running) => {
+                action.child().unwrap()
+            }
+            b'R' | b'L' => return Status::Running,
             result => Status::from(result == b'S'),
         };
         self.running.remove(&action.handle());
@@ -142,6 +154,7 @@ pub fn manifest() -> Manifest {
                 .instant(),
         )
         .action(action("Ping").instant())
+        .action(action("Gate").param(float("rate").defaults_to("1")).decorator())
         .condition(FunctionDecl::new("Safe"))
         .function(
             FunctionDecl::new("scaled")

@@ -70,14 +70,14 @@ impl<'a> Lineage<'a> {
 }
 
 fn references(asset: &Asset) -> Vec<&Id> {
-    fn callee(kind: &NodeKind) -> Option<&Id> {
-        kind.call().map(|(id, _)| id)
+    fn callees(kind: &NodeKind) -> impl Iterator<Item = &Id> {
+        kind.calls().map(|(id, _)| id)
     }
     match asset {
-        Asset::Tree(tree) => tree.nodes.iter().filter_map(|node| callee(&node.kind)).collect(),
-        Asset::Fsm(fsm) => fsm.states.iter().filter_map(|it| callee(it.run.as_ref()?)).collect(),
+        Asset::Tree(tree) => tree.nodes.iter().flat_map(|node| callees(&node.kind)).collect(),
+        Asset::Fsm(fsm) => fsm.states.iter().flat_map(|it| &it.run).flat_map(callees).collect(),
         Asset::Utility(set) => {
-            let runs = set.options.iter().filter_map(|option| callee(option.run.as_ref()?));
+            let runs = set.options.iter().flat_map(|option| &option.run).flat_map(callees);
             let motives = set.options.iter().flat_map(|option| &option.motives);
             runs.chain(motives.map(|used| &used.motive)).collect()
         }

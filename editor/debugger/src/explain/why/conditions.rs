@@ -1,7 +1,7 @@
 //! How a condition stood, who turned it, and why something was aborted.
 
 use wiles_runtime::AbortReason;
-use wiles_runtime::tooling::{Evidence, Interruption, Writer};
+use wiles_runtime::tooling::{Asset, Evidence, Interruption, NodeKind, Writer};
 
 use super::clause::{deciding_clause, mentions, numbers};
 use super::{Explainer, Item, ItemRef, Reason};
@@ -75,7 +75,22 @@ impl<'a> Explainer<'a> {
             by.as_ref().is_none_or(|by| self.view.calls[it.call].asset == by.asset)
                 && !matches!(self.item(**it), Some(Item::Node(_)))
         });
+        let decider = by.as_ref().and_then(|by| match self.project.find(&by.asset)?.1 {
+            Asset::Tree(tree) => Some(&tree.node(&by.item)?.kind),
+            _ => None,
+        });
         let cause = match (reason, within.and_then(|&it| Some((it, self.item(it)?)))) {
+            (AbortReason::Preempted, _)
+                if matches!(decider, Some(NodeKind::Switch { .. }))
+                    && path.iter().any(|&it| Some(self.part(it)) == *by) =>
+            {
+                Reason::new(format!("the value of {name} changed"))
+            }
+            (AbortReason::ParentFinished, _)
+                if matches!(decider, Some(NodeKind::GameDecorator { .. })) =>
+            {
+                Reason::new(format!("the game's {name} stopped it"))
+            }
             (AbortReason::Preempted, _) => so(evidence, format!("{name} took over")),
             (AbortReason::MonitorFailed, _) => so(evidence, format!("{name} gave up")),
             (AbortReason::TimedOut, _) => Reason::new(format!("{name} ran out")),

@@ -220,10 +220,16 @@ impl<'a> Explainer<'a> {
         path
     }
 
-    /// The call that `spot` makes.
+    /// The call that `spot` makes; for a Switch, the one that runs or ran last.
     fn callee(&self, spot: ItemRef) -> Option<usize> {
         let is_spot = |(call, id): &(usize, Id)| *call == spot.call && id == spot.id;
-        self.view.calls.iter().position(|call| call.caller.as_ref().is_some_and(is_spot))
+        let recency = |&call: &usize| {
+            let call = &self.view.calls[call];
+            (call.running, call.items.values().filter_map(|it| it.ended_secs).reduce(f64::max))
+        };
+        (0..self.view.calls.len())
+            .filter(|&call| self.view.calls[call].caller.as_ref().is_some_and(is_spot))
+            .reduce(|best, call| if recency(&call) > recency(&best) { call } else { best })
     }
 
     fn seen(&self, spot: ItemRef) -> ItemView {

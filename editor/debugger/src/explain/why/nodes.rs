@@ -64,6 +64,7 @@ impl<'a> Explainer<'a> {
             (NodeKind::WaitFor { event, .. }, _) => {
                 Reason::new(format!("It waits for the event {}", code(event)))
             }
+            (NodeKind::Idle {}, _) => Reason::new("It runs until something aborts it"),
             (NodeKind::Uninterruptible { .. }, Some(timer)) => {
                 Reason::new(format!("It is holding off an abort, {}", words::time_left(timer)))
             }
@@ -92,7 +93,13 @@ impl<'a> Explainer<'a> {
             Chance { .. } => return Some(self.claim(spot, "won its roll")),
             _ => {}
         }
+        if let Some(cause) = self.running_case(spot, node) {
+            return Some(cause);
+        }
         let (parent, above) = self.parent_node(spot)?;
+        if let Some(slot) = self.slot_for(spot) {
+            return self.entry_causes(slot).find(|(it, _)| it.call == slot.call).map(|it| it.1);
+        }
         let before: Vec<_> =
             self.children(parent).into_iter().take_while(|&it| it != spot).collect();
         match above.kind {
@@ -118,6 +125,39 @@ impl<'a> Explainer<'a> {
             }
             _ => None,
         }
+    }
+
+    /// The value by which a running Switch chose the asset that it calls.
+    fn running_case(&self, spot: ItemRef<'a>, node: &Node) -> Option<Reason> {
+        let NodeKind::Switch { on, cases, .. } = &node.kind else { return None };
+        let call = Some(&self.view.calls[self.callee(spot)?]).filter(|call| call.running)?;
+        let runs_it = cases.iter().filter(|it| it.run.call().is_some_and(|it| *it.0 == call.asset));
+        let values: Vec<_> = runs_it
+            .map(|it| {
+                if it.value.is_empty() {
+                    "no other case's value".into()
+                } else {
+                    code(it.value.as_str())
+                }
+            })
+            .collect();
+        let text = format!("{} was {}", code(on.as_str()), values.join(" or "));
+        (!values.is_empty()).then(|| Reason::new(text).source(self.part(spot)))
+    }
+
+    /// The Slot, in the tree that its parent calls, in which `spot` runs.
+    fn slot_for(&self, spot: ItemRef<'a>) -> Option<ItemRef<'a>> {
+        let (parent, above) = self.parent_node(spot)?;
+        let takes_slots =
+            matches!(above.kind, NodeKind::Decorator { .. } | NodeKind::Composite { .. });
+        let call = takes_slots.then(|| self.callee(parent))??;
+        let number = 1 + above.children.iter().position(|id| id == spot.id)?;
+        let slot = |wanted: Option<f32>| {
+            self.tree(call)?.0.nodes.iter().find(|node| {
+                matches!(&node.kind, NodeKind::Slot { child } if child.as_number() == wanted && !node.disabled)
+            })
+        };
+        Some(ItemRef { call, id: &slot(Some(number as f32)).or_else(|| slot(None))?.id })
     }
 
     /// Why a Monitor lets its body run.
@@ -147,10 +187,21 @@ impl<'a> Explainer<'a> {
             Item::State(fsm, _) => return self.in_which_state(spot.call, fsm),
             _ => {}
         }
-        let (parent, above) = self.parent_node(spot)?;
+        if let Some(slot) = self.slot_for(spot).filter(|&slot| !self.is_running(slot)) {
+            return self.obstacle(slot);
+        }
+        let Some((parent, above)) = self.parent_node(spot) else {
+            let (call, id) = self.view.calls[spot.call].caller.as_ref()?;
+            let caller = ItemRef { call: *call, id };
+            return self.running_case(caller, self.node(caller)?);
+        };
         let siblings = self.children(parent);
         let Some(running) = siblings.iter().position(|&it| self.is_running(it)) else {
-            return Some(self.claim(parent, "has yet to start it"));
+            let is_games = matches!(above.kind, GameDecorator { .. });
+            return Some(self.claim(
+                parent,
+                if is_games { "is holding it back" } else { "has yet to start it" },
+            ));
         };
         let comes_later = siblings.iter().position(|&it| it == spot) > Some(running);
         let (running, name) = (siblings[running], self.name(spot));

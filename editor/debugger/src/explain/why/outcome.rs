@@ -107,7 +107,7 @@ impl<'a> Explainer<'a> {
             (Set { key, .. } | Lock { key, .. }, false) => {
                 says(&format!("could not write {}", code(key.as_str())))
             }
-            (Action { .. }, _) => {
+            (Action { .. } | GameDecorator { .. }, _) => {
                 let (name, verb) = (self.name(spot), if succeeded { "done" } else { "failed" });
                 let text = format!("the game reported {name} as {verb}");
                 Some(Reason::new(text).source(self.part(spot)))

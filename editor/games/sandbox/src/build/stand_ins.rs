@@ -18,7 +18,7 @@ pub fn as_tree(form: &ActionStandIn, action: &ActionDecl) -> Tree {
     };
     Tree {
         params: action.params.iter().map(param).collect(),
-        ..trees::of_stand_in(form, Vec::new())
+        ..trees::of_stand_in(form, action, Vec::new())
     }
 }
 
@@ -120,7 +120,11 @@ impl Assembler<'_> {
                 );
             }
             let keys = decl.params.iter().map(|it| KeyDecl::new(&it.name, it.ty.clone())).collect();
-            self.add_tree(place, &format!("action {}", decl.name), trees::of_stand_in(form, keys))
+            self.add_tree(
+                place,
+                &format!("action {}", decl.name),
+                trees::of_stand_in(form, decl, keys),
+            )
         });
         let (name, is_endless) = (decl.name.as_str().into(), form.is_some_and(|it| it.endless));
         ActionSetup { name, decl: decl.clone(), tree, is_endless }

@@ -4,10 +4,11 @@
 //! together has an id that starts with `_`.
 
 use wiles_runtime::tooling::{Args, Expr, FORMAT_VERSION, Id, Node, NodeKind, Tree};
-use wiles_runtime::{EventDecl, KeyDecl, Type};
+use wiles_runtime::{ActionDecl, EventDecl, KeyDecl, Type};
 
 use super::RELAY;
 use crate::files::{ActionStandIn, Rule};
+use crate::vocabulary::RUN_CHILD;
 
 /// The field of a form that a problem is in, given the node and the node's own field.
 pub(super) fn field_of(node: &str, field: Option<String>) -> Option<String> {
@@ -88,7 +89,7 @@ fn action<'a>(name: &str, args: impl IntoIterator<Item = (&'a str, &'a Expr)>) -
     NodeKind::Action { name: name.to_owned(), args }
 }
 
-pub(super) fn of_stand_in(form: &ActionStandIn, keys: Vec<KeyDecl>) -> Tree {
+pub(super) fn of_stand_in(form: &ActionStandIn, decl: &ActionDecl, keys: Vec<KeyDecl>) -> Tree {
     let (mut tree, mut steps) = (Builder::default(), Vec::new());
     let walks = [
         ("go_to", "Follow", "target", &form.go_to),
@@ -97,8 +98,8 @@ pub(super) fn of_stand_in(form: &ActionStandIn, keys: Vec<KeyDecl>) -> Tree {
     for (id, name, param, goal) in walks.into_iter().filter(|it| !it.3.is_empty()) {
         steps.push(tree.add(id, action(name, [(param, goal), ("within", &form.within)]), []));
     }
-    let mut work =
-        Vec::from_iter(tree.wait("secs", &form.secs).into_iter().chain(tree.run(&form.run)));
+    let run = form.run.clone().or_else(|| decl.decorator.then(|| action(RUN_CHILD, [])));
+    let mut work = Vec::from_iter(tree.wait("secs", &form.secs).into_iter().chain(tree.run(&run)));
     if !form.needs.is_empty() {
         work = vec![match &work[..] {
             [] => tree.add("needs", NodeKind::Condition { test: form.needs.clone() }, []),

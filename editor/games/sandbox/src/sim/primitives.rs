@@ -9,6 +9,7 @@ use super::hits::{Telegraph, Zone};
 use super::world::Arrival;
 use super::{DT, TICKS_PER_SEC, World};
 use crate::build::RELAY;
+use crate::vocabulary::RUN_CHILD;
 
 /// A walk that makes no headway for this long ends: in success if only another body is in its place.
 const STUCK_TICKS: u32 = 60;
@@ -51,6 +52,15 @@ impl World {
         body.motion.wanted_velocity = Some(heading * speed);
         (body.motion.avoids_all_but, body.motion.heading_for) = (Some(target), goal);
         Status::Running
+    }
+
+    /// Only one that was waiting for the child takes its result; a new one runs it again.
+    fn run_child(&mut self, action: &mut Action<'_>) -> Status {
+        let Some(child) = &mut self.child else { return Status::Failure };
+        let was_waiting = std::mem::replace(&mut action.memory()[0], 1) != 0;
+        let status = child.status.filter(|_| was_waiting).unwrap_or(Status::Running);
+        child.is_wanted = status == Status::Running;
+        status
     }
 
     /// One that needs a body.
@@ -149,6 +159,7 @@ impl Host for World {
             "MoveTo" | "Follow" | "Flee" | "Steer" | "Dash" | "Face" => {
                 return place.map_or(Status::Failure, |place| self.act(action, place));
             }
+            RUN_CHILD => return self.run_child(action),
             "Strike" => return self.wind_up(action, facing),
             "Hit" => self.hit(Zone::of(action, facing), &self.payload_of(action)),
             "Launch" => self.launch(action, pos, facing),
@@ -207,6 +218,9 @@ impl Host for World {
 
     fn abort(&mut self, action: &mut Action<'_>, _: AbortReason) {
         self.telegraphs.retain(|telegraph| telegraph.handle != action.handle());
+        if let (RUN_CHILD, Some(child)) = (action.name(), &mut self.child) {
+            child.is_wanted = false;
+        }
     }
 
     fn condition(&mut self, query: &Query<'_>) -> bool {

@@ -9,6 +9,7 @@ use wiles_runtime::{
 };
 
 use super::body::RunningAction;
+use super::world::DecoratedChild;
 use super::{DT, ScriptedAction, World};
 use crate::build::{ActionSetup, AnswerSetup, FormulaIndex};
 use crate::files::StandIns;
@@ -95,7 +96,12 @@ impl StandInHost<'_> {
             let _ =
                 self.rules.set_value(agent, &param.name, World::from_game(action.arg_value(nth)));
         }
+        let child = DecoratedChild { status: action.child(), is_wanted: false };
+        self.world.child = setup.decl.decorator.then_some(child);
         let status = self.rules.tick_as(agent, action.agent(), self.world);
+        if self.world.child.take().is_some_and(|child| !child.is_wanted) {
+            action.hold_child();
+        }
         for (nth, param) in params().filter(|(_, param)| param.direction != Direction::In) {
             let value = self.rules.value(agent, &param.name).map(|it| self.world.to_game(it));
             let is_result = status == Status::Success && param.direction == Direction::Out;
@@ -174,7 +180,11 @@ impl Host for StandInHost<'_> {
                 let status = self.run(action, setup, agent, begun.is_none());
                 let is_overdue =
                     setup.decl.instant || (LONGEST_SECS..LONGEST_SECS + 1.0).contains(&secs);
-                if status == Status::Running && is_overdue && !setup.is_endless {
+                if status == Status::Running
+                    && is_overdue
+                    && !setup.is_endless
+                    && !setup.decl.decorator
+                {
                     self.warn_of_running_on(setup, agent);
                 }
                 status
@@ -182,10 +192,13 @@ impl Host for StandInHost<'_> {
             None => {
                 self.stop(place, nth);
                 let ScriptedAction { result, after_secs } = scripted.unwrap_or_default();
-                if setup.decl.instant || secs + DT / 2.0 >= after_secs {
-                    result
-                } else {
-                    Status::Running
+                let is_due = setup.decl.instant || secs + DT / 2.0 >= after_secs;
+                match action.pass_through() {
+                    Some(passed) if scripted.is_none() || !is_due || result == Status::Running => {
+                        passed
+                    }
+                    _ if is_due => result,
+                    _ => Status::Running,
                 }
             }
         };

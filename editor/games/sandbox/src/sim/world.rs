@@ -50,10 +50,19 @@ pub(crate) struct World {
     pub warnings: Vec<Diagnostic>,
     /// Each question of the shipped brains with its asker and its answer, while these are being kept.
     pub asked: Option<Vec<(AgentId, String, Value)>>,
+    /// While the stand-in of a decorator is being ticked.
+    pub child: Option<DecoratedChild>,
     pub is_logging: bool,
     pub log: Vec<LogEntry>,
     pub neighbours: Neighbours,
     pub search: Search,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct DecoratedChild {
+    pub status: Option<wiles_runtime::Status>,
+    /// A RunChild is running.
+    pub is_wanted: bool,
 }
 
 /// What a Spawn action has asked for.
@@ -93,6 +102,7 @@ impl World {
             overrides,
             warnings,
             asked,
+            child: None,
             is_logging,
             log,
             neighbours,

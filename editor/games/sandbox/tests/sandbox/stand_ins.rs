@@ -229,3 +229,29 @@ fn walls_stop_sight_hits_and_projectiles_and_are_walked_round() {
     assert_eq!([after_a_second(&open), after_a_second(&walled)], [(0.0, 47.0), (13.0, 50.0)]);
     assert_eq!(walled.play(0).outcome, "broken");
 }
+
+#[test]
+fn a_decorators_stand_in_says_when_its_child_runs_and_without_one_it_just_does() {
+    let host = r#"actions: [(name: "Paced", decorator: true), (name: "Dig", instant: true)]"#;
+    let step = r#"GameDecorator(name: "Paced"), children: ["dig"]), (id: "dig", kind: Action(name: "Dig")"#;
+    let files = |stand_in: &str| {
+        let dig = r#"(name: "Dig", effects: [Set(key: "gold", op: Add, value: 1)])"#;
+        alone(host, "", &[step], &format!("actions: [{dig}, {stand_in}]"))
+    };
+    let after = |files: &Files, ticks| {
+        let mut run = files.start();
+        (run.ticks(ticks).value("One", "gold"), run.doing("One") == "Done")
+    };
+    assert_eq!(after(&files(""), 2), (Value::Int(1), true));
+    let delayed = files(r#"(name: "Paced", secs: 0.5)"#);
+    assert_eq!(
+        [25, 35].map(|it| after(&delayed, it)),
+        [(Value::Int(0), false), (Value::Int(1), true)]
+    );
+    let thrice = files(r#"(name: "Paced", run: Subtree(asset: "thrice"))"#).with(
+        "sandbox/thrice.tree.ron",
+        r#"root: "r", nodes: [(id: "r", kind: Repeat(times: 3), children: ["c"]),
+            (id: "c", kind: Action(name: "RunChild"))]"#,
+    );
+    assert_eq!(after(&thrice, 20), (Value::Int(3), true));
+}

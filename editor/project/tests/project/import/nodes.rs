@@ -225,8 +225,30 @@ fn a_custom_control_is_a_placeholder_that_keeps_everything_and_runs_nothing() {
 }
 
 #[test]
+fn a_custom_decorator_is_the_games_and_a_script_stands_in_for_it() {
+    let model = r#"<TreeNodesModel><Decorator ID="Rate"><input_port name="hz" type="double"/></Decorator>
+        <Control ID="Round"/></TreeNodesModel>"#;
+    let imported = import_with(r#"<Rate hz="2.5"><Watch><A/></Watch></Rate>"#, model);
+    let actions = imported.project.manifest().actions.iter();
+    let decorators: Vec<_> = actions.filter(|it| it.decorator).map(|it| &it.name).collect();
+    assert_eq!(decorators, ["Rate", "Watch"]);
+    let args = [("hz".to_owned(), "2.5".into())].into();
+    assert_eq!(
+        imported.tree("main").nodes[0].kind,
+        NodeKind::GameDecorator { name: "Rate".into(), args }
+    );
+    assert_eq!(imported.import.warnings, []);
+    assert_eq!(imported.story(2, r#""actions": {"A": "RF"}"#), "R Rate Watch A | F Rate Watch A");
+    assert_eq!(
+        imported.story(2, r#""actions": {"A": "R", "Watch": "RS"}"#),
+        "R Rate Watch A | S Rate Watch -A"
+    );
+    assert_eq!(import_with("<Round><A/></Round>", model).import.placeholders, ["Round"]);
+}
+
+#[test]
 fn a_repeated_warning_is_given_once_at_its_first_line() {
-    let warnings = import("\n<Recover>\n<Recover><A/></Recover></Recover>").import.warnings;
+    let warnings = import("\n<Recover>\n<Recover><A/><A/></Recover></Recover>").import.warnings;
     assert_eq!(warnings.iter().map(|it| it.line).collect::<Vec<_>>(), [2]);
 }
 
