@@ -8,4 +8,5 @@ mod driven;
 mod lifetime;
 mod link;
 mod loading;
+mod recording;
 mod rig;
