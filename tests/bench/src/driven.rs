@@ -1,12 +1,12 @@
 //! A batch of village seeds in child processes, beside the same runs in a plain loop in this one.
 
 #[allow(dead_code)]
-#[path = "../../../examples/village/src/vocabulary.rs"]
+#[path = "../../../examples/village/game/src/vocabulary.rs"]
 pub mod vocabulary;
-#[path = "../../../examples/village/src/work.rs"]
+#[path = "../../../examples/village/game/src/work.rs"]
 mod work;
 #[allow(dead_code)]
-#[path = "../../../examples/village/src/world.rs"]
+#[path = "../../../examples/village/game/src/world.rs"]
 pub mod world;
 
 use std::error::Error;

@@ -1,6 +1,6 @@
 //! Ten minutes of a hundred villagers at 60 Hz, recorded with their scene, beside the same game unrecorded.
 
-#[path = "../../../examples/village/src/scene.rs"]
+#[path = "../../../examples/village/game/src/scene.rs"]
 mod scene;
 
 use std::error::Error;

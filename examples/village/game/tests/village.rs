@@ -9,7 +9,7 @@ use std::process::Command;
 use tempfile::TempDir;
 use wiles_runtime::Assets;
 
-const ASSETS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets");
+const ASSETS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../assets");
 
 /// Its journal. It must succeed with no warning.
 fn play(folder: &Path, args: &str) -> String {

@@ -29,7 +29,7 @@ type Outcome<T> = Result<T, Box<dyn Error>>;
 #[derive(Parser)]
 struct Args {
     /// A project's folder, or a file made by `wiles pack`
-    #[arg(long, default_value = concat!(env!("CARGO_MANIFEST_DIR"), "/assets"))]
+    #[arg(long, default_value = concat!(env!("CARGO_MANIFEST_DIR"), "/../assets"))]
     assets: PathBuf,
     /// Export host.ron, reload changed files, and let the editor attach
     #[arg(long)]
