@@ -109,10 +109,16 @@ pub fn run() -> Result<Value, Box<dyn Error>> {
         }
     });
     let mut seek_ms = |tick: u64| {
-        nanos(|| {
+        let ms = nanos(|| {
             live.control(&project, Control::Seek(tick));
             live.sync(&project);
-        }) / 1e6
+        }) / 1e6;
+        // Older evidence follows on another thread, and the next seek is timed without that load.
+        while live.is_busy() {
+            std::thread::sleep(Duration::from_millis(1));
+            live.sync(&project);
+        }
+        ms
     };
     // The best of three, so that the worst is the slowest seek and not the machine's worst moment.
     let mut best_ms =

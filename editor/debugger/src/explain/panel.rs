@@ -34,6 +34,8 @@ struct CacheKey {
     selected: Option<Part>,
     revision: u64,
     restarts: u64,
+    /// More evidence may come once it is not.
+    is_busy: bool,
     /// The time and how much has been done to the run, unless it is playing.
     pause: Option<(u64, usize)>,
 }
@@ -56,6 +58,7 @@ impl Panel for ExplainPanel {
             selected: selected_part(cx),
             revision: cx.project.revision(),
             restarts: live.restarts(),
+            is_busy: live.is_busy(),
             pause,
         };
         self.shown.take_if(|it| it.key != key || ui.time() - it.written_secs > STILL_SECS);

@@ -5,16 +5,20 @@ use wiles_runtime::{AgentId, Diagnostics};
 
 use crate::timeline::scores::ScoreHistory;
 
-/// The selected agent's evidence reaches back as far as this much work allows, in ticks of one agent.
-const LOOK_BACK_WORK: u64 = 40_000;
 /// Watching one costs as much as playing so many.
 const WATCHED_WORK: u64 = 30;
+/// With no work to spend on looking back, an agent is watched only for these before the tick that is sought.
+const FEWEST_WATCHED_TICKS: u64 = 40;
 /// Each may have to be compiled.
 const LOOK_BACK_RELOADS: usize = 2;
 
 #[derive(Default)]
 pub(super) struct Viewer {
+    /// The selected agent's evidence reaches back as far as this much work allows, in ticks of one agent.
+    look_back_work: u64,
     player: Option<Player>,
+    /// The segment from whose start the agent has been watched, if any.
+    first_segment: usize,
     selected: Option<AgentId>,
     breakpoints: Vec<Breakpoint>,
     debugger: Debugger,
@@ -26,6 +30,29 @@ pub(super) struct Viewer {
 }
 
 impl Viewer {
+    pub fn looking_back(look_back_work: u64) -> Self {
+        Self { look_back_work, ..Self::default() }
+    }
+
+    /// Another that has yet to seek, if with this much work it would have more evidence at this one's tick.
+    pub fn looking_farther(&self, capture: &Capture, work: u64) -> Option<Self> {
+        let other =
+            Self { selected: self.selected, agents: self.agents, ..Self::looking_back(work) };
+        let first = other.look_back(capture, self.player()?.tick());
+        (self.selected.is_some() && first < self.first_segment).then_some(other)
+    }
+
+    /// Goes on from where that one is, if it shows the same. Gives its scores.
+    pub fn adopt(&mut self, other: Self) -> Option<ScoreHistory> {
+        let shown = |it: &Self| (it.selected, it.player().map(Player::tick));
+        (shown(self) == shown(&other)).then(|| {
+            (self.player, self.tracker) = (other.player, other.tracker);
+            self.first_segment = other.first_segment;
+            self.arm();
+            other.scores
+        })
+    }
+
     /// The next seek goes back for its evidence.
     pub fn select(&mut self, agent: Option<AgentId>) {
         if std::mem::replace(&mut self.selected, agent) != agent {
@@ -53,7 +80,7 @@ impl Viewer {
 
     /// The segment to play from.
     fn look_back(&self, capture: &Capture, tick: u64) -> usize {
-        let reach = LOOK_BACK_WORK / (self.agents.unwrap_or(100) + WATCHED_WORK);
+        let reach = self.look_back_work / (self.agents.unwrap_or(100) + WATCHED_WORK);
         let reach = self.selected.map_or(0, |_| reach.max(1));
         let (first, last) =
             (capture.segment_at(tick.saturating_sub(reach)), capture.segment_at(tick));
@@ -73,11 +100,19 @@ impl Viewer {
             Some(player) => player,
             None => {
                 (self.scores, self.tracker) = Default::default();
+                self.first_segment = from;
                 Player::start(capture, from)?
             }
         };
-        self.selected.inspect(|&agent| player.replay.watch(agent));
         self.cross(capture, &mut player)?;
+        while self.look_back_work == 0
+            && player.tick() + FEWEST_WATCHED_TICKS < tick
+            && player.step(capture)?.is_some()
+        {
+            self.cross(capture, &mut player)?;
+            self.first_segment = usize::MAX;
+        }
+        self.selected.inspect(|&agent| player.replay.watch(agent));
         while player.tick() < tick && player.step(capture)?.is_some() {
             self.keep_scores(&player);
             self.cross(capture, &mut player)?;

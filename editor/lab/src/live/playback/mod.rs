@@ -15,17 +15,21 @@ use super::target::{Ability, Target, Updates};
 use super::viewer::Viewer;
 use crate::experiment::{Job, Stop};
 use crate::history::Intervention;
-use crate::platform::Stopwatch;
+use crate::platform::{Poll, Stopwatch, Task};
 use crate::playtest::{Difference, Found, Playtest, Sides, Sought, Sweep, Usage, blame};
 use crate::recording::Divergence;
 use crate::timeline::Timeline;
 
+/// A seek plays only from the last snapshot. The evidence from before it is gathered behind the window.
+const LOOK_BACK_WORK: u64 = 200_000;
 const FIXED: &str = "This is a recording of a real game, so what happened in it cannot be changed.";
 
 pub struct Playback {
     pub playtest: Playtest,
     recorded_project: OnceCell<Project>,
     viewer: Viewer,
+    /// With the tick and the agent that it was last started for.
+    looking_back: (Option<Task<Option<Viewer>>>, (u64, Option<AgentId>)),
     tick: u64,
     selected: Option<AgentId>,
     report: Option<Report>,
@@ -53,6 +57,7 @@ impl Playback {
         let mut playback = Self {
             recorded_project: OnceCell::new(),
             viewer: Viewer::default(),
+            looking_back: Default::default(),
             tick: playtest.capture.ticks().start,
             selected: None,
             report: None,
@@ -124,6 +129,7 @@ impl Playback {
             || self.has_just_opened
             || is_searching
             || is_counting
+            || self.looking_back.0.is_some()
             || self.edits.is_busy()
     }
 
@@ -164,6 +170,27 @@ impl Playback {
         {
             self.usage = Some(Ok(counted.unwrap_or_default()));
         }
+    }
+
+    fn look_back(&mut self) {
+        let (task, asked) = &mut self.looking_back;
+        match task.as_ref().map(Task::poll) {
+            Some(Poll::Pending) => return,
+            Some(Poll::Done(Some(viewer))) => {
+                if let Some(scores) = self.viewer.adopt(viewer) {
+                    (self.timeline.scores, self.is_report_current) = (scores, false);
+                }
+                *asked = Default::default();
+            }
+            _ => {}
+        }
+        let (tick, capture) = (self.tick, self.playtest.capture.clone());
+        let is_wanted = !self.playing && *asked != (tick, self.selected);
+        let farther = self.viewer.looking_farther(&capture, LOOK_BACK_WORK).filter(|_| is_wanted);
+        *task = farther.map(|mut viewer| {
+            *asked = (tick, self.selected);
+            Task::spawn("wiles evidence", move || viewer.seek(&capture, tick).ok().map(|()| viewer))
+        });
     }
 
     /// Lends the viewer the timeline's scores. If it fails, the last report stays.
@@ -278,6 +305,8 @@ impl Target for Playback {
         let has_new_sides =
             self.edits.sync(&self.playtest.capture, project, self.selected, self.tick);
         self.is_report_current &= !has_new_sides;
+        self.refresh_report();
+        self.look_back();
         self.refresh_report();
     }
 

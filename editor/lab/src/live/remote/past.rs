@@ -9,6 +9,7 @@ use crate::live::viewer::Viewer;
 use crate::playtest::marks_of;
 
 const KEPT: Duration = Duration::from_secs(30 * 60);
+const LOOK_BACK_WORK: u64 = 40_000;
 const MOST_BYTES: usize = 256 << 20;
 
 pub(super) struct Past {
@@ -23,7 +24,7 @@ pub(super) struct Past {
 impl Past {
     pub fn new() -> Self {
         let capture = Capture::keeping_last(KEPT, MOST_BYTES);
-        Self { capture, is_broken: false, viewer: Viewer::default(), dead: None }
+        Self { capture, is_broken: false, viewer: Viewer::looking_back(LOOK_BACK_WORK), dead: None }
     }
 
     pub fn add(&mut self, bytes: &[u8]) {
