@@ -294,7 +294,8 @@ fn checkpoints_thin_out_to_stay_under_the_cap() {
 
 #[test]
 fn a_long_drag_drops_the_oldest_past_to_stay_under_the_cap_and_the_rest_is_exact() {
-    const CAP: usize = 64 << 20;
+    // A quarter of it must hold three checkpoints, or there is none in the middle to go back to.
+    const CAP: usize = 40 << 20;
     let (mut history, mut plain) = start(3, Keeping { cap_bytes: CAP, ..Keeping::default() });
     let drag: Vec<_> = (0..50).map(|frame| (1, Deed::Reload(frame % 2))).collect();
     for _ in 0..10 {
