@@ -28,8 +28,9 @@ pub struct Playback {
     pub playtest: Playtest,
     recorded_project: OnceCell<Project>,
     viewer: Viewer,
-    /// With the tick and the agent that it was last started for.
-    looking_back: (Option<Task<Option<Viewer>>>, (u64, Option<AgentId>)),
+    looking_back: Option<Task<Option<Viewer>>>,
+    /// The tick and the agent that it was last started for.
+    looked_for: (u64, Option<AgentId>),
     tick: u64,
     selected: Option<AgentId>,
     report: Option<Report>,
@@ -57,7 +58,8 @@ impl Playback {
         let mut playback = Self {
             recorded_project: OnceCell::new(),
             viewer: Viewer::default(),
-            looking_back: Default::default(),
+            looking_back: None,
+            looked_for: Default::default(),
             tick: playtest.capture.ticks().start,
             selected: None,
             report: None,
@@ -129,7 +131,7 @@ impl Playback {
             || self.has_just_opened
             || is_searching
             || is_counting
-            || self.looking_back.0.is_some()
+            || self.looking_back.is_some()
             || self.edits.is_busy()
     }
 
@@ -173,7 +175,7 @@ impl Playback {
     }
 
     fn look_back(&mut self) {
-        let (task, asked) = &mut self.looking_back;
+        let (task, asked) = (&mut self.looking_back, &mut self.looked_for);
         match task.as_ref().map(Task::poll) {
             Some(Poll::Pending) => return,
             Some(Poll::Done(Some(viewer))) => {
